@@ -1,0 +1,20 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.ringfort</groupId>
+    <artifactId>ringfort</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+    <relativePath>../pom.xml</relativePath>
+  </parent>
+
+  <artifactId>ringfort-operator</artifactId>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.ringfort</groupId>
+      <artifactId>ringfort-admin</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+  </dependencies>
+</project>
