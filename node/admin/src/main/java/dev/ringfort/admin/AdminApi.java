@@ -1,0 +1,44 @@
+package dev.ringfort.admin;
+
+/**
+ * The paths that a node serves over HTTP. Success is any 2xx, with a body only where one is named here; an error is a
+ * 4xx or 5xx with a {@link Failure}.
+ */
+public final class AdminApi {
+    /** GET gives a {@link NodeInfo}, in every state of the node. */
+    public static final String NODE = "/v1/node";
+
+    /** POST takes an {@link Enrollment}. Idempotent; 409 if it names another host or the node is enrolled otherwise. */
+    public static final String ENROLLMENT = "/v1/node/enrollment";
+
+    /** GET gives the {@link Ring} as this node knows it; 503 while it knows none. */
+    public static final String RING = "/v1/ring";
+
+    /**
+     * Followed by a keyspace's percent-encoded name.
+     *
+     * <ul>
+     *   <li>GET gives its {@link KeyspaceSettings}, or 404.
+     *   <li>PUT takes {@link KeyspaceSettings}: it creates the keyspace, or adopts one with the same replication; 409
+     *       if the replication differs or another resource manages it.
+     *   <li>DELETE takes the parameters {@link #MANAGED_BY} and {@link #DROP}: it drops the keyspace or only releases
+     *       it; 404 if there is none, 409 if another resource manages it.
+     * </ul>
+     */
+    public static final String KEYSPACES = "/v1/keyspaces/";
+
+    public static final String MANAGED_BY = "managedBy";
+    public static final String DROP = "drop";
+
+    /** POST takes a {@link TableSelection} and answers once those memtables are on disk. */
+    public static final String FLUSH = "/v1/flush";
+
+    /** POST takes a {@link TableSelection} and answers once those tables are compacted. */
+    public static final String COMPACT = "/v1/compact";
+
+    public static final String METRICS = "/metrics";
+    public static final String LIVE = "/livez";
+    public static final String READY = "/readyz";
+
+    private AdminApi() {}
+}

@@ -1,0 +1,194 @@
+package dev.ringfort.admin;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.ringfort.admin.AdminException.Refused;
+import dev.ringfort.admin.AdminException.Unanswered;
+import java.net.ConnectException;
+import java.net.InetSocketAddress;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.net.URLEncoder;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpRequest.BodyPublishers;
+import java.net.http.HttpResponse;
+import java.net.http.HttpResponse.BodyHandlers;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
+
+/** Calls the admin API of any number of nodes. Every call blocks for a bounded time; any thread may make one. */
+public final class AdminClient implements AutoCloseable {
+    private static final long MAX_ANSWER_BYTES = 16 << 20;
+
+    /**
+     * How long each kind of call may take.
+     *
+     * @param read to connect, and for a call that a node answers from memory
+     * @param change for a call that waits for a disk or for the metadata's quorum
+     * @param maintenance for a flush or a compaction, which takes as long as the data demands
+     */
+    public record Timeouts(Duration read, Duration change, Duration maintenance) {
+        public static final Timeouts DEFAULT =
+                new Timeouts(Duration.ofSeconds(5), Duration.ofSeconds(30), Duration.ofHours(24));
+    }
+
+    private final Timeouts timeouts;
+    private final HttpClient http;
+
+    public AdminClient() {
+        this(Timeouts.DEFAULT);
+    }
+
+    public AdminClient(Timeouts timeouts) {
+        this.timeouts = timeouts;
+        this.http = HttpClient.newBuilder()
+                .version(HttpClient.Version.HTTP_1_1)
+                .proxy(HttpClient.Builder.NO_PROXY)
+                .connectTimeout(timeouts.read())
+                .build();
+    }
+
+    public NodeInfo node(InetSocketAddress node) throws AdminException {
+        return get(node, AdminApi.NODE, NodeInfo.class);
+    }
+
+    public void enroll(InetSocketAddress node, Enrollment enrollment) throws AdminException {
+        call(node, "POST", AdminApi.ENROLLMENT, enrollment, timeouts.change());
+    }
+
+    public Ring ring(InetSocketAddress node) throws AdminException {
+        return get(node, AdminApi.RING, Ring.class);
+    }
+
+    /** Empty if there is no such keyspace. */
+    public Optional<KeyspaceSettings> keyspace(InetSocketAddress node, String name) throws AdminException {
+        try {
+            return Optional.of(get(node, keyspacePath(name), KeyspaceSettings.class));
+        } catch (Refused e) {
+            if (e.isNotFound()) {
+                return Optional.empty();
+            }
+            throw e;
+        }
+    }
+
+    /** Creates the keyspace, or adopts one that exists with the same replication. */
+    public void manageKeyspace(InetSocketAddress node, String name, KeyspaceSettings settings) throws AdminException {
+        call(node, "PUT", keyspacePath(name), settings, timeouts.change());
+    }
+
+    /** Leaves the keyspace and its data to CQL. Succeeds if there is no such keyspace. */
+    public void releaseKeyspace(InetSocketAddress node, String name, String managedBy) throws AdminException {
+        deleteKeyspace(node, name, managedBy, false);
+    }
+
+    /** Drops the keyspace with all of its data. Succeeds if there is no such keyspace. */
+    public void dropKeyspace(InetSocketAddress node, String name, String managedBy) throws AdminException {
+        deleteKeyspace(node, name, managedBy, true);
+    }
+
+    public void flush(InetSocketAddress node, TableSelection tables) throws AdminException {
+        call(node, "POST", AdminApi.FLUSH, tables, timeouts.maintenance());
+    }
+
+    public void compact(InetSocketAddress node, TableSelection tables) throws AdminException {
+        call(node, "POST", AdminApi.COMPACT, tables, timeouts.maintenance());
+    }
+
+    @Override
+    public void close() {
+        http.shutdownNow();
+    }
+
+    private void deleteKeyspace(InetSocketAddress node, String name, String managedBy, boolean drop)
+            throws AdminException {
+        String query = "?" + AdminApi.MANAGED_BY + "=" + escape(managedBy) + "&" + AdminApi.DROP + "=" + drop;
+        try {
+            call(node, "DELETE", keyspacePath(name) + query, null, timeouts.change());
+        } catch (Refused e) {
+            if (!e.isNotFound()) {
+                throw e;
+            }
+        }
+    }
+
+    private <T extends Record> T get(InetSocketAddress node, String path, Class<T> type) throws AdminException {
+        return decode(node, call(node, "GET", path, null, timeouts.read()), type);
+    }
+
+    private HttpResponse<byte[]> call(
+            InetSocketAddress node, String method, String path, @Nullable Record body, Duration timeout)
+            throws AdminException {
+        HttpRequest request = HttpRequest.newBuilder(uri(node, path))
+                .header("Content-Type", AdminJson.MEDIA_TYPE)
+                .method(
+                        method,
+                        body == null ? BodyPublishers.noBody() : BodyPublishers.ofByteArray(AdminJson.encode(body)))
+                .build();
+        HttpResponse<byte[]> response = exchange(node, request, timeout);
+        if (response.statusCode() / 100 != 2) {
+            throw new Refused(
+                    response.statusCode(), decode(node, response, Failure.class).message());
+        }
+        return response;
+    }
+
+    /** Waits on the future because a request's own timeout ends with the headers, and a body can stall too. */
+    private HttpResponse<byte[]> exchange(InetSocketAddress node, HttpRequest request, Duration timeout)
+            throws Unanswered {
+        var answer = http.sendAsync(request, BodyHandlers.limiting(BodyHandlers.ofByteArray(), MAX_ANSWER_BYTES));
+        try {
+            return answer.get(timeout.toMillis(), TimeUnit.MILLISECONDS);
+        } catch (TimeoutException e) {
+            throw new Unanswered("no answer from " + describe(node) + " within " + timeout.toMillis() + " ms", e);
+        } catch (ExecutionException e) {
+            throw new Unanswered(
+                    e.getCause() instanceof ConnectException
+                            ? "cannot connect to " + describe(node) + "; is a node running there?"
+                            : "no answer from " + describe(node) + ": " + e.getCause(),
+                    e);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new Unanswered("interrupted while calling " + describe(node), e);
+        } finally {
+            answer.cancel(true);
+        }
+    }
+
+    private static <T extends Record> T decode(InetSocketAddress node, HttpResponse<byte[]> response, Class<T> type)
+            throws Unanswered {
+        try {
+            return AdminJson.decode(response.body(), type);
+        } catch (IllegalArgumentException e) {
+            throw new Unanswered(
+                    "the answer of %s (HTTP %d) is %s".formatted(describe(node), response.statusCode(), e.getMessage()),
+                    e);
+        }
+    }
+
+    private static URI uri(InetSocketAddress node, String path) throws Unanswered {
+        try {
+            return new URI(new URI("http", null, node.getHostString(), node.getPort(), null, null, null) + path);
+        } catch (URISyntaxException e) {
+            throw new Unanswered("'" + node.getHostString() + "' is not a host name or an address", e);
+        }
+    }
+
+    private static String keyspacePath(String name) {
+        return AdminApi.KEYSPACES + escape(name);
+    }
+
+    /** A plus sign means a space only in a query, while %20 does everywhere. */
+    private static String escape(String text) {
+        return URLEncoder.encode(text, UTF_8).replace("+", "%20");
+    }
+
+    private static String describe(InetSocketAddress node) {
+        return node.getHostString() + ":" + node.getPort();
+    }
+}

@@ -1,0 +1,17 @@
+package dev.ringfort.admin;
+
+import org.jspecify.annotations.Nullable;
+
+/** Checks for records that are read from JSON, where any field may have been left out. */
+final class Fields {
+    private Fields() {}
+
+    static void require(@Nullable Object value, String name) {
+        if (value == null) {
+            throw new IllegalArgumentException(name + " is missing");
+        }
+        if (value instanceof String text && text.isBlank()) {
+            throw new IllegalArgumentException(name + " is empty");
+        }
+    }
+}

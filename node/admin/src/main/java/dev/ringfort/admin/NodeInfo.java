@@ -1,0 +1,38 @@
+package dev.ringfort.admin;
+
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a node says about itself.
+ *
+ * @param hostId chosen when the data folder is first opened, so an empty node has one too
+ * @param clusterId absent while the node is empty
+ * @param rack absent while the node awaits enrollment
+ * @param version Ringfort's own version
+ */
+public record NodeInfo(
+        UUID hostId,
+        State state,
+        @Nullable UUID clusterId,
+        String datacenter,
+        @Nullable String rack,
+        String version) {
+
+    public enum State {
+        /** Belongs to no cluster and holds no data. */
+        EMPTY,
+        /** Belongs to a cluster, and is opening its data or looking for its peers. */
+        STARTING,
+        /** Is receiving its share of the data, or waiting for its turn to. */
+        JOINING,
+        /** Answers CQL. */
+        SERVING
+    }
+
+    public NodeInfo {
+        Fields.require(hostId, "hostId");
+        Fields.require(state, "state");
+        Fields.require(datacenter, "datacenter");
+    }
+}

@@ -1,0 +1,70 @@
+package dev.ringfort.admin;
+
+import java.util.Comparator;
+import java.util.List;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** The cluster's members, as one node sees them. */
+public record Ring(UUID clusterId, String clusterName, Epoch epoch, List<Member> members) {
+
+    public Ring {
+        Fields.require(clusterId, "clusterId");
+        Fields.require(epoch, "epoch");
+        Fields.require(members, "members");
+        members = List.copyOf(members);
+    }
+
+    /** The version of the metadata. Of two views, the one with the greater epoch is the newer. */
+    public record Epoch(long generation, long number) implements Comparable<Epoch> {
+        private static final Comparator<Epoch> ORDER =
+                Comparator.comparingLong(Epoch::generation).thenComparingLong(Epoch::number);
+
+        @Override
+        public int compareTo(Epoch other) {
+            return ORDER.compare(this, other);
+        }
+
+        @Override
+        public String toString() {
+            return generation + "." + number;
+        }
+    }
+
+    /**
+     * One node of the ring.
+     *
+     * @param address the IP address at which it was last heard of, if it has been
+     * @param up whether the answering node hears from it
+     * @param voter whether it votes on changes to the metadata
+     * @param tokens how many tokens it has
+     * @param share the part of its datacenter's ring that its tokens cover, from 0 to 1
+     */
+    public record Member(
+            UUID hostId,
+            @Nullable String address,
+            String datacenter,
+            String rack,
+            State state,
+            boolean up,
+            boolean voter,
+            int tokens,
+            double share,
+            long bytesOnDisk) {
+
+        public enum State {
+            /** Registered, and waiting for its turn to join. */
+            WAITING,
+            /** Takes writes while it receives its data; serves no reads. */
+            JOINING,
+            NORMAL
+        }
+
+        public Member {
+            Fields.require(hostId, "hostId");
+            Fields.require(datacenter, "datacenter");
+            Fields.require(rack, "rack");
+            Fields.require(state, "state");
+        }
+    }
+}
