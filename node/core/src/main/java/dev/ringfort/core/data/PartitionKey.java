@@ -1,0 +1,30 @@
+package dev.ringfort.core.data;
+
+import dev.ringfort.core.bytes.Bytes;
+import dev.ringfort.core.bytes.Decoder;
+import dev.ringfort.core.bytes.Encoder;
+
+/**
+ * Names a partition. Keys are ordered by token, then by bytes.
+ *
+ * @param bytes the key as drivers serialize it for routing; empty only in a key that marks the start of a token
+ */
+public record PartitionKey(Token token, Bytes bytes) implements Comparable<PartitionKey> {
+    public static PartitionKey of(Bytes bytes) {
+        return new PartitionKey(Token.of(bytes), bytes);
+    }
+
+    @Override
+    public int compareTo(PartitionKey other) {
+        int byToken = token.compareTo(other.token);
+        return byToken != 0 ? byToken : bytes.compareTo(other.bytes);
+    }
+
+    public void encode(Encoder out) {
+        out.i64(token.value()).bytes(bytes);
+    }
+
+    public static PartitionKey decode(Decoder in) {
+        return new PartitionKey(new Token(in.i64()), in.bytes());
+    }
+}

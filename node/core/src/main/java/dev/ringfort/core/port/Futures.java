@@ -1,0 +1,35 @@
+package dev.ringfort.core.port;
+
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Two things that {@link CompletableFuture} makes awkward. */
+public final class Futures {
+    private Futures() {}
+
+    /** Hands the outcome to one of two callbacks, on the thread that completes the future. */
+    @SuppressWarnings("FutureReturnValueIgnored") // Both outcomes are handled, and so is a callback that throws.
+    public static <T extends @Nullable Object> void then(
+            CompletableFuture<T> future, Consumer<T> success, Consumer<Throwable> failure) {
+        future.handle((value, thrown) -> {
+            try {
+                if (thrown == null) {
+                    success.accept(value);
+                } else {
+                    failure.accept(cause(thrown));
+                }
+            } catch (RuntimeException | Error bug) {
+                Thread thread = Thread.currentThread();
+                thread.getUncaughtExceptionHandler().uncaughtException(thread, bug);
+            }
+            return Boolean.TRUE;
+        });
+    }
+
+    /** The failure itself, without the wrapper that a dependent stage puts around it. */
+    public static Throwable cause(Throwable thrown) {
+        return thrown instanceof CompletionException && thrown.getCause() != null ? thrown.getCause() : thrown;
+    }
+}

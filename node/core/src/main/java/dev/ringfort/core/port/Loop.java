@@ -1,0 +1,13 @@
+package dev.ringfort.core.port;
+
+import java.time.Duration;
+import java.util.concurrent.Executor;
+
+/** Runs tasks one at a time, those from one thread in the order given. State that one loop owns needs no lock. */
+public interface Loop extends Executor {
+    /** Never runs the task before returning. Once the scheduler has stopped, tasks are dropped silently. */
+    @Override
+    void execute(Runnable task);
+
+    void schedule(Duration delay, Runnable task);
+}

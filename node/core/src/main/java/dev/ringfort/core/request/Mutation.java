@@ -1,0 +1,25 @@
+package dev.ringfort.core.request;
+
+import dev.ringfort.core.bytes.Decoder;
+import dev.ringfort.core.bytes.Encoder;
+import dev.ringfort.core.data.Chunk;
+import dev.ringfort.core.schema.TableId;
+import java.util.List;
+
+/** Updates that a replica makes durable together or not at all. Applying one twice changes nothing. */
+public record Mutation(List<Update> updates) {
+    /** The most bytes of data that a client's mutation may hold. */
+    public static final int LARGEST = 16 << 20;
+
+    public static Mutation of(TableId table, Chunk data) {
+        return new Mutation(List.of(new Update(table, data)));
+    }
+
+    public void encode(Encoder out) {
+        out.list(updates, Update::encode);
+    }
+
+    public static Mutation decode(Decoder in) {
+        return new Mutation(in.list(Update::decode));
+    }
+}

@@ -1,0 +1,187 @@
+package dev.ringfort.core.sim;
+
+import dev.ringfort.core.port.Disk;
+import java.io.EOFException;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.random.RandomGenerator;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** A filesystem in memory that keeps, across a power cut, only what {@link Disk} promises and a random part of the rest. */
+public final class SimulatedDisk implements Disk {
+    private static final int SECTOR = 512;
+
+    private final RandomGenerator random;
+    private final Set<Path> folders = new TreeSet<>(Set.of(Path.of("/")));
+    private final SortedMap<Path, Content> files = new TreeMap<>();
+    private final SortedMap<Path, Content> durableFiles = new TreeMap<>();
+
+    public SimulatedDisk(RandomGenerator random) {
+        this.random = random;
+    }
+
+    /** Forgets unsynced names, and in each file keeps or loses every unsynced sector by chance. */
+    public void cutPower() {
+        files.clear();
+        durableFiles.replaceAll((_, content) -> content.afterPowerCut());
+        files.putAll(durableFiles);
+    }
+
+    @Override
+    public File create(Path path) {
+        if (!folders.contains(path.getParent())) {
+            throw missing(path.getParent());
+        }
+        Content content = files.computeIfAbsent(path, _ -> new Content(new byte[0]));
+        content.truncate(0);
+        return content;
+    }
+
+    @Override
+    public File open(Path path) {
+        if (!files.containsKey(path)) {
+            throw missing(path);
+        }
+        return files.get(path);
+    }
+
+    @Override
+    public boolean exists(Path path) {
+        return files.containsKey(path) || folders.contains(path);
+    }
+
+    @Override
+    public List<Path> list(Path folder) {
+        if (!folders.contains(folder)) {
+            throw missing(folder);
+        }
+        return Stream.concat(files.keySet().stream(), folders.stream())
+                .filter(path -> folder.equals(path.getParent()))
+                .sorted()
+                .toList();
+    }
+
+    @Override
+    public void createFolder(Path folder) {
+        if (folders.add(folder)) {
+            createFolder(folder.getParent());
+        }
+    }
+
+    @Override
+    public void rename(Path from, Path to) {
+        if (!files.containsKey(from)) {
+            throw missing(from);
+        }
+        files.put(to, files.remove(from));
+    }
+
+    @Override
+    public void delete(Path path) {
+        files.remove(path);
+        if (folders.remove(path)) {
+            syncFolder(path);
+        }
+    }
+
+    @Override
+    public void syncFolder(Path folder) {
+        durableFiles.keySet().removeIf(path -> path.getParent().equals(folder));
+        files.forEach((path, content) -> {
+            if (path.getParent().equals(folder)) {
+                durableFiles.put(path, content);
+            }
+        });
+    }
+
+    @Override
+    public long freeBytes(Path folder) {
+        return 1L << 40;
+    }
+
+    private static UncheckedIOException missing(Path path) {
+        return new UncheckedIOException(new NoSuchFileException(path.toString()));
+    }
+
+    private final class Content implements File {
+        private final BitSet unsyncedSectors = new BitSet();
+        private byte[] bytes;
+        private int size;
+        private byte[] durable;
+        private int durableSize;
+
+        Content(byte[] initial) {
+            bytes = initial;
+            durable = initial.clone();
+            size = initial.length;
+            durableSize = size;
+        }
+
+        Content afterPowerCut() {
+            int kept = random.nextInt(Math.min(size, durableSize), Math.max(size, durableSize) + 1);
+            persist(unsyncedSectors.stream().filter(_ -> random.nextBoolean()));
+            return new Content(Arrays.copyOf(durable, kept));
+        }
+
+        @Override
+        public void read(long position, ByteBuffer into) {
+            if (position + into.remaining() > size) {
+                throw new UncheckedIOException(new EOFException("the file ends at byte " + size));
+            }
+            into.put(bytes, (int) position, into.remaining());
+        }
+
+        @Override
+        public void write(long position, ByteBuffer from) {
+            int end = Math.toIntExact(position + from.remaining());
+            if (end > bytes.length) {
+                bytes = Arrays.copyOf(bytes, Math.max(end, 2 * bytes.length));
+            }
+            from.get(bytes, (int) position, from.remaining());
+            unsyncedSectors.set((int) position / SECTOR, Math.ceilDiv(end, SECTOR));
+            size = Math.max(size, end);
+        }
+
+        @Override
+        public long size() {
+            return size;
+        }
+
+        @Override
+        public void truncate(long newSize) {
+            if (newSize < size) {
+                Arrays.fill(bytes, (int) newSize, size, (byte) 0);
+                unsyncedSectors.set((int) newSize / SECTOR, Math.ceilDiv(size, SECTOR));
+                size = (int) newSize;
+            }
+        }
+
+        @Override
+        public void sync() {
+            persist(unsyncedSectors.stream());
+            unsyncedSectors.clear();
+            durableSize = size;
+        }
+
+        @Override
+        public void close() {}
+
+        private void persist(IntStream sectors) {
+            if (durable.length < bytes.length) {
+                durable = Arrays.copyOf(durable, bytes.length);
+            }
+            sectors.map(sector -> sector * SECTOR)
+                    .forEach(at -> System.arraycopy(bytes, at, durable, at, Math.min(SECTOR, bytes.length - at)));
+        }
+    }
+}
