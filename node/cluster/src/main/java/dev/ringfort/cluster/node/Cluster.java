@@ -1,0 +1,39 @@
+package dev.ringfort.cluster.node;
+
+import dev.ringfort.cluster.coordination.Coordinator;
+import dev.ringfort.cluster.gossip.Peer;
+import dev.ringfort.cluster.identity.HostId;
+import dev.ringfort.cluster.metadata.Metadata;
+import dev.ringfort.core.port.Loop;
+import dev.ringfort.core.schema.Schema;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+
+/** The cluster as one member sees it. Safe on any thread. */
+public interface Cluster {
+    HostId self();
+
+    /** The newest metadata that this node has. It costs one volatile read. */
+    Metadata metadata();
+
+    /** The coordinator of one of the request loops. */
+    Coordinator coordinator(Loop loop);
+
+    /**
+     * Changes the schema through the metadata log, and completes, on any thread, once every reachable node has the
+     * change. The function may run several times, on newer metadata each time; what it throws fails the future.
+     *
+     * @return whether the schema changed; or a {@link MetadataUnavailableException} if the log had no quorum
+     */
+    CompletableFuture<Boolean> changeSchema(Function<Metadata, Schema> change);
+
+    /** Known for every member that has ever been in touch, this node included. */
+    Optional<Peer> peer(HostId id);
+
+    /** The members that vote in the metadata log, as last heard. */
+    Set<HostId> voters();
+
+    void subscribe(ClusterListener listener);
+}

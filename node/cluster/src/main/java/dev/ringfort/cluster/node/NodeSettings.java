@@ -1,0 +1,28 @@
+package dev.ringfort.cluster.node;
+
+import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a node is told at its start.
+ *
+ * @param folder where the node keeps everything; no other process may be using it
+ * @param clusterName shown to drivers; only a founder's counts
+ * @param datacenter null for the one that the folder records, or else {@link #DEFAULT_DATACENTER}
+ * @param rack null for the one that the folder records, or else {@link #DEFAULT_RACK}
+ * @param seeds names or addresses of other nodes. An empty node founds a cluster only if there are none
+ * @param awaitEnrollment whether an empty node waits to be told its cluster, rather than going by the seeds
+ * @param storageMemory the bytes, off the heap, for memtables and the block cache together
+ */
+public record NodeSettings(
+        Path folder,
+        String clusterName,
+        @Nullable String datacenter,
+        @Nullable String rack,
+        List<String> seeds,
+        boolean awaitEnrollment,
+        long storageMemory) {
+    public static final String DEFAULT_DATACENTER = "datacenter1";
+    public static final String DEFAULT_RACK = "rack1";
+}
