@@ -1,5 +1,8 @@
 package dev.ringfort.core.schema;
 
+import dev.ringfort.core.bytes.Decoder;
+import dev.ringfort.core.bytes.Encoder;
+import dev.ringfort.core.bytes.MalformedException;
 import java.util.Collections;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -25,6 +28,23 @@ public sealed interface Replication {
             case Simple(int factor) -> factor;
             case ByDatacenter(var factors) ->
                 factors.values().stream().mapToInt(Integer::intValue).sum();
+        };
+    }
+
+    default void encode(Encoder out) {
+        switch (this) {
+            case Simple(int factor) -> out.text("simple").varint(factor);
+            case ByDatacenter(var factors) ->
+                ByName.encode(out.text("datacenters"), factors, (factor, to) -> to.varint(factor));
+        }
+    }
+
+    static Replication decode(Decoder in) {
+        String strategy = in.text();
+        return switch (strategy) {
+            case "simple" -> new Simple(in.count());
+            case "datacenters" -> new ByDatacenter(ByName.decode(in, Decoder::count));
+            default -> throw new MalformedException(strategy + " is not a known replication strategy");
         };
     }
 }

@@ -1,14 +1,19 @@
 package dev.ringfort.core.schema;
 
+import dev.ringfort.core.bytes.Decoder;
+import dev.ringfort.core.bytes.Encoder;
+import dev.ringfort.core.bytes.MalformedException;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.SortedMap;
-import java.util.TreeMap;
 
 /** Every keyspace that users have made, by name. */
 public record Schema(SortedMap<String, Keyspace> keyspaces) {
     public static final Schema EMPTY = new Schema(Collections.emptySortedMap());
+
+    /** An addition to the stored form raises it, and {@link #decode} goes on reading the earlier ones. */
+    private static final int FORMAT = 1;
 
     public Optional<Keyspace> keyspace(String name) {
         return Optional.ofNullable(keyspaces.get(name));
@@ -21,14 +26,23 @@ public record Schema(SortedMap<String, Keyspace> keyspaces) {
     }
 
     public Schema with(Keyspace keyspace) {
-        SortedMap<String, Keyspace> next = new TreeMap<>(keyspaces);
-        next.put(keyspace.name(), keyspace);
-        return new Schema(Collections.unmodifiableSortedMap(next));
+        return new Schema(ByName.with(keyspaces, keyspace.name(), keyspace));
     }
 
     public Schema without(String keyspace) {
-        SortedMap<String, Keyspace> next = new TreeMap<>(keyspaces);
-        next.remove(keyspace);
-        return new Schema(Collections.unmodifiableSortedMap(next));
+        return new Schema(ByName.without(keyspaces, keyspace));
+    }
+
+    public void encode(Encoder out) {
+        ByName.encode(out.varint(FORMAT), keyspaces, Keyspace::encode);
+    }
+
+    public static Schema decode(Decoder in) {
+        int format = in.count();
+        if (format != FORMAT) {
+            throw new MalformedException(
+                    "the schema has format " + format + ", and this release reads format " + FORMAT);
+        }
+        return new Schema(ByName.decode(in, Keyspace::decode));
     }
 }
