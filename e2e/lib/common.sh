@@ -1,0 +1,32 @@
+# What the scripts under e2e/ and .ci/ share. Sourced, not run.
+# shellcheck shell=bash disable=SC2034
+
+checkout=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd -P)
+chart=$checkout/charts/ringfort-operator
+node_distribution=$checkout/node/server/target/ringfort
+operator_distribution=$checkout/operator/target/ringfort-operator
+tools=${XDG_CACHE_HOME:-$HOME/.cache}/ringfort/e2e
+kubernetes_version=1.34.3
+
+# Progress goes to standard error, since standard output belongs to the user's command.
+say() { echo "e2e: $*" >&2; }
+die() { say "$@" && exit 2; }
+
+image_tag() { sed -n 's/^appVersion: *"\{0,1\}\([^"]*\)"\{0,1\}$/\1/p' "$chart/Chart.yaml"; }
+
+find_jdk() {
+  local home
+  for home in "${JAVA_HOME:-}" "$(dirname "$(readlink -f "$(command -v javac)")")/.." /usr/lib/jvm/*; do
+    if grep -qsE '^JAVA_VERSION="(2[5-9]|[3-9][0-9])' "$home/release"; then
+      readlink -f "$home"
+      return
+    fi
+  done
+  die "no JDK 25 was found: set JAVA_HOME to one"
+}
+
+# Runs a main class of the e2e module. These JVMs mostly wait, so they are tuned to leave the cores to the pods.
+e2e_java() {
+  "$JAVA_HOME/bin/java" -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Xmx512m --enable-native-access=ALL-UNNAMED \
+    -cp "$checkout/e2e/target/test-classes:$checkout/e2e/target/classes:$(<"$checkout/e2e/target/classpath")" "$@"
+}

@@ -1,0 +1,44 @@
+package dev.ringfort.e2e.kubernetes;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.ringfort.e2e.program.Program;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+class InvalidResourcesIT {
+    @RegisterExtension
+    static final Scenario SCENARIO = new Scenario("invalid-resources");
+
+    @Test
+    void aDatacenterWithoutNodesIsRefused() {
+        assertThat(refusalOf("Cluster", "{datacenters: [{name: dc_east, nodes: 0}], storage: {size: 1Gi}}"))
+                .contains("spec.datacenters[0].nodes", "greater than or equal to 1");
+    }
+
+    @Test
+    void twoDatacentersOfOneNameAreRefused() {
+        assertThat(refusalOf(
+                        "Cluster",
+                        "{datacenters: [{name: dc_east, nodes: 3}, {name: dc_east, nodes: 1}], storage: {size: 1Gi}}"))
+                .contains("spec.datacenters[1]", "Duplicate", "dc_east");
+    }
+
+    @Test
+    void aKeyspaceWithoutReplicationIsRefused() {
+        assertThat(refusalOf("Keyspace", "{cluster: shop}")).contains("spec.replication", "Required");
+    }
+
+    private static String refusalOf(String kind, String spec) {
+        Program.Outcome outcome = SCENARIO.kubectl("apply", "-f", "-")
+                .reading("""
+                apiVersion: ringfort.dev/v1alpha1
+                kind: %s
+                metadata: {name: invalid}
+                spec: %s
+                """.formatted(kind, spec))
+                .attempt();
+        assertThat(outcome.exitCode()).as(outcome.output()).isNotZero();
+        return outcome.output();
+    }
+}

@@ -1,0 +1,4 @@
+package dev.ringfort.e2e.kubernetes;
+
+/** A row of the table that the suite writes. */
+record Sale(int id, String item) {}

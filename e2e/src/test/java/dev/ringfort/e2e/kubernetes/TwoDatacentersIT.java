@@ -1,0 +1,258 @@
+package dev.ringfort.e2e.kubernetes;
+
+import static com.datastax.oss.driver.api.core.ConsistencyLevel.ALL;
+import static com.datastax.oss.driver.api.core.ConsistencyLevel.EACH_QUORUM;
+import static com.datastax.oss.driver.api.core.ConsistencyLevel.LOCAL_ONE;
+import static com.datastax.oss.driver.api.core.ConsistencyLevel.LOCAL_QUORUM;
+import static com.datastax.oss.driver.api.core.ConsistencyLevel.QUORUM;
+import static dev.ringfort.e2e.kubernetes.Patience.await;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.datastax.oss.driver.api.core.DriverException;
+import com.datastax.oss.driver.api.core.metadata.Node;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.client.readiness.Readiness;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.TestMethodOrder;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+/** The life of the two-datacenter example. Each test goes on from where the one before it left the cluster. */
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
+class TwoDatacentersIT {
+    private static final String EXAMPLE = "crds/examples/two-datacenters.yaml";
+    private static final String EAST = "dc_east";
+    private static final String WEST = "dc_west";
+    private static final int ROWS = 100;
+
+    @RegisterExtension
+    final Scenario scenario = new Scenario("two-datacenters");
+
+    private final Resource cluster = Resource.cluster(scenario, "shop");
+    private final Resource keyspace = Resource.keyspace(scenario, "app");
+    private final Faults faults = new Faults(scenario.client());
+    private final Ledger ledger = new Ledger();
+
+    @Test
+    @Order(1)
+    void aKeyspaceAppliedBeforeItsClusterSaysWhatItWaitsFor() throws IOException {
+        String keyspaceAlone = Stream.of(Files.readString(Path.of(EXAMPLE)).split("(?m)^---$"))
+                .filter(document -> document.contains("kind: Keyspace"))
+                .findFirst()
+                .orElseThrow();
+        scenario.kubectl("apply", "-f", "-").reading(keyspaceAlone).run();
+
+        assertThat(keyspace.awaitNotReady().getMessage()).contains("shop");
+    }
+
+    @Test
+    @Order(2)
+    void theExampleBecomesSixNodesWithARackInEachZoneAndAKeyspace() {
+        scenario.kubectl("apply", "-f", EXAMPLE).run();
+        cluster.awaitReady();
+        keyspace.awaitReady();
+
+        try (var east = connect(EAST)) {
+            assertThat(east.metadata().getNodes().values())
+                    .map(node -> node.getDatacenter() + " " + node.getRack())
+                    .containsExactlyInAnyOrder(
+                            "dc_east zone-a",
+                            "dc_east zone-b",
+                            "dc_east zone-c",
+                            "dc_west zone-a",
+                            "dc_west zone-b",
+                            "dc_west zone-c");
+            assertThat(east.metadata().getKeyspace("app").orElseThrow().getReplication())
+                    .containsEntry(EAST, "3")
+                    .containsEntry(WEST, "3");
+            east.createTable();
+        }
+    }
+
+    @Test
+    @Order(3)
+    void rowsWrittenAtLocalQuorumInTheEastAreReadInTheWest() {
+        try (var east = connect(EAST);
+                var west = connect(WEST)) {
+            var rows = east.write(ROWS, LOCAL_QUORUM);
+
+            east.assertReads(rows, LOCAL_QUORUM);
+            // LOCAL_QUORUM does not wait for the west. Nor can a local read there fetch what never arrived.
+            await("the rows reach the west").untilAsserted(() -> west.assertReads(rows, LOCAL_QUORUM));
+        }
+    }
+
+    @Test
+    @Order(4)
+    void withOneEasternPodDownLocalQuorumWorksAndAllIsUnavailable() {
+        faults.holdReplacements();
+        faults.stop(readyPods(EAST).getFirst());
+
+        try (var east = connect(EAST)) {
+            east.assertReads(east.write(ROWS, LOCAL_QUORUM), LOCAL_QUORUM);
+            east.awaitUnavailable(ALL, 6, 5);
+        }
+        assertThat(readyPods(EAST)).hasSize(2);
+    }
+
+    @Test
+    @Order(5)
+    void withTwoEasternPodsDownLocalQuorumIsUnavailableAndLocalOneWorks() {
+        faults.kill(List.of(readyPods(EAST).getFirst()));
+
+        try (var east = connect(EAST)) {
+            east.awaitUnavailable(LOCAL_QUORUM, 2, 1);
+            east.assertReads(east.write(ROWS, LOCAL_ONE), LOCAL_ONE);
+        }
+        assertThat(readyPods(EAST)).hasSize(1);
+        cluster.awaitNotReady();
+    }
+
+    @Test
+    @Order(6)
+    void podsThatWereDownReturnAndTheClusterIsReadyAgain() {
+        faults.releaseReplacements();
+
+        awaitWhole();
+        try (var east = connect(EAST)) {
+            east.assertReads(ledger.acknowledgedAt(LOCAL_QUORUM), LOCAL_QUORUM);
+        }
+    }
+
+    @Test
+    @Order(7)
+    void withTheWestCutOffLocalQuorumWorksWhileQuorumAndEachQuorumFail() {
+        try (var east = connect(EAST);
+                var west = connect(WEST)) {
+            faults.partition(readyPods(EAST), readyPods(WEST));
+
+            // Once while the east still takes the west for alive, and once when it knows better.
+            east.assertReads(east.write(ROWS, LOCAL_QUORUM), LOCAL_QUORUM);
+            east.awaitUnavailable(QUORUM, 4, 3);
+            east.awaitUnavailable(EACH_QUORUM, 2, 0);
+            var rows = east.write(ROWS, LOCAL_QUORUM);
+            east.assertReads(rows, LOCAL_QUORUM);
+            assertThat(west.read(rows.getLast(), LOCAL_QUORUM)).isEmpty();
+
+            faults.heal(pods());
+            awaitWhole();
+            west.assertReads(rows, EACH_QUORUM);
+        }
+    }
+
+    @Test
+    @Order(8)
+    void afterEveryPodIsKilledAndReturnsAtANewAddressEveryAcknowledgedRowIsThere() {
+        Set<UUID> members = hostIds();
+        List<Pod> before = pods();
+        List<Pod> operator =
+                scenario.client().pods().inNamespace("ringfort-system").list().getItems();
+        faults.holdReplacements();
+
+        try (var east = connect(EAST)) {
+            int enough = ledger.acknowledgedSales().size() + ROWS;
+            var writer = CompletableFuture.runAsync(() -> east.write(Integer.MAX_VALUE, LOCAL_QUORUM));
+            await("writes are under way")
+                    .until(() -> writer.isDone() || ledger.acknowledgedSales().size() >= enough);
+            assertThat(writer).isNotDone();
+            faults.kill(Stream.concat(before.stream(), operator.stream()).toList());
+            assertThat(writer)
+                    .failsWithin(Duration.ofMinutes(5))
+                    .withThrowableThat()
+                    .withCauseInstanceOf(DriverException.class);
+        }
+        faults.releaseReplacements();
+        awaitWhole();
+
+        assertThat(addresses(pods())).hasSize(6).doesNotContainAnyElementsOf(addresses(before));
+        assertThat(hostIds()).isEqualTo(members);
+        assertNothingLostOrInvented();
+    }
+
+    @Test
+    @Order(9)
+    void deletingTheClusterAndApplyingItAgainBringsEveryRowBack() {
+        Set<UUID> members = hostIds();
+        scenario.kubectl("delete", "clusters.ringfort.dev/shop", "--timeout=5m").run();
+        await("the pods are gone").until(this::pods, List::isEmpty);
+        keyspace.awaitNotReady();
+
+        scenario.kubectl("apply", "-f", EXAMPLE).run();
+        awaitWhole();
+        keyspace.awaitReady();
+
+        assertThat(hostIds()).isEqualTo(members);
+        assertNothingLostOrInvented();
+    }
+
+    private void assertNothingLostOrInvented() {
+        try (var east = connect(EAST)) {
+            // First from the east's disks alone, before a wider read can mend them from the west.
+            east.assertReads(ledger.acknowledgedAt(LOCAL_QUORUM), LOCAL_QUORUM);
+            assertThat(Set.copyOf(east.scan(ALL)))
+                    .containsAll(ledger.acknowledgedSales())
+                    .doesNotContainAnyElementsOf(ledger.refusedSales());
+        }
+    }
+
+    private void awaitWhole() {
+        for (String datacenter : List.of(EAST, WEST)) {
+            await(datacenter + " has three ready pods")
+                    .until(() -> readyPods(datacenter).size() == 3);
+        }
+        cluster.awaitReady();
+        for (String datacenter : List.of(EAST, WEST)) {
+            // A new connection each time, since a node may have told the last one a peer's old address.
+            await(datacenter + " reaches every replica").untilAsserted(() -> {
+                try (var application = connect(datacenter)) {
+                    application.assertEveryNodeReachesAllReplicas(3);
+                }
+            });
+        }
+    }
+
+    private Application connect(String datacenter) {
+        return new Application(datacenter, readyPods(datacenter), ledger);
+    }
+
+    private Set<UUID> hostIds() {
+        try (var east = connect(EAST)) {
+            return east.metadata().getNodes().values().stream()
+                    .map(Node::getHostId)
+                    .collect(Collectors.toSet());
+        }
+    }
+
+    private List<Pod> pods() {
+        return scenario.client()
+                .pods()
+                .inNamespace(scenario.namespace())
+                .withLabel("ringfort.dev/cluster", "shop")
+                .list()
+                .getItems();
+    }
+
+    private List<Pod> readyPods(String datacenter) {
+        return pods().stream()
+                .filter(pod -> datacenter.equals(pod.getMetadata().getLabels().get("ringfort.dev/datacenter")))
+                .filter(Readiness::isPodReady)
+                .toList();
+    }
+
+    private static List<String> addresses(List<Pod> pods) {
+        return pods.stream().map(pod -> pod.getStatus().getPodIP()).toList();
+    }
+}
