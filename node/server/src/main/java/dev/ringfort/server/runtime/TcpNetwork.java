@@ -1,5 +1,6 @@
 package dev.ringfort.server.runtime;
 
+import dev.ringfort.admin.Ports;
 import dev.ringfort.core.port.Link;
 import dev.ringfort.core.port.Loop;
 import dev.ringfort.core.port.Network;
@@ -11,7 +12,7 @@ import java.util.function.Function;
 
 /** Links between nodes over TCP. Safe on any thread. */
 final class TcpNetwork implements Network {
-    static final int PORT = 7000;
+    static final int PORT = Ports.INTERNODE;
 
     private final Sockets sockets;
     private final InetAddress address;

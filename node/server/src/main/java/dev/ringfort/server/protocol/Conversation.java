@@ -1,0 +1,217 @@
+package dev.ringfort.server.protocol;
+
+import dev.ringfort.core.bytes.Bytes;
+import dev.ringfort.core.port.Futures;
+import dev.ringfort.cql.api.Batch;
+import dev.ringfort.cql.api.CqlException;
+import dev.ringfort.cql.api.Options;
+import dev.ringfort.cql.api.Result;
+import dev.ringfort.cql.api.Session;
+import dev.ringfort.server.protocol.frame.Arrival;
+import dev.ringfort.server.protocol.frame.Arrival.Envelope;
+import dev.ringfort.server.protocol.frame.BodyWriter;
+import dev.ringfort.server.protocol.frame.ErrorCode;
+import dev.ringfort.server.protocol.frame.Framing;
+import dev.ringfort.server.protocol.frame.Inbound;
+import dev.ringfort.server.protocol.frame.Opcode;
+import dev.ringfort.server.protocol.frame.Outbound;
+import dev.ringfort.server.protocol.frame.ProtocolException;
+import dev.ringfort.server.protocol.frame.Version;
+import dev.ringfort.server.protocol.message.Errors;
+import dev.ringfort.server.protocol.message.Event;
+import dev.ringfort.server.protocol.message.Handshake;
+import dev.ringfort.server.protocol.message.KnownColumns;
+import dev.ringfort.server.protocol.message.Request;
+import dev.ringfort.server.protocol.message.Requests;
+import dev.ringfort.server.protocol.message.Results;
+import java.util.EnumSet;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** What is said on one connection: the handshake, then requests and their answers. Only its loop may touch it. */
+final class Conversation {
+    private static final Logger LOG = LoggerFactory.getLogger(Conversation.class);
+
+    private final Session session;
+    private final Inbound inbound;
+    private final Outbound outbound;
+    private final ClientMemory memory;
+    private final Counters counters;
+    private final Runnable answeredLate;
+    private final Set<Event.Kind> registered = EnumSet.noneOf(Event.Kind.class);
+
+    /** Null until STARTUP. */
+    private @Nullable Version started;
+
+    private long bytesInFlight;
+    private boolean ending;
+
+    /** @param answeredLate runs after each answer that is written outside {@link #hear} */
+    Conversation(
+            Session session,
+            Inbound inbound,
+            Outbound outbound,
+            ClientMemory memory,
+            Counters counters,
+            Runnable answeredLate) {
+        this.session = session;
+        this.inbound = inbound;
+        this.outbound = outbound;
+        this.memory = memory;
+        this.counters = counters;
+        this.answeredLate = answeredLate;
+    }
+
+    /** What the requests in flight are charged; zero only if there are none. */
+    long bytesInFlight() {
+        return bytesInFlight;
+    }
+
+    /** Whether the connection should close once every answer has been sent. */
+    boolean isEnding() {
+        return ending;
+    }
+
+    /** Turns further requests away. */
+    void end() {
+        ending = true;
+    }
+
+    void hear(Arrival arrival) {
+        switch (arrival) {
+            case Envelope envelope -> serve(envelope);
+            case Arrival.Refused refused -> refuse(refused, refused.code(), refused.reason());
+            case Arrival.Lost lost -> {
+                counters.count(ErrorCode.PROTOCOL_ERROR);
+                outbound.explain(lost);
+                ending = true;
+            }
+        }
+    }
+
+    void tell(Event event) {
+        if (started != null && !ending && registered.contains(event.kind())) {
+            event.encode(outbound.begin(started, Event.STREAM, Opcode.EVENT));
+            outbound.end();
+        }
+    }
+
+    private void serve(Envelope envelope) {
+        if (ending) {
+            refuse(envelope, ErrorCode.NOT_SERVING, "This node is stopping. Nothing was applied; try another node.");
+            return;
+        }
+        try {
+            Request request = Requests.decode(envelope);
+            requireInTurn(envelope.opcode());
+            counters.count(envelope.opcode());
+            dispatch(envelope, request);
+        } catch (RuntimeException failure) {
+            fail(envelope, failure);
+        }
+    }
+
+    private void requireInTurn(Opcode opcode) {
+        if (started == null && opcode != Opcode.STARTUP && opcode != Opcode.OPTIONS) {
+            throw new ProtocolException("Unexpected " + opcode + ": a connection begins with STARTUP or OPTIONS.");
+        }
+        if (started != null && opcode == Opcode.STARTUP) {
+            throw new ProtocolException("Unexpected STARTUP: this connection has been started already.");
+        }
+    }
+
+    private void dispatch(Envelope envelope, Request request) {
+        switch (request) {
+            case Request.Execute(Bytes id, Options options, KnownColumns known) ->
+                follow(envelope, known, session.execute(id, options));
+            case Request.Query(String cql, Options options) ->
+                follow(envelope, KnownColumns.NONE, session.query(cql, options));
+            case Request.RunBatch(Batch batch, Options options) ->
+                follow(envelope, KnownColumns.NONE, session.batch(batch, options));
+            case Request.Prepare prepare ->
+                follow(envelope, KnownColumns.NONE, session.prepare(prepare.cql(), prepare.keyspace()));
+            case Request.ListOptions _ -> {
+                Handshake.supported(begin(envelope, Opcode.SUPPORTED));
+                outbound.end();
+            }
+            case Request.Register(Set<Event.Kind> kinds) -> {
+                registered.addAll(kinds);
+                ready(envelope);
+            }
+            case Request.Startup(boolean compressed) -> {
+                ready(envelope);
+                started = envelope.version();
+                var framing = new Framing(started, compressed);
+                inbound.start(framing);
+                outbound.start(framing);
+            }
+        }
+    }
+
+    private void follow(Envelope request, KnownColumns known, CompletableFuture<Result> outcome) {
+        if (outcome.isDone() && !outcome.isCompletedExceptionally()) {
+            answer(request, known, outcome.resultNow());
+            return;
+        }
+        int charge = request.body().length() + ClientMemory.REQUEST_OVERHEAD;
+        bytesInFlight += charge;
+        var _ = outcome.handle((result, failure) -> {
+            bytesInFlight -= charge;
+            if (failure == null) {
+                answer(request, known, result);
+            } else {
+                fail(request, Futures.cause(failure));
+            }
+            answeredLate.run();
+            return null;
+        });
+    }
+
+    private void answer(Envelope request, KnownColumns known, Result result) {
+        if (result instanceof Result.Rows rows
+                && !memory.hasRoomForAnswer(rows.data().length(), outbound.size())) {
+            refuse(request, ErrorCode.OVERLOADED, "Too many answers are waiting to be read from this connection.");
+            return;
+        }
+        try {
+            Results.encode(result, known, request.version(), begin(request, Opcode.RESULT));
+            outbound.end();
+        } catch (RuntimeException bug) {
+            fail(request, bug);
+        }
+    }
+
+    private void fail(Envelope request, Throwable failure) {
+        switch (failure) {
+            case CqlException error -> {
+                counters.count(Errors.codeOf(error));
+                Errors.encode(error, request.version(), begin(request, Opcode.ERROR));
+                outbound.end();
+            }
+            case ProtocolException malformed ->
+                refuse(request, ErrorCode.PROTOCOL_ERROR, String.valueOf(malformed.getMessage()));
+            default -> {
+                LOG.error("A client's {} failed unexpectedly.", request.opcode(), failure);
+                refuse(request, ErrorCode.SERVER_ERROR, failure.toString());
+            }
+        }
+    }
+
+    private void refuse(Arrival request, ErrorCode code, String reason) {
+        counters.count(code);
+        Errors.encode(code, reason, begin(request, Opcode.ERROR));
+        outbound.end();
+    }
+
+    private void ready(Envelope request) {
+        var _ = begin(request, Opcode.READY);
+        outbound.end();
+    }
+
+    private BodyWriter begin(Arrival request, Opcode opcode) {
+        return outbound.begin(request.version(), request.stream(), opcode);
+    }
+}

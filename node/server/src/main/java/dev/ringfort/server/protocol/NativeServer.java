@@ -1,0 +1,148 @@
+package dev.ringfort.server.protocol;
+
+import dev.ringfort.admin.Ports;
+import dev.ringfort.cluster.node.Cluster;
+import dev.ringfort.core.port.Loop;
+import dev.ringfort.cql.api.Session;
+import dev.ringfort.cql.engine.Engine;
+import dev.ringfort.server.protocol.frame.Inbound;
+import dev.ringfort.server.runtime.NodeRuntime;
+import dev.ringfort.server.runtime.Sockets;
+import io.netty.channel.AdaptiveRecvByteBufAllocator;
+import io.netty.channel.Channel;
+import java.time.Duration;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Serves CQL to drivers. Safe on any thread but the node's own loops, which {@link #close} waits for. */
+public final class NativeServer implements AutoCloseable {
+    public static final int PORT = Ports.CQL;
+
+    private static final Logger LOG = LoggerFactory.getLogger(NativeServer.class);
+    private static final String PURPOSE = "CQL clients";
+    /** Keeps one busy client from holding up the others on its loop. */
+    private static final int READS_PER_TURN = 4;
+
+    private final NodeRuntime runtime;
+    private final Cluster cluster;
+    private final Function<Loop, Session> sessions;
+    private final Limits limits;
+    private final ClientMemory memory;
+    private final Counters counters = new Counters();
+    private final Set<Connection> connections = ConcurrentHashMap.newKeySet();
+    private final CompletableFuture<Boolean> drained = new CompletableFuture<>();
+
+    private Sockets.@Nullable OpenPort port;
+    private volatile boolean closing;
+
+    /**
+     * @param memory the budget of {@link ClientMemory}
+     * @param stall how long a client may at least leave answers unread or a request unfinished
+     * @param drain how long {@link #close} waits for requests in flight
+     */
+    record Limits(long memory, Duration stall, Duration drain) {
+        static Limits standard() {
+            long memory = Math.clamp(Runtime.getRuntime().maxMemory() / 16, Inbound.LARGEST_REQUEST, 256 << 20);
+            return new Limits(memory, Duration.ofSeconds(30), Duration.ofSeconds(5));
+        }
+    }
+
+    public NativeServer(NodeRuntime runtime, Cluster cluster, Engine engine) {
+        this(runtime, cluster, engine::newSession, Limits.standard());
+    }
+
+    NativeServer(NodeRuntime runtime, Cluster cluster, Function<Loop, Session> sessions, Limits limits) {
+        this.runtime = runtime;
+        this.cluster = cluster;
+        this.sessions = sessions;
+        this.limits = limits;
+        this.memory = new ClientMemory(limits.memory());
+    }
+
+    /**
+     * Lets a node give up before it joins a cluster that it could not serve. The port stays closed.
+     *
+     * @throws UncheckedIOException naming the address and port, if {@link #start} would fail now
+     */
+    public static void requireFreePort(NodeRuntime runtime) {
+        runtime.sockets().requireFree(PORT, PURPOSE);
+    }
+
+    /**
+     * Opens the port.
+     *
+     * @throws UncheckedIOException naming the address and port that could not be bound
+     */
+    public synchronized void start() {
+        if (port != null || closing) {
+            throw new IllegalStateException("A server starts once.");
+        }
+        var events = new EventFeed(cluster, PORT, news -> connections.forEach(connection -> connection.tell(news)));
+        cluster.subscribe(events);
+        controlLoop().execute(events::lookAtNodes);
+        port = runtime.sockets().listen(PORT, PURPOSE, this::accept);
+        watchForStalls();
+    }
+
+    public ClientStatistics statistics() {
+        return counters.snapshot(connections.size(), memory.held());
+    }
+
+    /** Stops accepting, gives the requests in flight a few seconds to be answered, and closes every connection. */
+    @Override
+    public synchronized void close() {
+        if (closing) {
+            return;
+        }
+        closing = true;
+        if (port != null) {
+            port.close();
+        }
+        connections.forEach(Connection::finish);
+        try {
+            if (!connections.isEmpty()) {
+                drained.get(limits.drain().toNanos(), TimeUnit.NANOSECONDS);
+            }
+        } catch (TimeoutException | ExecutionException late) {
+            LOG.warn("Closing {} connections that still wait for answers.", connections.size());
+        } catch (InterruptedException interrupted) {
+            Thread.currentThread().interrupt();
+        }
+        connections.forEach(Connection::close);
+    }
+
+    private void accept(Loop loop, Channel channel) {
+        var connection = new Connection(loop, channel, sessions.apply(loop), memory, counters);
+        channel.config().setRecvByteBufAllocator(new AdaptiveRecvByteBufAllocator().maxMessagesPerRead(READS_PER_TURN));
+        channel.pipeline().addLast(connection);
+        connections.add(connection);
+        channel.closeFuture().addListener(_ -> {
+            connections.remove(connection);
+            if (closing && connections.isEmpty()) {
+                drained.complete(true);
+            }
+        });
+        if (closing) {
+            connection.close();
+        }
+    }
+
+    private void watchForStalls() {
+        if (!closing) {
+            connections.forEach(Connection::closeIfStalled);
+            controlLoop().schedule(limits.stall(), this::watchForStalls);
+        }
+    }
+
+    private Loop controlLoop() {
+        return runtime.ports().scheduler().controlLoop();
+    }
+}

@@ -1,0 +1,99 @@
+package dev.ringfort.server.protocol.message;
+
+import dev.ringfort.core.bytes.Bytes;
+import dev.ringfort.cql.api.ColumnSpec;
+import dev.ringfort.cql.api.Result;
+import dev.ringfort.cql.api.ResultMetadata;
+import dev.ringfort.cql.api.SchemaChange;
+import dev.ringfort.server.protocol.frame.BodyWriter;
+import dev.ringfort.server.protocol.frame.Version;
+import java.util.List;
+
+/** Encodes the body of a RESULT. */
+public final class Results {
+    private static final int VOID = 1;
+    private static final int ROWS = 2;
+    private static final int SET_KEYSPACE = 3;
+    private static final int PREPARED = 4;
+    private static final int SCHEMA_CHANGE = 5;
+
+    private static final int ONE_TABLE = 0x01;
+    private static final int MORE_PAGES = 0x02;
+    private static final int NO_METADATA = 0x04;
+    private static final int METADATA_CHANGED = 0x08;
+
+    private Results() {}
+
+    public static void encode(Result result, KnownColumns known, Version version, BodyWriter out) {
+        switch (result) {
+            case Result.Done _ -> out.i32(VOID);
+            case Result.Rows rows -> rows(rows, known, version, out.i32(ROWS));
+            case Result.SetKeyspace(String keyspace) -> out.i32(SET_KEYSPACE).string(keyspace);
+            case Result.Prepared prepared -> prepared(prepared, version, out.i32(PREPARED));
+            case Result.SchemaChanged(SchemaChange change) -> schemaChange(change, out.i32(SCHEMA_CHANGE));
+        }
+    }
+
+    static void schemaChange(SchemaChange change, BodyWriter out) {
+        out.string(change.change().name()).string(change.target().name()).string(change.keyspace());
+        if (change.name() != null) {
+            out.string(change.name());
+        }
+    }
+
+    private static void rows(Result.Rows rows, KnownColumns known, Version version, BodyWriter out) {
+        ResultMetadata metadata = rows.metadata();
+        boolean skipped = known.suffice(metadata);
+        boolean changed = !skipped && known.outdatedBy(metadata);
+        Bytes pagingState = rows.pagingState();
+        int flags = skipped ? NO_METADATA : tableFlag(metadata.columns());
+        out.i32(flags | (changed ? METADATA_CHANGED : 0) | (pagingState != null ? MORE_PAGES : 0));
+        out.i32(metadata.columns().size());
+        if (pagingState != null) {
+            out.bytes(pagingState);
+        }
+        if (changed) {
+            out.shortBytes(metadata.id());
+        }
+        if (!skipped) {
+            columns(metadata.columns(), version, out);
+        }
+        out.i32(rows.count()).raw(rows.data());
+    }
+
+    private static void prepared(Result.Prepared prepared, Version version, BodyWriter out) {
+        out.shortBytes(prepared.id());
+        if (version != Version.V4) {
+            out.shortBytes(prepared.result().id());
+        }
+        out.i32(tableFlag(prepared.markers())).i32(prepared.markers().size());
+        out.i32(prepared.partitionKeyIndexes().size());
+        prepared.partitionKeyIndexes().forEach(out::u16);
+        columns(prepared.markers(), version, out);
+
+        List<ColumnSpec> returned = prepared.result().columns();
+        out.i32(returned.isEmpty() ? NO_METADATA : tableFlag(returned)).i32(returned.size());
+        columns(returned, version, out);
+    }
+
+    private static void columns(List<ColumnSpec> columns, Version version, BodyWriter out) {
+        boolean oneTable = tableFlag(columns) == ONE_TABLE;
+        for (int i = 0; i < columns.size(); i++) {
+            ColumnSpec column = columns.get(i);
+            if (i == 0 || !oneTable) {
+                out.string(column.keyspace()).string(column.table());
+            }
+            TypeOptions.encode(column.type(), version, out.string(column.name()));
+        }
+    }
+
+    private static int tableFlag(List<ColumnSpec> columns) {
+        for (ColumnSpec column : columns) {
+            ColumnSpec first = columns.getFirst();
+            if (!column.table().equals(first.table()) || !column.keyspace().equals(first.keyspace())) {
+                return 0;
+            }
+        }
+        return columns.isEmpty() ? 0 : ONE_TABLE;
+    }
+}
