@@ -1,0 +1,114 @@
+package dev.ringfort.operator;
+
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.ringfort.admin.AdminClient;
+import dev.ringfort.admin.Ports;
+import dev.ringfort.operator.cluster.ClusterReconciler;
+import dev.ringfort.operator.keyspace.KeyspaceReconciler;
+import dev.ringfort.operator.report.Reporter;
+import dev.ringfort.operator.survey.Survey;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientBuilder;
+import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
+import io.javaoperatorsdk.operator.Operator;
+import io.javaoperatorsdk.operator.OperatorException;
+import io.javaoperatorsdk.operator.RuntimeInfo;
+import io.javaoperatorsdk.operator.processing.retry.GenericRetry;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.concurrent.Callable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** The operator's command. It finds the API server as kubectl does, or through its pod's service account. */
+@Command(
+        name = "ringfort-operator",
+        description = "Runs Ringfort's Cluster and Keyspace resources in every namespace.",
+        showDefaultValues = true)
+public final class RingfortOperator implements Callable<Integer> {
+    private static final Logger LOG = LoggerFactory.getLogger(RingfortOperator.class);
+
+    /** Short, since a reconcile waits for the slowest pod, and whatever times out is tried again. */
+    private static final AdminClient.Timeouts TIMEOUTS =
+            new AdminClient.Timeouts(Duration.ofSeconds(4), Duration.ofSeconds(15), Duration.ofSeconds(15));
+
+    @Option(
+            names = "--node-image",
+            required = true,
+            defaultValue = "${env:RINGFORT_NODE_IMAGE}",
+            paramLabel = "IMAGE",
+            description = "The image of a new Cluster that names none. Also RINGFORT_NODE_IMAGE.")
+    private String nodeImage = "";
+
+    @Option(
+            names = "--probe-port",
+            defaultValue = "${env:RINGFORT_PROBE_PORT:-8080}",
+            paramLabel = "PORT",
+            description = "Where /livez and /readyz are served. Also RINGFORT_PROBE_PORT.")
+    private int probePort;
+
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            description = "Shows this help.")
+    boolean help;
+
+    private RingfortOperator() {}
+
+    public static void main(String[] args) {
+        System.exit(new CommandLine(new RingfortOperator()).execute(args));
+    }
+
+    @Override
+    public Integer call() throws InterruptedException {
+        Operator operator = operator(kubernetes(), new AdminClient(TIMEOUTS));
+        RuntimeInfo state = operator.getRuntimeInfo();
+        try {
+            Probes.serve(
+                    new InetSocketAddress(probePort), () -> state.isStarted() && state.allEventSourcesAreHealthy());
+            operator.start();
+        } catch (IOException e) {
+            LOG.error("Cannot serve the probes on port {}: {}", probePort, e.getMessage());
+            return 1;
+        } catch (OperatorException e) {
+            LOG.error(
+                    "Cannot watch the API server. Is it reachable, and are Ringfort's CRDs and RBAC rules installed?",
+                    e);
+            return 1;
+        }
+        Runtime.getRuntime().addShutdownHook(new Thread(operator::stop));
+        Thread.currentThread().join();
+        return 0;
+    }
+
+    private Operator operator(KubernetesClient client, AdminClient admin) {
+        var survey = new Survey(admin, Ports.ADMIN);
+        var reporter = new Reporter(client, InstantSource.system());
+        // The SDK would give up after five attempts, and leave the resource as it is until it is next edited.
+        var forEver = new GenericRetry()
+                .withoutMaxAttempts()
+                .setMaxInterval(Duration.ofSeconds(30).toMillis());
+        var operator = new Operator(settings ->
+                settings.withKubernetesClient(client).withReconciliationTerminationTimeout(Duration.ofSeconds(5)));
+        operator.register(
+                new ClusterReconciler(client, admin, survey, reporter, nodeImage),
+                settings -> settings.withRetry(forEver));
+        operator.register(
+                new KeyspaceReconciler(client, admin, survey, reporter), settings -> settings.withRetry(forEver));
+        return operator;
+    }
+
+    /** Ignores unknown fields, since CRDs are upgraded before the operator is. */
+    private static KubernetesClient kubernetes() {
+        var json = new ObjectMapper().disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES);
+        return new KubernetesClientBuilder()
+                .withKubernetesSerialization(new KubernetesSerialization(json, true))
+                .build();
+    }
+}

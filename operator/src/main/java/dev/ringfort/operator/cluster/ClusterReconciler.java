@@ -1,0 +1,166 @@
+package dev.ringfort.operator.cluster;
+
+import dev.ringfort.admin.AdminClient;
+import dev.ringfort.admin.AdminException;
+import dev.ringfort.operator.ledger.LedgerSecret;
+import dev.ringfort.operator.manifest.Labels;
+import dev.ringfort.operator.manifest.Names;
+import dev.ringfort.operator.report.Finding;
+import dev.ringfort.operator.report.Reason;
+import dev.ringfort.operator.report.Reporter;
+import dev.ringfort.operator.report.Verdict;
+import dev.ringfort.operator.resource.Cluster;
+import dev.ringfort.operator.resource.ClusterStatus;
+import dev.ringfort.operator.resource.Condition;
+import dev.ringfort.operator.survey.Survey;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.Service;
+import io.fabric8.kubernetes.api.model.apps.StatefulSet;
+import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudget;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.javaoperatorsdk.operator.api.config.informer.InformerEventSourceConfiguration;
+import io.javaoperatorsdk.operator.api.reconciler.Context;
+import io.javaoperatorsdk.operator.api.reconciler.ControllerConfiguration;
+import io.javaoperatorsdk.operator.api.reconciler.ErrorStatusUpdateControl;
+import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
+import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
+import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
+import io.javaoperatorsdk.operator.processing.event.ResourceID;
+import io.javaoperatorsdk.operator.processing.event.source.EventSource;
+import io.javaoperatorsdk.operator.processing.event.source.informer.InformerEventSource;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import java.util.stream.Collectors;
+
+/**
+ * Observes a Cluster, takes one step and reports. It has no finalizer: Kubernetes deletes what the Cluster owns, and the
+ * rest is meant to stay. The SDK calls it from many threads, but from one at a time for each Cluster.
+ */
+@ControllerConfiguration(name = "cluster")
+public final class ClusterReconciler implements Reconciler<Cluster> {
+    private static final Duration AFTER_AN_ACTION = Duration.ofMillis(100);
+
+    /** Each failure may have cost a timeout, and the observation ages meanwhile. */
+    private static final int MAX_FAILURES = 8;
+
+    private final KubernetesClient client;
+    private final Observer observer;
+    private final Actions actions;
+    private final Reporter reporter;
+    private final String defaultImage;
+
+    public ClusterReconciler(
+            KubernetesClient client, AdminClient admin, Survey survey, Reporter reporter, String defaultImage) {
+        this.client = client;
+        this.observer = new Observer(client, survey);
+        this.actions = new Actions(client, admin, reporter);
+        this.reporter = reporter;
+        this.defaultImage = defaultImage;
+    }
+
+    @Override
+    public UpdateControl<Cluster> reconcile(Cluster cluster, Context<Cluster> context) {
+        var desired = new Desired(cluster, defaultImage, UUID.randomUUID());
+        var secret = LedgerSecret.read(client, cluster.getMetadata().getNamespace(), desired.names());
+        Observed observed = observer.observe(secret);
+
+        Map<Step.Action, Finding> failures = new LinkedHashMap<>();
+        Step step = takeOne(desired, observed, secret, failures);
+
+        List<Finding> findings = new ArrayList<>(failures.values());
+        findings.addAll(
+                switch (step) {
+                    case Step.Settled _ -> List.of();
+                    case Step.Wait(var blockers) -> blockers;
+                    case Step.Action _ -> unfinished(new Diagnosis(desired, observed).findings());
+                });
+        var verdict = new Verdict(findings);
+        reporter.publish(cluster, context, verdict, ready -> status(desired, observed, ready));
+        return UpdateControl.<Cluster>noUpdate()
+                .rescheduleAfter(step instanceof Step.Action ? AFTER_AN_ACTION : verdict.recheckAfter());
+    }
+
+    @Override
+    public ErrorStatusUpdateControl<Cluster> updateErrorStatus(
+            Cluster cluster, Context<Cluster> context, Exception error) {
+        String service = new Names(cluster.getMetadata().getName()).clients();
+        reporter.publish(
+                cluster,
+                context,
+                Verdict.of(Finding.failure("reconcile the cluster", error)),
+                ready -> new ClusterStatus(ready.observedGeneration(), List.of(ready), null, service, null, null));
+        return ErrorStatusUpdateControl.noStatusUpdate();
+    }
+
+    /** The watches only say when to look. */
+    @Override
+    public List<EventSource<?, Cluster>> prepareEventSources(EventSourceContext<Cluster> context) {
+        return List.of(
+                watch(Pod.class, context),
+                watch(StatefulSet.class, context),
+                watch(Service.class, context),
+                watch(PodDisruptionBudget.class, context));
+    }
+
+    /** Returns the action that succeeded, or the planner's word when none is left. */
+    private Step takeOne(Desired desired, Observed observed, LedgerSecret secret, Map<Step.Action, Finding> failures) {
+        while (failures.size() < MAX_FAILURES) {
+            Step step = Planner.next(desired, observed, failures.keySet());
+            if (!(step instanceof Step.Action action)) {
+                return step;
+            }
+            try {
+                actions.take(action, desired.cluster(), secret);
+                return action;
+            } catch (KubernetesClientException | AdminException e) {
+                failures.put(action, Finding.failure(action.describe(), e));
+            }
+        }
+        return new Step.Wait(List.of());
+    }
+
+    /** An action's effect has not been observed yet, so the cluster is not ready even if nothing else was amiss. */
+    private static List<Finding> unfinished(List<Finding> findings) {
+        return findings.isEmpty() ? List.of(Reason.PROGRESSING.because("The spec is being applied.")) : findings;
+    }
+
+    private static ClusterStatus status(Desired desired, Observed observed, Condition ready) {
+        Map<String, Long> serving = observed.pods()
+                .filter(observed::serves)
+                .collect(Collectors.groupingBy(pod -> pod.slot().datacenter(), Collectors.counting()));
+        var datacenters = new Provisioning(desired, observed)
+                .datacenters()
+                .map(name -> new ClusterStatus.DatacenterStatus(
+                        name,
+                        desired.names().datacenter(name),
+                        desired.nodes(name),
+                        serving.getOrDefault(name, 0L).intValue()))
+                .toList();
+        return new ClusterStatus(
+                ready.observedGeneration(),
+                List.of(ready),
+                observed.ledger().map(ledger -> ledger.clusterId().toString()).orElse(null),
+                desired.names().clients(),
+                observed.pods().filter(observed::serves).count() + "/"
+                        + desired.slots().count(),
+                datacenters);
+    }
+
+    private static <T extends HasMetadata> EventSource<T, Cluster> watch(
+            Class<T> kind, EventSourceContext<Cluster> context) {
+        var configuration = InformerEventSourceConfiguration.from(kind, Cluster.class)
+                .withLabelSelector(Labels.MANAGED_BY + "=" + Labels.OPERATOR + "," + Labels.CLUSTER)
+                .withSecondaryToPrimaryMapper(object -> Set.of(new ResourceID(
+                        object.getMetadata().getLabels().get(Labels.CLUSTER),
+                        object.getMetadata().getNamespace())))
+                .build();
+        return new InformerEventSource<>(configuration, context);
+    }
+}

@@ -1,0 +1,130 @@
+package dev.ringfort.operator.keyspace;
+
+import dev.ringfort.admin.KeyspaceSettings;
+import dev.ringfort.admin.Ring;
+import dev.ringfort.operator.report.Finding;
+import dev.ringfort.operator.report.Reason;
+import dev.ringfort.operator.resource.ClusterSpec;
+import dev.ringfort.operator.resource.Datacenter;
+import dev.ringfort.operator.resource.Keyspace;
+import dev.ringfort.operator.resource.KeyspaceSpec;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+
+/** Decides the next step for a Keyspace. A pure function of the resource and of what was seen. */
+record KeyspacePlanner(Keyspace resource) {
+
+    KeyspaceStep next(Sighting sighting) {
+        return resource.isMarkedForDeletion() ? toDelete(sighting) : toApply(sighting);
+    }
+
+    static String describe(Map<String, Integer> replication) {
+        return new TreeMap<>(replication)
+                .entrySet().stream()
+                        .map(entry -> entry.getKey() + ":" + entry.getValue())
+                        .collect(Collectors.joining(","));
+    }
+
+    private KeyspaceStep toApply(Sighting sighting) {
+        return switch (sighting) {
+            case Sighting.NoCluster _ ->
+                new KeyspaceStep.Wait(Reason.CLUSTER_NOT_FOUND.because(
+                        "There is no Cluster %s in this namespace yet.", spec().cluster()));
+            case Sighting.NoNode none ->
+                new KeyspaceStep.Wait(misfit(none.cluster()).orElseGet(this::noNode));
+            case Sighting.Reached reached ->
+                reached.keyspace().map(existing -> toAdopt(reached, existing)).orElseGet(() -> toCreate(reached));
+        };
+    }
+
+    private KeyspaceStep toCreate(Sighting.Reached reached) {
+        return misfit(reached.cluster())
+                .or(() -> shortage(reached.ring()))
+                .<KeyspaceStep>map(KeyspaceStep.Wait::new)
+                .orElse(new KeyspaceStep.Create(reached.node()));
+    }
+
+    private KeyspaceStep toAdopt(Sighting.Reached reached, KeyspaceSettings existing) {
+        String manager = existing.managedBy();
+        if (manager != null && !manages(existing)) {
+            // A resource that was deleted while its Cluster was away could not release the keyspace itself.
+            return reached.managerExists()
+                    ? new KeyspaceStep.Wait(Reason.MANAGED_ELSEWHERE.because(
+                            "Keyspace %s is managed by the resource %s. Delete this resource, or name another keyspace in a new one.",
+                            resource.cqlName(), manager))
+                    : new KeyspaceStep.Release(reached.node(), manager);
+        }
+        if (!existing.replication().equals(spec().replication())) {
+            return new KeyspaceStep.Wait(Reason.REPLICATION_CHANGE_REFUSED.because(
+                    "Keyspace %s exists with the replication %s, and changing it to %s is not supported. Set spec.replication to what it has.",
+                    resource.cqlName(), describe(existing.replication()), describe(spec().replication())));
+        }
+        return manages(existing) ? new KeyspaceStep.Settled() : new KeyspaceStep.Adopt(reached.node());
+    }
+
+    /** Only a keyspace that this resource manages is ever dropped, not one that it merely names. */
+    private KeyspaceStep toDelete(Sighting sighting) {
+        boolean drop = spec().deletionPolicy() == KeyspaceSpec.DeletionPolicy.DELETE;
+        return switch (sighting) {
+            case Sighting.NoCluster _ -> drop ? new KeyspaceStep.Abandon() : new KeyspaceStep.Settled();
+            case Sighting.NoNode none -> none.founded() ? new KeyspaceStep.Wait(noNode()) : new KeyspaceStep.Settled();
+            case Sighting.Reached reached
+            when reached.keyspace().filter(this::manages).isEmpty() -> new KeyspaceStep.Settled();
+            case Sighting.Reached reached ->
+                drop
+                        ? new KeyspaceStep.Drop(reached.node())
+                        : new KeyspaceStep.Release(
+                                reached.node(), resource.getMetadata().getName());
+        };
+    }
+
+    /** Why the cluster, even when complete, could not hold the replicas. */
+    private Optional<Finding> misfit(ClusterSpec cluster) {
+        for (var entry : new TreeMap<>(spec().replication()).entrySet()) {
+            Optional<Datacenter> datacenter = cluster.datacenter(entry.getKey());
+            if (datacenter.isEmpty()) {
+                return Optional.of(Reason.UNKNOWN_DATACENTER.because(
+                        "Cluster %s has no datacenter %s; it has %s.",
+                        spec().cluster(),
+                        entry.getKey(),
+                        cluster.datacenters().stream().map(Datacenter::name).collect(Collectors.joining(", "))));
+            }
+            if (datacenter.get().nodes() < entry.getValue()) {
+                return Optional.of(Reason.TOO_FEW_NODES.because(
+                        "Datacenter %s has nodes: %d, too few for %d replicas. Add nodes or ask for fewer replicas.",
+                        entry.getKey(), datacenter.get().nodes(), entry.getValue()));
+            }
+        }
+        return Optional.empty();
+    }
+
+    /** The keyspace waits for its replicas to join, so that Ready means that every consistency level can be met. */
+    private Optional<Finding> shortage(Ring ring) {
+        for (var entry : new TreeMap<>(spec().replication()).entrySet()) {
+            long joined = ring.members().stream()
+                    .filter(member ->
+                            member.datacenter().equals(entry.getKey()) && member.state() == Ring.Member.State.NORMAL)
+                    .count();
+            if (joined < entry.getValue()) {
+                return Optional.of(Reason.WAITING_FOR_CLUSTER.because(
+                        "In datacenter %s, %d of the %d nodes that the replicas need have joined.",
+                        entry.getKey(), joined, entry.getValue()));
+            }
+        }
+        return Optional.empty();
+    }
+
+    private Finding noNode() {
+        return Reason.WAITING_FOR_CLUSTER.because("No node of Cluster %s serves.", spec().cluster());
+    }
+
+    private boolean manages(KeyspaceSettings existing) {
+        return resource.getMetadata().getName().equals(existing.managedBy());
+    }
+
+    private KeyspaceSpec spec() {
+        return resource.getSpec();
+    }
+}

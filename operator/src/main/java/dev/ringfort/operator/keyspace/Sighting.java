@@ -1,0 +1,34 @@
+package dev.ringfort.operator.keyspace;
+
+import dev.ringfort.admin.KeyspaceSettings;
+import dev.ringfort.admin.Ring;
+import dev.ringfort.operator.resource.ClusterSpec;
+import java.net.InetSocketAddress;
+import java.util.Optional;
+
+/** What one look found of a Keyspace's cluster, and of the keyspace in it. */
+sealed interface Sighting {
+
+    /** There is no such Cluster, or it is being deleted. Its volumes may well be there. */
+    record NoCluster() implements Sighting {}
+
+    /**
+     * No node serves.
+     *
+     * @param founded whether one ever did; if not, there is no keyspace
+     */
+    record NoNode(ClusterSpec cluster, boolean founded) implements Sighting {}
+
+    /**
+     * A node of the cluster answered.
+     *
+     * @param managerExists whether the resource that manages the keyspace, if any does, still exists and names it
+     */
+    record Reached(
+            ClusterSpec cluster,
+            InetSocketAddress node,
+            Ring ring,
+            Optional<KeyspaceSettings> keyspace,
+            boolean managerExists)
+            implements Sighting {}
+}

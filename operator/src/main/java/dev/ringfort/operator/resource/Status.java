@@ -1,0 +1,18 @@
+package dev.ringfort.operator.resource;
+
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** What the status of every Ringfort resource has. */
+public sealed interface Status permits ClusterStatus, KeyspaceStatus {
+    @Nullable
+    List<Condition> conditions();
+
+    default Optional<Condition> ready() {
+        return Optional.ofNullable(conditions()).stream()
+                .flatMap(List::stream)
+                .filter(condition -> Condition.READY.equals(condition.type()))
+                .findFirst();
+    }
+}

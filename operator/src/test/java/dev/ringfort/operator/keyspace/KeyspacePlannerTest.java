@@ -1,0 +1,118 @@
+package dev.ringfort.operator.keyspace;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.ringfort.admin.KeyspaceSettings;
+import dev.ringfort.admin.Ring;
+import dev.ringfort.operator.report.Reason;
+import dev.ringfort.operator.resource.ClusterSpec;
+import dev.ringfort.operator.resource.Specs;
+import java.net.InetSocketAddress;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+class KeyspacePlannerTest {
+    private static final InetSocketAddress NODE = InetSocketAddress.createUnresolved("node", 1);
+    private static final ClusterSpec CLUSTER =
+            Specs.cluster("shop", "datacenters: [{name: east, nodes: 3}]").getSpec();
+    private static final String THREE = "replication: {east: 3}";
+    private static final String DROPPED = THREE + ", deletionPolicy: Delete";
+
+    @Test
+    void aKeyspaceWaitsForItsClusterAndItsReplicasAndIsThenCreated() {
+        assertThat(reason(applied(THREE).next(new Sighting.NoCluster()))).isEqualTo(Reason.CLUSTER_NOT_FOUND);
+        assertThat(reason(applied(THREE).next(new Sighting.NoNode(CLUSTER, false))))
+                .isEqualTo(Reason.WAITING_FOR_CLUSTER);
+        assertThat(reason(applied(THREE).next(absent(2)))).isEqualTo(Reason.WAITING_FOR_CLUSTER);
+        assertThat(applied(THREE).next(absent(3))).isEqualTo(new KeyspaceStep.Create(NODE));
+        assertThat(applied(THREE).next(existing(3, "app", true))).isEqualTo(new KeyspaceStep.Settled());
+    }
+
+    @Test
+    void replicasThatTheClusterCouldNeverHoldAreRefused() {
+        assertThat(reason(applied("replication: {East: 3}").next(absent(3)))).isEqualTo(Reason.UNKNOWN_DATACENTER);
+        assertThat(reason(applied("replication: {east: 4}").next(absent(3)))).isEqualTo(Reason.TOO_FEW_NODES);
+    }
+
+    @Test
+    void anExistingKeyspaceIsAdoptedOnlyWithItsOwnReplication() {
+        assertThat(applied(THREE).next(existing(3, null, false))).isEqualTo(new KeyspaceStep.Adopt(NODE));
+        assertThat(reason(applied(THREE).next(existing(2, null, false)))).isEqualTo(Reason.REPLICATION_CHANGE_REFUSED);
+    }
+
+    @Test
+    void aChangeOfReplicationIsRefusedWithWhatToSetItBackTo() {
+        assertThat(applied(THREE).next(existing(1, "app", true)))
+                .isInstanceOfSatisfying(
+                        KeyspaceStep.Wait.class,
+                        wait -> assertThat(wait.finding().message()).contains("replication east:1"));
+    }
+
+    @Test
+    void anotherResourcesKeyspaceIsTakenOverOnlyOnceThatResourceIsGone() {
+        assertThat(reason(applied(THREE).next(existing(3, "other", true)))).isEqualTo(Reason.MANAGED_ELSEWHERE);
+        assertThat(applied(THREE).next(existing(3, "other", false))).isEqualTo(new KeyspaceStep.Release(NODE, "other"));
+    }
+
+    @Test
+    void deletionKeepsTheDataUnlessThePolicySaysDelete() {
+        assertThat(deleted(THREE).next(existing(3, "app", true))).isEqualTo(new KeyspaceStep.Release(NODE, "app"));
+        assertThat(deleted(DROPPED).next(existing(3, "app", true))).isEqualTo(new KeyspaceStep.Drop(NODE));
+    }
+
+    @Test
+    void aKeyspaceThatTheResourceNeverManagedIsNotDropped() {
+        assertThat(deleted(DROPPED).next(existing(2, null, false))).isEqualTo(new KeyspaceStep.Settled());
+        assertThat(deleted(DROPPED).next(existing(3, "other", true))).isEqualTo(new KeyspaceStep.Settled());
+    }
+
+    @Test
+    void deletionWaitsForAClusterThatIsDownButNotForOneThatIsGoneOrNeverRan() {
+        assertThat(reason(deleted(DROPPED).next(new Sighting.NoNode(CLUSTER, true))))
+                .isEqualTo(Reason.WAITING_FOR_CLUSTER);
+        assertThat(deleted(DROPPED).next(new Sighting.NoNode(CLUSTER, false))).isEqualTo(new KeyspaceStep.Settled());
+        assertThat(deleted(THREE).next(new Sighting.NoCluster())).isEqualTo(new KeyspaceStep.Settled());
+        assertThat(deleted(DROPPED).next(new Sighting.NoCluster())).isEqualTo(new KeyspaceStep.Abandon());
+    }
+
+    private static KeyspacePlanner applied(String fields) {
+        return new KeyspacePlanner(Specs.keyspace("app", "cluster: shop, " + fields));
+    }
+
+    private static KeyspacePlanner deleted(String fields) {
+        KeyspacePlanner planner = applied(fields);
+        planner.resource().getMetadata().setDeletionTimestamp("2026-01-01T00:00:00Z");
+        return planner;
+    }
+
+    private static Sighting absent(int members) {
+        return new Sighting.Reached(CLUSTER, NODE, ring(members), Optional.empty(), false);
+    }
+
+    private static Sighting existing(int replicas, String manager, boolean managerExists) {
+        return new Sighting.Reached(
+                CLUSTER,
+                NODE,
+                ring(3),
+                Optional.of(new KeyspaceSettings(Map.of("east", replicas), manager)),
+                managerExists);
+    }
+
+    private static Ring ring(int members) {
+        return new Ring(
+                new UUID(1, 1),
+                "shop",
+                new Ring.Epoch(1, 1),
+                IntStream.range(0, members)
+                        .mapToObj(i -> new Ring.Member(
+                                new UUID(0, i), null, "east", "a", Ring.Member.State.NORMAL, true, true, 16, 0, 0))
+                        .toList());
+    }
+
+    private static Reason reason(KeyspaceStep step) {
+        return ((KeyspaceStep.Wait) step).finding().reason();
+    }
+}

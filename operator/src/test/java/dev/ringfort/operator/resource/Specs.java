@@ -1,0 +1,25 @@
+package dev.ringfort.operator.resource;
+
+import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
+
+/** Resources for tests, written as users write them. */
+public final class Specs {
+    private Specs() {}
+
+    public static Cluster cluster(String name, String spec) {
+        return new KubernetesSerialization().unmarshal(manifest("Cluster", name, spec), Cluster.class);
+    }
+
+    public static Keyspace keyspace(String name, String spec) {
+        return new KubernetesSerialization().unmarshal(manifest("Keyspace", name, spec), Keyspace.class);
+    }
+
+    private static String manifest(String kind, String name, String spec) {
+        return """
+                apiVersion: ringfort.dev/v1alpha1
+                kind: %s
+                metadata: {name: '%s', namespace: data, uid: first, generation: 1}
+                spec: {%s}
+                """.formatted(kind, name, spec);
+    }
+}
