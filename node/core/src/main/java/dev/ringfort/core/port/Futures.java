@@ -1,13 +1,33 @@
 package dev.ringfort.core.port;
 
+import java.util.Collection;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Two things that {@link CompletableFuture} makes awkward. */
+/** The few things that {@link CompletableFuture} makes awkward. */
 public final class Futures {
     private Futures() {}
+
+    public static CompletableFuture<Void> done() {
+        return CompletableFuture.allOf();
+    }
+
+    /** Completes once every one has, and fails if any did. */
+    public static CompletableFuture<Void> all(Collection<? extends CompletableFuture<?>> futures) {
+        return CompletableFuture.allOf(futures.toArray(CompletableFuture<?>[]::new));
+    }
+
+    /** Starts the work, and makes a failure to start it a failure of its future. */
+    public static <T extends @Nullable Object> CompletableFuture<T> attempt(Supplier<CompletableFuture<T>> work) {
+        try {
+            return work.get();
+        } catch (RuntimeException failure) {
+            return CompletableFuture.failedFuture(failure);
+        }
+    }
 
     /** Hands the outcome to one of two callbacks, on the thread that completes the future. */
     @SuppressWarnings("FutureReturnValueIgnored") // Both outcomes are handled, and so is a callback that throws.
