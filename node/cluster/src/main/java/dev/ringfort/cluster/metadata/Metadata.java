@@ -1,15 +1,24 @@
 package dev.ringfort.cluster.metadata;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.ringfort.cluster.identity.ClusterId;
 import dev.ringfort.cluster.identity.HostId;
+import dev.ringfort.core.bytes.Bytes;
+import dev.ringfort.core.bytes.Decoder;
 import dev.ringfort.core.bytes.Encoder;
+import dev.ringfort.core.bytes.MalformedException;
 import dev.ringfort.core.schema.Schema;
+import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
 import java.util.SortedMap;
 import java.util.SortedSet;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.UUID;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,6 +26,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param schemaEpoch the epoch at which the schema last changed
  * @param placementEpoch the epoch at which a move last took a step; replicas refuse requests routed before it
+ * @param recentChanges the ids of the latest changes, by which a proposer recognises its own
  */
 public record Metadata(
         ClusterId cluster,
@@ -26,7 +36,53 @@ public record Metadata(
         Epoch placementEpoch,
         SortedMap<HostId, Member> members,
         @Nullable Move move,
-        Schema schema) {
+        Schema schema,
+        List<Long> recentChanges) {
+    private static final int FORMAT = 1;
+    private static final int CHANGES_REMEMBERED = 64;
+
+    public static Metadata first(ClusterId cluster, String name, Member founder) {
+        var epoch = new Epoch(1, 1);
+        return new Metadata(cluster, name, epoch, epoch, epoch, byId(List.of(founder)), null, Schema.EMPTY, List.of());
+    }
+
+    public Member member(HostId id) {
+        return requireNonNull(members.get(id), () -> id + " is not a member");
+    }
+
+    public Metadata with(Member member) {
+        SortedMap<HostId, Member> next =
+                byId(Stream.concat(members.values().stream(), Stream.of(member)).toList());
+        return new Metadata(
+                cluster, clusterName, epoch, schemaEpoch, placementEpoch, next, move, schema, recentChanges);
+    }
+
+    public Metadata withMove(@Nullable Move next) {
+        return new Metadata(
+                cluster, clusterName, epoch, schemaEpoch, placementEpoch, members, next, schema, recentChanges);
+    }
+
+    public Metadata withSchema(Schema next) {
+        return new Metadata(
+                cluster, clusterName, epoch, schemaEpoch, placementEpoch, members, move, next, recentChanges);
+    }
+
+    /** This content as the version that follows {@code base}, made by the given change. */
+    public Metadata succeeding(Metadata base, long change) {
+        Epoch next = base.epoch.next();
+        return new Metadata(
+                cluster,
+                clusterName,
+                next,
+                schema.equals(base.schema) ? base.schemaEpoch : next,
+                Objects.equals(move, base.move) ? base.placementEpoch : next,
+                members,
+                move,
+                schema,
+                Stream.concat(Stream.of(change), base.recentChanges.stream())
+                        .limit(CHANGES_REMEMBERED)
+                        .toList());
+    }
 
     /** The members that reads are routed by, which are the ones that drivers are told of. */
     public List<Member> readMembers() {
@@ -50,5 +106,53 @@ public record Metadata(
         cluster.encode(out);
         schemaEpoch.encode(out);
         return UUID.nameUUIDFromBytes(out.toBytes().toArray());
+    }
+
+    /** The form in which metadata is stored, voted on and sent. */
+    public Bytes toBytes() {
+        Encoder out = new Encoder().varint(FORMAT);
+        epoch.encode(out);
+        cluster.encode(out);
+        schemaEpoch.encode(out.text(clusterName));
+        placementEpoch.encode(out);
+        out.list(members.values(), Member::encode).nullable(move, Move::encode);
+        schema.encode(out);
+        return out.list(recentChanges, (change, to) -> to.i64(change)).toBytes();
+    }
+
+    public static Metadata fromBytes(Bytes bytes) {
+        Decoder in = open(bytes);
+        Epoch epoch = Epoch.decode(in);
+        return new Metadata(
+                ClusterId.decode(in),
+                in.text(),
+                epoch,
+                Epoch.decode(in),
+                Epoch.decode(in),
+                byId(in.list(Member::decode)),
+                in.nullable(Move::decode),
+                Schema.decode(in),
+                List.copyOf(in.list(Decoder::i64)));
+    }
+
+    /** The epoch alone, without the cost of reading the rest. */
+    public static Epoch epochOf(Bytes bytes) {
+        return Epoch.decode(open(bytes));
+    }
+
+    private static Decoder open(Bytes bytes) {
+        var in = new Decoder(bytes);
+        int format = in.count();
+        if (format > FORMAT) {
+            throw new MalformedException("a newer Ringfort wrote the metadata, in format " + format);
+        }
+        return in;
+    }
+
+    /** Of two members with one id, the later stays. */
+    private static SortedMap<HostId, Member> byId(List<Member> members) {
+        SortedMap<HostId, Member> byId = new TreeMap<>();
+        members.forEach(member -> byId.put(member.id(), member));
+        return Collections.unmodifiableSortedMap(byId);
     }
 }

@@ -1,0 +1,68 @@
+package dev.ringfort.cluster.coordination;
+
+import dev.ringfort.cluster.gossip.Peers;
+import dev.ringfort.cluster.identity.HostId;
+import dev.ringfort.cluster.messaging.Messenger;
+import dev.ringfort.cluster.metadatalog.Stamp;
+import dev.ringfort.cluster.placement.Placement;
+import dev.ringfort.cluster.placement.Replicas;
+import dev.ringfort.cluster.replica.WriteRequest;
+import dev.ringfort.cluster.ring.Owner;
+import dev.ringfort.core.request.Mutation;
+import dev.ringfort.core.request.Query;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Predicate;
+
+/** What every request of one loop shares: the way to the replicas, and who is up. Only that loop may touch it. */
+final class Dispatcher {
+    private final HostId self;
+    private final String datacenter;
+    private final Messenger messenger;
+    private final Predicate<HostId> isUp;
+    private final Speculation speculation;
+
+    Dispatcher(HostId self, String datacenter, Messenger messenger, Peers peers) {
+        this.self = self;
+        this.datacenter = datacenter;
+        this.messenger = messenger;
+        this.isUp = id -> id.equals(self) || peers.isUp(id);
+        this.speculation = new Speculation(messenger.loop());
+    }
+
+    Stamp stamp(Placement placement) {
+        return new Stamp(self, placement.metadata().epoch());
+    }
+
+    Tally tally(Consistency level, List<Owner> replicas, List<Quota> quotas) {
+        return new Tally(level, replicas, quotas, isUp);
+    }
+
+    Tally everyOneOf(List<Owner> replicas) {
+        return tally(Consistency.ALL, replicas, List.of(Quota.all(replicas)));
+    }
+
+    Tally forRead(Replicas replicas, Consistency level) {
+        return tally(
+                level, replicas.readers(), Quota.of(level, replicas.readers(), replicas.replication(), datacenter));
+    }
+
+    /** While a range moves, a write meets its level among the old replicas and among the new separately. */
+    Tally forWrite(Replicas replicas, Consistency level) {
+        List<Quota> quotas = Quota.of(level, replicas.before(), replicas.replication(), datacenter);
+        if (replicas.isMoving()) {
+            quotas = new ArrayList<>(quotas);
+            quotas.addAll(Quota.of(level, replicas.after(), replicas.replication(), datacenter));
+        }
+        return tally(level, replicas.writers(), quotas);
+    }
+
+    CompletableFuture<Void> write(Stamp routedBy, Mutation mutation, Tally tally) {
+        return new WriteRound(messenger, new WriteRequest(routedBy, mutation), tally).send(datacenter);
+    }
+
+    CompletableFuture<List<ReadRound.Answer>> read(Stamp routedBy, Query query, Tally tally, boolean digests) {
+        return new ReadRound(messenger, routedBy, query, tally).send(digests, speculation);
+    }
+}

@@ -1,0 +1,173 @@
+package dev.ringfort.cluster.coordination;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.CompletableFuture.failedFuture;
+
+import dev.ringfort.cluster.gossip.Peers;
+import dev.ringfort.cluster.identity.HostId;
+import dev.ringfort.cluster.messaging.Messenger;
+import dev.ringfort.cluster.metadatalog.LocalMetadata;
+import dev.ringfort.cluster.metadatalog.MetadataExchange;
+import dev.ringfort.cluster.metadatalog.Stamp;
+import dev.ringfort.cluster.placement.Placement;
+import dev.ringfort.cluster.placement.ReplicaMap;
+import dev.ringfort.cluster.placement.Replicas;
+import dev.ringfort.core.data.Token;
+import dev.ringfort.core.data.TokenRange;
+import dev.ringfort.core.port.Futures;
+import dev.ringfort.core.port.Loop;
+import dev.ringfort.core.request.Mutation;
+import dev.ringfort.core.request.Page;
+import dev.ringfort.core.request.Position;
+import dev.ringfort.core.request.Query;
+import dev.ringfort.core.request.Scope;
+import dev.ringfort.core.request.Update;
+import dev.ringfort.core.schema.TableId;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** The coordinator of one loop: it routes each request by the current placement, and again if that proves outdated. */
+public final class LoopCoordinator implements Coordinator {
+    private final Loop loop;
+    private final LocalMetadata local;
+    private final MetadataExchange exchange;
+    private final Dispatcher dispatcher;
+
+    public LoopCoordinator(
+            HostId self,
+            String datacenter,
+            Messenger messenger,
+            LocalMetadata local,
+            MetadataExchange exchange,
+            Peers peers) {
+        this.loop = messenger.loop();
+        this.local = local;
+        this.exchange = exchange;
+        this.dispatcher = new Dispatcher(self, datacenter, messenger, peers);
+    }
+
+    @Override
+    public CompletableFuture<Void> write(List<Mutation> mutations, Consistency level) {
+        try {
+            Placement placement = local.placement();
+            if (mutations.size() == 1) {
+                return send(mutations.getFirst(), route(mutations.getFirst(), level, placement), placement);
+            }
+            List<Tally> tallies = mutations.stream()
+                    .map(each -> route(each, level, placement))
+                    .toList();
+            return Futures.all(IntStream.range(0, mutations.size())
+                    .mapToObj(i -> send(mutations.get(i), tallies.get(i), placement))
+                    .toList());
+        } catch (CoordinationException | UnknownTableException refused) {
+            return failedFuture(refused);
+        }
+    }
+
+    @Override
+    public CompletableFuture<Page> read(Query query, Consistency level) {
+        try {
+            Placement placement = local.placement();
+            Replicas replicas = replicasOf(query.table(), query.lowestKey().token(), placement);
+            CompletableFuture<Page> page = switch (query.scope()) {
+                case Scope.Key _ -> readFrom(replicas, query, level, placement);
+                case Scope.Range(TokenRange wanted) -> scan(wanted, replicas, query, level, placement);
+            };
+            return rerouting(page, _ -> read(query, level));
+        } catch (CoordinationException | UnknownTableException refused) {
+            return failedFuture(refused);
+        }
+    }
+
+    /**
+     * One step of filling a moving range: brings all its old replicas to their merge for one page, and gives that to
+     * the newcomers. Fails unless every one of them takes part, since any may be alone in holding a write.
+     *
+     * @param query forward, and within the range
+     */
+    public CompletableFuture<Page> copy(Query query, Replicas replicas, Placement placement) {
+        Stamp stamp = dispatcher.stamp(placement);
+        return Futures.attempt(new RepairingRead(
+                        dispatcher, stamp, query, () -> dispatcher.everyOneOf(replicas.before()))::run)
+                .thenCompose(page ->
+                        page.data().isEmpty() || replicas.newcomers().isEmpty()
+                                ? completedFuture(page)
+                                : dispatcher
+                                        .write(
+                                                stamp,
+                                                Mutation.of(query.table(), page.data()),
+                                                dispatcher.everyOneOf(replicas.newcomers()))
+                                        .thenApply(_ -> page));
+    }
+
+    private Tally route(Mutation mutation, Consistency level, Placement placement) {
+        Update first = mutation.updates().getFirst();
+        return dispatcher.forWrite(replicasOf(first.table(), first.data().firstToken(), placement), level);
+    }
+
+    private CompletableFuture<Void> send(Mutation mutation, Tally tally, Placement placement) {
+        // Some replica may have the write by now, so a second try that finds too few up must not say Unavailable.
+        return rerouting(
+                dispatcher.write(dispatcher.stamp(placement), mutation, tally),
+                outdated -> write(List.of(mutation), tally.level())
+                        .exceptionallyCompose(failure -> failedFuture(
+                                Futures.cause(failure) instanceof CoordinationException.Unavailable
+                                        ? outdated.otherwise
+                                        : failure)));
+    }
+
+    /** Reads no further than these replicas hold, and ends the page there so that the next goes to their neighbours. */
+    private CompletableFuture<Page> scan(
+            TokenRange wanted, Replicas replicas, Query query, Consistency level, Placement placement) {
+        Token start = Collections.max(List.of(wanted.start(), replicas.range().start()));
+        Token end = Collections.min(List.of(wanted.end(), replicas.range().end()));
+        if (start.compareTo(end) >= 0) {
+            return completedFuture(Page.EMPTY);
+        }
+        return readFrom(replicas, query.within(new TokenRange(start, end)), level, placement)
+                .thenApply(page -> page.end() != null || end.equals(wanted.end())
+                        ? page
+                        : new Page(page.data(), Position.past(end, query.direction())));
+    }
+
+    private CompletableFuture<Page> readFrom(Replicas replicas, Query query, Consistency level, Placement placement) {
+        Stamp stamp = dispatcher.stamp(placement);
+        CompletableFuture<Page> read =
+                new RepairingRead(dispatcher, stamp, query, () -> dispatcher.forRead(replicas, level)).run();
+        if (!replicas.isMoving() || level == Consistency.ONE || level == Consistency.LOCAL_ONE) {
+            return read;
+        }
+        // A write that never completed may be on a quorum of one placement alone. Once it has been read it must stay
+        // visible when reads switch to the other, so it is written to both.
+        return read.thenCompose(page -> {
+            if (page.data().isEmpty()) {
+                return completedFuture(page);
+            }
+            Mutation seen = Mutation.of(query.table(), Reconciliation.inForwardOrder(page, query.direction()));
+            return RepairingRead.asRead(dispatcher.write(stamp, seen, dispatcher.forWrite(replicas, level)), level)
+                    .thenApply(_ -> page);
+        });
+    }
+
+    /** Every further try is under a later epoch, so there are no more of them than steps of moves. */
+    private <T extends @Nullable Object> CompletableFuture<T> rerouting(
+            CompletableFuture<T> attempt, Function<OutdatedRoute, CompletableFuture<T>> again) {
+        return attempt.exceptionallyCompose(failure -> Futures.cause(failure) instanceof OutdatedRoute outdated
+                ? exchange.catchUp(outdated.newer, loop)
+                        .exceptionallyCompose(_ -> failedFuture(outdated.otherwise))
+                        .thenCompose(_ -> again.apply(outdated))
+                : failedFuture(failure));
+    }
+
+    private static Replicas replicasOf(TableId table, Token token, Placement placement) {
+        ReplicaMap map = placement.of(table);
+        if (map == null) {
+            throw new UnknownTableException(table);
+        }
+        return map.at(token);
+    }
+}

@@ -1,0 +1,111 @@
+package dev.ringfort.cluster.coordination;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.CompletableFuture.failedFuture;
+
+import dev.ringfort.cluster.metadatalog.Stamp;
+import dev.ringfort.cluster.replica.Reply;
+import dev.ringfort.cluster.ring.Owner;
+import dev.ringfort.core.data.Chunk;
+import dev.ringfort.core.port.Futures;
+import dev.ringfort.core.request.Mutation;
+import dev.ringfort.core.request.Page;
+import dev.ringfort.core.request.Query;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads a page from one set of replicas. If their digests differ it merges their data and writes back what each lacks
+ * before it answers, so that a later read at the same level cannot go back in time.
+ *
+ * @param tallies gives a fresh tally for each round
+ */
+record RepairingRead(Dispatcher dispatcher, Stamp routedBy, Query query, Supplier<Tally> tallies) {
+    CompletableFuture<Page> run() {
+        Tally tally = tallies.get();
+        return dispatcher.read(routedBy, query, tally, true).thenCompose(answers -> {
+            Page agreed = agreedPage(answers);
+            return agreed != null ? completedFuture(agreed) : reconcile(tally);
+        });
+    }
+
+    /** Makes a failure of the writing that a read does look like one of the read, as drivers expect. */
+    static <T> CompletableFuture<T> asRead(CompletableFuture<T> writing, Consistency level) {
+        return writing.exceptionallyCompose(failure -> failedFuture(
+                switch (Futures.cause(failure)) {
+                    case OutdatedRoute route -> new OutdatedRoute(route.newer, readTimeout(route.otherwise, level));
+                    case CoordinationException cause -> readTimeout(cause, level);
+                    case Throwable other -> other;
+                }));
+    }
+
+    private static CoordinationException readTimeout(CoordinationException cause, Consistency level) {
+        return cause instanceof CoordinationException.ReplicaFailure
+                ? cause
+                : new CoordinationException.ReadTimeout(level, cause.required(), cause.obtained(), true);
+    }
+
+    private static @Nullable Page agreedPage(List<ReadRound.Answer> answers) {
+        if (answers.size() == 1) {
+            return pageOf(answers.getFirst());
+        }
+        Page page = null;
+        long digest = digestOf(answers.getFirst());
+        for (int i = 0; i < answers.size(); i++) {
+            if (i > 0 && digestOf(answers.get(i)) != digest) {
+                return null;
+            }
+            if (answers.get(i).reply() instanceof Reply.Data(Page data)) {
+                page = data;
+            }
+        }
+        return page;
+    }
+
+    private CompletableFuture<Page> reconcile(Tally firstRound) {
+        return dispatcher.read(routedBy, query, tallies.get(), false).thenCompose(answers -> {
+            var merged = new Reconciliation(
+                    answers.stream().map(RepairingRead::pageOf).toList(), query.direction());
+            List<Owner> replicas =
+                    answers.stream().map(ReadRound.Answer::replica).toList();
+            List<CompletableFuture<Void>> repairs = new ArrayList<>();
+            for (ReadRound.Answer answer : answers) {
+                Chunk missing = merged.missingFrom(pageOf(answer));
+                repairs.add(missing.isEmpty() ? Futures.done() : repair(answer.replica(), missing));
+            }
+            return Futures.all(repairs)
+                    .exceptionallyCompose(
+                            failure -> failedFuture(unrepaired(failure, firstRound.level(), replicas, repairs)))
+                    .thenApply(_ -> merged.page());
+        });
+    }
+
+    private CompletableFuture<Void> repair(Owner replica, Chunk missing) {
+        return Futures.attempt(() -> dispatcher.write(
+                routedBy, Mutation.of(query.table(), missing), dispatcher.everyOneOf(List.of(replica))));
+    }
+
+    private static RuntimeException unrepaired(
+            Throwable failure, Consistency level, List<Owner> replicas, List<CompletableFuture<Void>> repairs) {
+        int repaired = (int) repairs.stream()
+                .filter(each -> !each.isCompletedExceptionally())
+                .count();
+        var timeout = new CoordinationException.ReadTimeout(level, replicas.size(), repaired, true);
+        return Futures.cause(failure) instanceof OutdatedRoute route
+                ? new OutdatedRoute(route.newer, timeout)
+                : timeout;
+    }
+
+    private static long digestOf(ReadRound.Answer answer) {
+        return answer.reply() instanceof Reply.Digest(long value)
+                ? value
+                : pageOf(answer).digest();
+    }
+
+    private static Page pageOf(ReadRound.Answer answer) {
+        return ((Reply.Data) answer.reply()).page();
+    }
+}

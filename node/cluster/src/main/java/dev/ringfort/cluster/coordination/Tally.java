@@ -1,0 +1,168 @@
+package dev.ringfort.cluster.coordination;
+
+import dev.ringfort.cluster.identity.HostId;
+import dev.ringfort.cluster.messaging.CallException;
+import dev.ringfort.cluster.ring.Owner;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Where each replica of one request stands, and what that means for its quotas. Only the request's loop may touch it. */
+final class Tally {
+    private enum State {
+        DOWN,
+        IDLE,
+        ASKED,
+        ANSWERED,
+        FAILED
+    }
+
+    private final Consistency level;
+    private final List<Owner> replicas;
+    private final List<Quota> quotas;
+    private final State[] states;
+    private @Nullable SortedMap<HostId, String> errors;
+
+    /**
+     * Notes which replicas are up, once, so that the check and the sending cannot disagree.
+     *
+     * @throws CoordinationException.Unavailable if too few are
+     */
+    Tally(Consistency level, List<Owner> replicas, List<Quota> quotas, Predicate<HostId> isUp) {
+        this.level = level;
+        this.replicas = replicas;
+        this.quotas = quotas;
+        this.states = new State[replicas.size()];
+        for (int i = 0; i < states.length; i++) {
+            states[i] = isUp.test(replicas.get(i).id()) ? State.IDLE : State.DOWN;
+        }
+        for (Quota quota : quotas) {
+            int alive = count(quota, State.IDLE);
+            if (alive < quota.required()) {
+                throw new CoordinationException.Unavailable(level, quota.datacenter(), quota.required(), alive);
+            }
+        }
+    }
+
+    Consistency level() {
+        return level;
+    }
+
+    /** Marks every replica that is up as asked, and returns them, nearest first. */
+    List<Owner> enlistAll() {
+        List<Owner> enlisted = new ArrayList<>(states.length);
+        for (int i = 0; i < states.length; i++) {
+            if (states[i] == State.IDLE) {
+                states[i] = State.ASKED;
+                enlisted.add(replicas.get(i));
+            }
+        }
+        return enlisted;
+    }
+
+    /**
+     * Marks as asked, and returns, the nearest replicas that the quotas still need.
+     *
+     * @param trustAsked whether to count on those that were asked and have not answered
+     */
+    List<Owner> enlistEnough(boolean trustAsked) {
+        List<Owner> enlisted = new ArrayList<>(states.length);
+        for (int i = 0; i < states.length; i++) {
+            if (states[i] == State.IDLE && isWanted(replicas.get(i), trustAsked ? List.of() : enlisted, trustAsked)) {
+                states[i] = State.ASKED;
+                enlisted.add(replicas.get(i));
+            }
+        }
+        return enlisted;
+    }
+
+    boolean hasIdle() {
+        return Arrays.asList(states).contains(State.IDLE);
+    }
+
+    boolean awaitsAny() {
+        return Arrays.asList(states).contains(State.ASKED);
+    }
+
+    void answered(Owner replica) {
+        states[replicas.indexOf(replica)] = State.ANSWERED;
+    }
+
+    void failed(Owner replica, Throwable failure) {
+        states[replicas.indexOf(replica)] = State.FAILED;
+        if (CallException.is(CallException.Reason.FAILED, failure)) {
+            if (errors == null) {
+                errors = new TreeMap<>();
+            }
+            errors.put(replica.id(), CallException.describe(failure));
+        }
+    }
+
+    boolean isMet() {
+        for (Quota quota : quotas) {
+            if (count(quota, State.ANSWERED) < quota.required()) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    CoordinationException writeFailure() {
+        return failure(CoordinationException.WriteTimeout::new);
+    }
+
+    CoordinationException readFailure(boolean dataPresent) {
+        return failure((consistency, required, received) ->
+                new CoordinationException.ReadTimeout(consistency, required, received, dataPresent));
+    }
+
+    private interface Timeout {
+        CoordinationException of(Consistency level, int required, int received);
+    }
+
+    /** EACH_QUORUM reports the sum over its datacenters; a moving range, the placement that is furthest from its level. */
+    private CoordinationException failure(Timeout timeout) {
+        List<Quota> reported = level == Consistency.EACH_QUORUM
+                ? quotas
+                : List.of(Collections.min(quotas, Comparator.comparingInt(each -> received(each) - each.required())));
+        int required = reported.stream().mapToInt(Quota::required).sum();
+        int received = reported.stream().mapToInt(this::received).sum();
+        return errors == null
+                ? timeout.of(level, required, received)
+                : new CoordinationException.ReplicaFailure(level, required, received, errors);
+    }
+
+    private int received(Quota quota) {
+        return Math.min(quota.required(), count(quota, State.ANSWERED));
+    }
+
+    private boolean isWanted(Owner replica, List<Owner> justEnlisted, boolean trustAsked) {
+        for (Quota quota : quotas) {
+            if (quota.candidates().contains(replica)) {
+                long expected = trustAsked
+                        ? count(quota, State.ASKED)
+                        : justEnlisted.stream()
+                                .filter(quota.candidates()::contains)
+                                .count();
+                if (count(quota, State.ANSWERED) + expected < quota.required()) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
+    private int count(Quota quota, State state) {
+        int count = 0;
+        for (Owner candidate : quota.candidates()) {
+            count += states[replicas.indexOf(candidate)] == state ? 1 : 0;
+        }
+        return count;
+    }
+}

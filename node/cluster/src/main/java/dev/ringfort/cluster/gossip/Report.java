@@ -1,0 +1,27 @@
+package dev.ringfort.cluster.gossip;
+
+import dev.ringfort.cluster.identity.HostId;
+import dev.ringfort.cluster.metadata.Epoch;
+import dev.ringfort.core.bytes.Decoder;
+import dev.ringfort.core.bytes.Encoder;
+import java.util.List;
+
+/**
+ * What a node says of itself in every heartbeat.
+ *
+ * @param voters the voters of the metadata log if this node leads it; otherwise none
+ */
+public record Report(boolean serving, long diskBytes, Epoch epoch, List<HostId> voters) {
+    public boolean leads() {
+        return !voters.isEmpty();
+    }
+
+    void encode(Encoder out) {
+        epoch.encode(out.bool(serving).varint(diskBytes));
+        out.list(voters, HostId::encode);
+    }
+
+    static Report decode(Decoder in) {
+        return new Report(in.bool(), in.varint(), Epoch.decode(in), in.list(HostId::decode));
+    }
+}

@@ -1,0 +1,24 @@
+package dev.ringfort.cluster.messaging;
+
+import java.time.Duration;
+
+/** A kind of call, with question {@code Q} and answer {@code A}. */
+public record Verb<Q, A>(Code code, Codec<Q> question, Codec<A> answer, Duration timeout) {
+    /** Every verb's number on the wire. A number is never reused. */
+    public enum Code {
+        HEARTBEAT(1),
+        CONSENSUS(2),
+        PROPOSE_METADATA(3),
+        FETCH_METADATA(4),
+        ANNOUNCE_METADATA(5),
+        WRITE(6),
+        READ(7),
+        FENCE(8);
+
+        final int number;
+
+        Code(int number) {
+            this.number = number;
+        }
+    }
+}

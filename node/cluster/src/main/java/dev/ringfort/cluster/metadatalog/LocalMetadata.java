@@ -1,0 +1,92 @@
+package dev.ringfort.cluster.metadatalog;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.ringfort.cluster.identity.HostId;
+import dev.ringfort.cluster.identity.Location;
+import dev.ringfort.cluster.metadata.Epoch;
+import dev.ringfort.cluster.metadata.Metadata;
+import dev.ringfort.cluster.placement.Placement;
+import dev.ringfort.core.bytes.Bytes;
+import dev.ringfort.core.port.Loop;
+import dev.ringfort.core.port.Scheduler;
+import dev.ringfort.core.schema.TableId;
+import dev.ringfort.storage.store.Store;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The newest metadata that this node has. A version is on disk before anything acts on it, so a node never goes back
+ * on an epoch by restarting. Safe on any thread.
+ */
+public final class LocalMetadata {
+    private final MetadataFile file;
+    private final HostId self;
+    private final Location location;
+    private final Store store;
+    private final Loop writer;
+    private final Loop control;
+    private final BiConsumer<@Nullable Metadata, Metadata> onChange;
+    private volatile @Nullable Placement current;
+
+    /** Tells {@code onChange}, on the control loop, of the version before and after each change. */
+    public LocalMetadata(
+            MetadataFile file,
+            HostId self,
+            Location location,
+            Store store,
+            Scheduler scheduler,
+            BiConsumer<@Nullable Metadata, Metadata> onChange) {
+        this.file = file;
+        this.self = self;
+        this.location = location;
+        this.store = store;
+        this.writer = scheduler.newWorker("metadata");
+        this.control = scheduler.controlLoop();
+        this.onChange = onChange;
+        this.current = file.read()
+                .map(stored -> new Placement(stored, self, location, null))
+                .orElse(null);
+    }
+
+    public Optional<Metadata> find() {
+        return Optional.ofNullable(current).map(Placement::metadata);
+    }
+
+    /** Only for callers that know that there is metadata. */
+    public Placement placement() {
+        return requireNonNull(current, "this node has no metadata yet");
+    }
+
+    public Epoch epoch() {
+        Placement placement = current;
+        return placement == null ? Epoch.NONE : placement.metadata().epoch();
+    }
+
+    /** Adopts committed metadata unless it is old news. Completes on the control loop, after the listener has heard. */
+    CompletableFuture<Void> install(Bytes encoded) {
+        return CompletableFuture.runAsync(() -> adopt(encoded), writer).whenCompleteAsync((_, _) -> {}, control);
+    }
+
+    private void adopt(Bytes encoded) {
+        if (!epoch().isBefore(Metadata.epochOf(encoded))) {
+            return;
+        }
+        Placement before = current;
+        var after = new Placement(Metadata.fromBytes(encoded), self, location, before);
+        file.write(encoded);
+        // The store has every table that a request can be routed to, under the old version as under the new.
+        Set<TableId> either = new TreeSet<>(after.tables().keySet());
+        if (before != null) {
+            either.addAll(before.tables().keySet());
+        }
+        store.setTables(either);
+        current = after;
+        store.setTables(after.tables().keySet());
+        control.execute(() -> onChange.accept(before == null ? null : before.metadata(), after.metadata()));
+    }
+}

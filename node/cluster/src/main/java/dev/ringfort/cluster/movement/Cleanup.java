@@ -1,0 +1,30 @@
+package dev.ringfort.cluster.movement;
+
+import dev.ringfort.cluster.identity.HostId;
+import dev.ringfort.cluster.metadata.Member;
+import dev.ringfort.cluster.placement.Placement;
+import dev.ringfort.core.port.Futures;
+import dev.ringfort.storage.store.Store;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Drops the ranges that moves have taken from this node. Repeating it is cheap, so it also runs at every start. */
+public record Cleanup(HostId self, Store store) {
+    private static final Logger LOG = LoggerFactory.getLogger(Cleanup.class);
+
+    public void run(Placement placement) {
+        Member me = placement.metadata().members().get(self);
+        if (me == null || me.state() != Member.State.NORMAL) {
+            return;
+        }
+        placement
+                .tables()
+                .forEach((table, map) -> Futures.then(
+                        store.retainOnly(table, map.heldBy(self)),
+                        _ -> {},
+                        failure -> LOG.warn(
+                                "Data of table {} that moved away stays until the next start: {}",
+                                table,
+                                failure.toString())));
+    }
+}

@@ -1,0 +1,208 @@
+package dev.ringfort.cluster.node;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.ringfort.cluster.coordination.LoopCoordinator;
+import dev.ringfort.cluster.gossip.AddressBook;
+import dev.ringfort.cluster.gossip.Gossip;
+import dev.ringfort.cluster.gossip.Peer;
+import dev.ringfort.cluster.gossip.Peers;
+import dev.ringfort.cluster.gossip.Report;
+import dev.ringfort.cluster.gossip.Seeds;
+import dev.ringfort.cluster.identity.ClusterId;
+import dev.ringfort.cluster.identity.HostId;
+import dev.ringfort.cluster.identity.Location;
+import dev.ringfort.cluster.messaging.Messenger;
+import dev.ringfort.cluster.messaging.Probe;
+import dev.ringfort.cluster.messaging.Switchboard;
+import dev.ringfort.cluster.metadata.Epoch;
+import dev.ringfort.cluster.metadata.Metadata;
+import dev.ringfort.cluster.metadatalog.LocalMetadata;
+import dev.ringfort.cluster.metadatalog.MetadataExchange;
+import dev.ringfort.cluster.metadatalog.MetadataLog;
+import dev.ringfort.cluster.metadatalog.Stamp;
+import dev.ringfort.cluster.metadatalog.Voting;
+import dev.ringfort.cluster.movement.Cleanup;
+import dev.ringfort.cluster.movement.JoinSteps;
+import dev.ringfort.cluster.movement.Joining;
+import dev.ringfort.cluster.replica.Replica;
+import dev.ringfort.core.port.Futures;
+import dev.ringfort.core.port.Link;
+import dev.ringfort.core.port.Loop;
+import dev.ringfort.core.port.Ports;
+import dev.ringfort.core.schema.Schema;
+import dev.ringfort.storage.store.Store;
+import java.time.Duration;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** The parts of an enrolled node, put together. What is not part of {@link Cluster} is for the control loop alone. */
+final class Membership implements Cluster {
+    private static final Duration STEERING = Duration.ofMillis(500);
+
+    private final HostId self;
+    private final Location location;
+    private final Ports ports;
+    private final Store store;
+    private final Peers peers;
+    private final Switchboard switchboard;
+    private final LocalMetadata local;
+    private final MetadataExchange exchange;
+    private final Voting voting;
+    private final MetadataLog log;
+    private final Gossip gossip;
+    private final IdentityHashMap<Loop, LoopCoordinator> coordinators = new IdentityHashMap<>();
+    private final List<ClusterListener> listeners = new CopyOnWriteArrayList<>();
+    private final CompletableFuture<Void> hasMetadata = new CompletableFuture<>();
+    private Stamp newestHeard;
+    private volatile boolean serving;
+
+    /** Waits for the disk. */
+    Membership(ClusterId cluster, Location location, Seeds seeds, DataFolder folder, Store store) {
+        this.self = seeds.self();
+        this.location = location;
+        this.ports = seeds.ports();
+        this.store = store;
+        this.newestHeard = new Stamp(self, Epoch.NONE);
+        var book = new AddressBook(folder.addresses(), self, ports);
+        peers = new Peers((before, after) -> listeners.forEach(each -> each.peerChanged(before, after)));
+        switchboard = new Switchboard(cluster, self, ports, book::addressOf);
+        local = new LocalMetadata(folder.metadata(), self, location, store, ports.scheduler(), this::metadataChanged);
+        exchange = new MetadataExchange(switchboard, local, peers);
+        voting = new Voting(folder.votes(), switchboard, local, peers, ports);
+        log = new MetadataLog(local, voting, exchange, ports);
+        gossip = new Gossip(switchboard, book, peers, seeds, ports.random(), new GossipHost());
+        new Replica(self, store, local, exchange, ports.scheduler().requestLoops()).answerOn(switchboard);
+        for (Loop loop : ports.scheduler().requestLoops()) {
+            Messenger messenger = switchboard.messenger(loop);
+            coordinators.put(loop, new LoopCoordinator(self, location.datacenter(), messenger, local, exchange, peers));
+        }
+    }
+
+    @Override
+    public HostId self() {
+        return self;
+    }
+
+    @Override
+    public Metadata metadata() {
+        return local.placement().metadata();
+    }
+
+    @Override
+    public LoopCoordinator coordinator(Loop loop) {
+        return requireNonNull(coordinators.get(loop), "not a request loop");
+    }
+
+    @Override
+    public CompletableFuture<Boolean> changeSchema(Function<Metadata, Schema> change) {
+        return log.change(metadata -> metadata.withSchema(change.apply(metadata)));
+    }
+
+    @Override
+    public Optional<Peer> peer(HostId id) {
+        return id.equals(self)
+                ? Optional.of(new Peer(self, ports.network().address(), true, serving, store.diskBytes()))
+                : peers.get(id);
+    }
+
+    @Override
+    public Set<HostId> voters() {
+        return voting.voters();
+    }
+
+    @Override
+    public void subscribe(ClusterListener listener) {
+        listeners.add(listener);
+    }
+
+    /** On any thread. */
+    Optional<Metadata> findMetadata() {
+        return local.find();
+    }
+
+    /** On the link's loop. */
+    Link.Listener accept(Link link) {
+        return switchboard.accept(link);
+    }
+
+    /** On any thread. */
+    void setServing(boolean now) {
+        serving = now;
+        ports.scheduler().controlLoop().execute(gossip::announce);
+    }
+
+    void found(String clusterName) {
+        voting.found(JoinSteps.found(switchboard.cluster(), clusterName, self, location, ports.random()));
+    }
+
+    /** Starts taking part. Completes when every node that it knows of has been tried once. */
+    CompletableFuture<Void> start(Consumer<Probe.Found> seedAnswered) {
+        if (local.find().isPresent()) {
+            hasMetadata.complete(null);
+            new Cleanup(self, store).run(local.placement());
+        }
+        steer();
+        return gossip.start(seedAnswered)
+                .thenCompose(
+                        _ -> exchange.catchUp(newestHeard, ports.scheduler().controlLoop()));
+    }
+
+    CompletableFuture<Void> awaitMetadata() {
+        return hasMetadata;
+    }
+
+    CompletableFuture<Void> join() {
+        LoopCoordinator first = coordinator(ports.scheduler().requestLoops().getFirst());
+        return new Joining(switchboard, location, local, log, first, ports).run();
+    }
+
+    /** On any thread. */
+    CompletableFuture<Void> close() {
+        return voting.close();
+    }
+
+    private void steer() {
+        ports.scheduler().controlLoop().schedule(STEERING, this::steer);
+        voting.steer();
+    }
+
+    private void metadataChanged(@Nullable Metadata before, Metadata after) {
+        hasMetadata.complete(null);
+        if (before != null) {
+            if (!before.placementEpoch().equals(after.placementEpoch())) {
+                new Cleanup(self, store).run(local.placement());
+            }
+            listeners.forEach(each -> each.metadataChanged(before, after));
+        }
+    }
+
+    private final class GossipHost implements Gossip.Host {
+        @Override
+        public Report report() {
+            return new Report(serving, store.diskBytes(), local.epoch(), voting.votersIfLeading());
+        }
+
+        @Override
+        public void heard(HostId from, Report report) {
+            voting.heard(from, report);
+            if (local.epoch().isBefore(report.epoch())) {
+                newestHeard = new Stamp(from, report.epoch());
+                // If this fails, the next heartbeat brings another chance.
+                Futures.then(exchange.catchUp(newestHeard, ports.scheduler().controlLoop()), _ -> {}, _ -> {});
+            }
+        }
+
+        @Override
+        public Set<HostId> members() {
+            return local.find().map(metadata -> metadata.members().keySet()).orElse(Set.of());
+        }
+    }
+}

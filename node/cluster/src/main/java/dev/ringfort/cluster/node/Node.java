@@ -1,0 +1,192 @@
+package dev.ringfort.cluster.node;
+
+import dev.ringfort.cluster.gossip.Seeds;
+import dev.ringfort.cluster.identity.ClusterId;
+import dev.ringfort.cluster.identity.Enrollment;
+import dev.ringfort.cluster.identity.HostId;
+import dev.ringfort.cluster.identity.Identity;
+import dev.ringfort.cluster.identity.Location;
+import dev.ringfort.cluster.identity.StartupException;
+import dev.ringfort.cluster.metadata.Member;
+import dev.ringfort.core.bytes.Bytes;
+import dev.ringfort.core.port.Futures;
+import dev.ringfort.core.port.Link;
+import dev.ringfort.core.port.Ports;
+import dev.ringfort.core.schema.TableId;
+import dev.ringfort.storage.store.Store;
+import dev.ringfort.storage.store.StoreSettings;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One node below CQL: its store and its part in the cluster. Safe on any thread. */
+public final class Node {
+    private static final Logger LOG = LoggerFactory.getLogger(Node.class);
+
+    public enum State {
+        /** Not enrolled in any cluster. */
+        EMPTY,
+        /** A member, or a founder, that does not take clients' requests yet. */
+        STARTING,
+        /** Enrolled, but still without its tokens or their data. */
+        JOINING,
+        SERVING
+    }
+
+    private final NodeSettings settings;
+    private final Ports ports;
+    private final DataFolder folder;
+    private final Store store;
+    private final Seeds seeds;
+    private final CompletableFuture<Cluster> ready = new CompletableFuture<>();
+    private volatile Identity identity;
+    private volatile @Nullable Membership membership;
+    private volatile boolean serving;
+
+    private Node(NodeSettings settings, Ports ports) {
+        this.settings = settings;
+        this.ports = ports;
+        folder = new DataFolder(settings, ports);
+        identity = folder.open();
+        seeds = new Seeds(settings.seeds(), identity.id(), ports);
+        Set<TableId> tables = new TreeSet<>();
+        folder.metadata()
+                .read()
+                .ifPresent(metadata -> metadata.schema().tables().forEach(table -> tables.add(table.id())));
+        ports.network().listen(this::accept);
+        store = Store.open(
+                new StoreSettings(folder.store(), settings.storageMemory()), ports.disk(), ports.scheduler(), tables);
+    }
+
+    /** Opens the data folder, which waits for the disk, and sets about founding, joining or rejoining. */
+    public static Node start(NodeSettings settings, Ports ports) {
+        var node = new Node(settings, ports);
+        node.begin();
+        return node;
+    }
+
+    public HostId id() {
+        return identity.id();
+    }
+
+    public String datacenter() {
+        return identity.datacenter();
+    }
+
+    public Optional<Enrollment> enrollment() {
+        return Optional.ofNullable(identity.enrollment());
+    }
+
+    public Store store() {
+        return store;
+    }
+
+    /** Present once the node has metadata, which is before it has joined. */
+    public Optional<Cluster> cluster() {
+        return Optional.ofNullable(membership)
+                .filter(each -> each.findMetadata().isPresent())
+                .map(Cluster.class::cast);
+    }
+
+    /** Completes when the node holds all its data and may take clients' requests, or with a {@link StartupException}. */
+    public CompletableFuture<Cluster> ready() {
+        return ready;
+    }
+
+    public State state() {
+        Enrollment enrollment = identity.enrollment();
+        if (enrollment == null) {
+            return State.EMPTY;
+        }
+        if (serving) {
+            return State.SERVING;
+        }
+        boolean joined = cluster()
+                .map(cluster -> cluster.metadata().members().get(id()))
+                .filter(member -> member.state() == Member.State.NORMAL)
+                .isPresent();
+        return joined || enrollment.action() == Enrollment.Action.FOUND ? State.STARTING : State.JOINING;
+    }
+
+    /** Settles which cluster an empty node belongs to. Returns once that is durable; repeating it changes nothing. */
+    public synchronized void enroll(Enrollment enrollment) {
+        Enrollment earlier = identity.enrollment();
+        if (earlier == null) {
+            folder.save(identity.enrolled(enrollment));
+            identity = identity.enrolled(enrollment);
+            takePart(enrollment);
+        } else if (!earlier.equals(enrollment)) {
+            throw new StartupException("This node is already enrolled to %s cluster %s on rack '%s'."
+                    .formatted(earlier.action().name().toLowerCase(Locale.ROOT), earlier.cluster(), earlier.rack()));
+        }
+    }
+
+    /** Says whether clients can reach this node, so that the others tell their drivers. */
+    public void setServing(boolean now) {
+        serving = now;
+        Optional.ofNullable(membership).ifPresent(each -> each.setServing(now));
+    }
+
+    /** Closes the node's files. Its links and loops end with its ports. */
+    public CompletableFuture<Void> close() {
+        Membership current = membership;
+        return Futures.all(List.of(current == null ? Futures.done() : current.close(), store.close()));
+    }
+
+    private void begin() {
+        String rack = Objects.requireNonNullElse(settings.rack(), NodeSettings.DEFAULT_RACK);
+        Enrollment enrollment = identity.enrollment();
+        if (enrollment != null) {
+            takePart(enrollment);
+        } else if (settings.awaitEnrollment()) {
+            LOG.info("Node {} is empty and waits to be enrolled", id());
+        } else if (settings.seeds().isEmpty()) {
+            enroll(new Enrollment(ClusterId.random(ports.random()), rack, Enrollment.Action.FOUND));
+        } else {
+            Futures.then(
+                    new Discovery(seeds)
+                            .run()
+                            .thenAcceptAsync(
+                                    cluster -> enroll(new Enrollment(cluster, rack, Enrollment.Action.JOIN)),
+                                    ports.scheduler().io()),
+                    _ -> {},
+                    ready::completeExceptionally);
+        }
+    }
+
+    private void takePart(Enrollment enrollment) {
+        var location = new Location(datacenter(), enrollment.rack());
+        LOG.info("Node {} of cluster {} is in {}, rack {}", id(), enrollment.cluster(), datacenter(), location.rack());
+        var started = new Membership(enrollment.cluster(), location, seeds, folder, store);
+        membership = started;
+        var arrival = new Arrival(started, enrollment, settings, ports);
+        ports.scheduler()
+                .controlLoop()
+                .execute(() -> Futures.then(
+                        Futures.attempt(arrival::run), _ -> ready.complete(started), ready::completeExceptionally));
+    }
+
+    /** A node that is not enrolled yet has no cluster to answer for, and hangs up. */
+    private Link.Listener accept(Link link) {
+        Membership current = membership;
+        if (current != null) {
+            return current.accept(link);
+        }
+        return new Link.Listener() {
+            @Override
+            public void received(Bytes frame) {
+                link.close();
+            }
+
+            @Override
+            public void closed(String reason) {}
+        };
+    }
+}

@@ -1,0 +1,48 @@
+package dev.ringfort.cluster.placement;
+
+import dev.ringfort.cluster.identity.HostId;
+import dev.ringfort.cluster.identity.Location;
+import dev.ringfort.cluster.metadata.Metadata;
+import dev.ringfort.core.schema.Keyspace;
+import dev.ringfort.core.schema.Replication;
+import dev.ringfort.core.schema.TableId;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** One version of the metadata together with the routing that follows from it. Immutable. */
+public final class Placement {
+    private final Metadata metadata;
+    private final Map<Replication, ReplicaMap> byReplication = new HashMap<>();
+    private final Map<TableId, ReplicaMap> byTable = new LinkedHashMap<>();
+
+    /** Reuses what still holds of {@code previous}, so that a change of schema does not walk the ring again. */
+    public Placement(Metadata metadata, HostId self, Location here, @Nullable Placement previous) {
+        this.metadata = metadata;
+        var rings = new Rings(metadata, self, here);
+        Map<Replication, ReplicaMap> known =
+                previous != null && previous.metadata.placementEpoch().equals(metadata.placementEpoch())
+                        ? previous.byReplication
+                        : Map.of();
+        for (Keyspace keyspace : metadata.schema().keyspaces().values()) {
+            ReplicaMap map = byReplication.computeIfAbsent(
+                    keyspace.replication(), each -> known.containsKey(each) ? known.get(each) : rings.map(each));
+            keyspace.tables().values().forEach(table -> byTable.put(table.id(), map));
+        }
+    }
+
+    public Metadata metadata() {
+        return metadata;
+    }
+
+    /** Null if there is no such table. */
+    public @Nullable ReplicaMap of(TableId table) {
+        return byTable.get(table);
+    }
+
+    public Map<TableId, ReplicaMap> tables() {
+        return Collections.unmodifiableMap(byTable);
+    }
+}

@@ -1,0 +1,102 @@
+package dev.ringfort.cluster.replica;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import dev.ringfort.cluster.identity.HostId;
+import dev.ringfort.cluster.messaging.Codec;
+import dev.ringfort.cluster.messaging.Nothing;
+import dev.ringfort.cluster.messaging.Switchboard;
+import dev.ringfort.cluster.messaging.Verb;
+import dev.ringfort.cluster.metadatalog.LocalMetadata;
+import dev.ringfort.cluster.metadatalog.MetadataExchange;
+import dev.ringfort.cluster.metadatalog.Stamp;
+import dev.ringfort.core.port.Futures;
+import dev.ringfort.core.port.Loop;
+import dev.ringfort.storage.store.Store;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+
+/** Answers coordinators, this node's own included, on whichever loop they ask. It has no state of its own. */
+public final class Replica {
+    /** How long a coordinator waits for a replica. */
+    static final Duration TIMEOUT = Duration.ofSeconds(5);
+
+    /**
+     * Once a replica has answered this, it refuses whatever was routed before the stamp's placement, and every such
+     * write that it ever acknowledges is visible to reads.
+     */
+    public static final Verb<Stamp, Nothing> FENCE =
+            new Verb<>(Verb.Code.FENCE, Stamp.CODEC, Codec.NOTHING, Duration.ofSeconds(30));
+
+    private final HostId self;
+    private final Store store;
+    private final LocalMetadata local;
+    private final MetadataExchange exchange;
+    private final List<Loop> requestLoops;
+
+    public Replica(HostId self, Store store, LocalMetadata local, MetadataExchange exchange, List<Loop> requestLoops) {
+        this.self = self;
+        this.store = store;
+        this.local = local;
+        this.exchange = exchange;
+        this.requestLoops = requestLoops;
+    }
+
+    public void answerOn(Switchboard switchboard) {
+        switchboard.handle(WriteRequest.VERB, this::write);
+        switchboard.handle(ReadRequest.VERB, this::read);
+        switchboard.handle(FENCE, this::fence);
+    }
+
+    private CompletableFuture<Reply> write(WriteRequest request, Loop loop) {
+        if (isBehind(request.routedBy())) {
+            return exchange.catchUp(request.routedBy(), loop).thenCompose(_ -> write(request, loop));
+        }
+        if (isOutdated(request.routedBy())) {
+            return completedFuture(outdated());
+        }
+        return store.write(request.mutation(), loop).thenApply(_ -> Reply.DONE);
+    }
+
+    private CompletableFuture<Reply> read(ReadRequest request, Loop loop) {
+        if (isBehind(request.routedBy())) {
+            return exchange.catchUp(request.routedBy(), loop).thenCompose(_ -> read(request, loop));
+        }
+        // The route is checked after the read, because the range or the table may be dropped while it runs.
+        return store.read(request.query(), loop).handle((page, failure) -> {
+            if (isOutdated(request.routedBy())
+                    || local.placement().of(request.query().table()) == null) {
+                return outdated();
+            }
+            if (failure != null) {
+                throw new CompletionException(Futures.cause(failure));
+            }
+            return request.digestOnly() ? new Reply.Digest(page.digest()) : new Reply.Data(page);
+        });
+    }
+
+    private CompletableFuture<Nothing> fence(Stamp stamp, Loop loop) {
+        return exchange.catchUp(stamp, loop)
+                // A loop may have checked a write against the old epoch and not yet have handed it to the store.
+                .thenCompose(_ -> Futures.all(requestLoops.stream()
+                        .map(each -> CompletableFuture.runAsync(() -> {}, each))
+                        .toList()))
+                .thenCompose(_ -> store.settled())
+                .thenApply(_ -> Nothing.NOTHING)
+                .whenCompleteAsync((_, _) -> {}, loop);
+    }
+
+    private boolean isBehind(Stamp routedBy) {
+        return local.epoch().isBefore(routedBy.epoch());
+    }
+
+    private boolean isOutdated(Stamp routedBy) {
+        return routedBy.epoch().isBefore(local.placement().metadata().placementEpoch());
+    }
+
+    private Reply outdated() {
+        return new Reply.Outdated(new Stamp(self, local.epoch()));
+    }
+}

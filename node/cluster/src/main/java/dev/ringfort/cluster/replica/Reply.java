@@ -1,0 +1,45 @@
+package dev.ringfort.cluster.replica;
+
+import dev.ringfort.cluster.messaging.Codec;
+import dev.ringfort.cluster.metadatalog.Stamp;
+import dev.ringfort.core.bytes.Decoder;
+import dev.ringfort.core.bytes.Encoder;
+import dev.ringfort.core.bytes.MalformedException;
+import dev.ringfort.core.request.Page;
+
+/** What a replica answers. */
+public sealed interface Reply {
+    Reply DONE = new Done();
+
+    record Done() implements Reply {}
+
+    record Data(Page page) implements Reply {}
+
+    record Digest(long value) implements Reply {}
+
+    /** The request was routed by metadata that this replica knows to be outdated. Nothing was done. */
+    record Outdated(Stamp newer) implements Reply {}
+
+    private void encode(Encoder out) {
+        switch (this) {
+            case Done() -> out.u8(0);
+            case Data(Page page) -> page.encode(out.u8(1));
+            case Digest(long value) -> out.u8(2).i64(value);
+            case Outdated(Stamp newer) -> newer.encode(out.u8(3));
+        }
+    }
+
+    private static Reply decode(Decoder in) {
+        return switch (in.u8()) {
+            case 0 -> DONE;
+            case 1 -> new Data(Page.decode(in));
+            case 2 -> new Digest(in.i64());
+            case 3 -> new Outdated(Stamp.decode(in));
+            default -> throw new MalformedException("an unknown kind of reply");
+        };
+    }
+
+    static Codec<Reply> codec() {
+        return new Codec<>(Reply::encode, Reply::decode);
+    }
+}
