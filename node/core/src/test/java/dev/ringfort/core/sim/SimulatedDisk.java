@@ -13,6 +13,7 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Consumer;
 import java.util.random.RandomGenerator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -26,8 +27,33 @@ public final class SimulatedDisk implements Disk {
     private final SortedMap<Path, Content> files = new TreeMap<>();
     private final SortedMap<Path, Content> durableFiles = new TreeMap<>();
 
+    private Consumer<Change> beforeChange = _ -> {};
+
     public SimulatedDisk(RandomGenerator random) {
         this.random = random;
+    }
+
+    /** The kinds of call that change what the disk holds, or what it would keep. */
+    public enum Change {
+        CREATE,
+        WRITE,
+        TRUNCATE,
+        SYNC,
+        RENAME,
+        DELETE,
+        SYNC_FOLDER
+    }
+
+    /** Runs the hook before every change. By throwing, it makes the call fail without effect. */
+    public void beforeEachChange(Consumer<Change> hook) {
+        beforeChange = hook;
+    }
+
+    /** Inverts one bit of a file, as a bad disk would. */
+    public void flipBit(Path path, int position, int bit) {
+        Content content = files.get(path);
+        content.bytes[position] ^= (byte) (1 << bit);
+        content.persist(IntStream.of(position / SECTOR));
     }
 
     /** Forgets unsynced names, and in each file keeps or loses every unsynced sector by chance. */
@@ -39,6 +65,7 @@ public final class SimulatedDisk implements Disk {
 
     @Override
     public File create(Path path) {
+        beforeChange.accept(Change.CREATE);
         if (!folders.contains(path.getParent())) {
             throw missing(path.getParent());
         }
@@ -80,6 +107,7 @@ public final class SimulatedDisk implements Disk {
 
     @Override
     public void rename(Path from, Path to) {
+        beforeChange.accept(Change.RENAME);
         if (!files.containsKey(from)) {
             throw missing(from);
         }
@@ -88,6 +116,7 @@ public final class SimulatedDisk implements Disk {
 
     @Override
     public void delete(Path path) {
+        beforeChange.accept(Change.DELETE);
         files.remove(path);
         if (folders.remove(path)) {
             syncFolder(path);
@@ -96,6 +125,7 @@ public final class SimulatedDisk implements Disk {
 
     @Override
     public void syncFolder(Path folder) {
+        beforeChange.accept(Change.SYNC_FOLDER);
         durableFiles.keySet().removeIf(path -> path.getParent().equals(folder));
         files.forEach((path, content) -> {
             if (path.getParent().equals(folder)) {
@@ -143,6 +173,7 @@ public final class SimulatedDisk implements Disk {
 
         @Override
         public void write(long position, ByteBuffer from) {
+            beforeChange.accept(Change.WRITE);
             int end = Math.toIntExact(position + from.remaining());
             if (end > bytes.length) {
                 bytes = Arrays.copyOf(bytes, Math.max(end, 2 * bytes.length));
@@ -159,6 +190,7 @@ public final class SimulatedDisk implements Disk {
 
         @Override
         public void truncate(long newSize) {
+            beforeChange.accept(Change.TRUNCATE);
             if (newSize < size) {
                 Arrays.fill(bytes, (int) newSize, size, (byte) 0);
                 unsyncedSectors.set((int) newSize / SECTOR, Math.ceilDiv(size, SECTOR));
@@ -168,6 +200,7 @@ public final class SimulatedDisk implements Disk {
 
         @Override
         public void sync() {
+            beforeChange.accept(Change.SYNC);
             persist(unsyncedSectors.stream());
             unsyncedSectors.clear();
             durableSize = size;
