@@ -1,0 +1,145 @@
+package dev.ringfort.storage.memtable;
+
+import dev.ringfort.core.data.Chunk;
+import dev.ringfort.core.data.Cursor;
+import dev.ringfort.core.data.Direction;
+import dev.ringfort.core.data.Partition;
+import dev.ringfort.core.data.TokenRange;
+import dev.ringfort.core.merge.Merge;
+import dev.ringfort.core.request.Query;
+import dev.ringfort.storage.fragment.FragmentReader;
+import dev.ringfort.storage.fragment.Fragments;
+import dev.ringfort.storage.memory.References;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The recent writes to one table. One thread writes; any thread that holds a reference may read.
+ *
+ * <p>Each token has a stack of immutable layers. A write becomes the new top, and takes in the layers beneath that are
+ * not much larger than itself, as a binary counter carries. So an overwritten row stays one layer, a partition of n
+ * writes has about log n, no byte is copied more than about log n times, and a reader sees a write whole or not at all.
+ */
+public final class Memtable {
+    /** Layers past this size are left as they are, which bounds the time and heap that one write takes. */
+    private static final int LARGEST_MERGE = 1 << 20;
+
+    private static final int DEEPEST_STACK = 32;
+
+    private final Space space;
+    private final TokenTrie trie;
+    private final References references;
+    private boolean tooDeep;
+
+    /** The memtable counts among the {@code poolUsers} until its own last reference is gone. */
+    public Memtable(PagePool pool, References poolUsers) {
+        poolUsers.acquire();
+        space = new Space(pool);
+        trie = new TokenTrie(space);
+        references = new References(() -> {
+            space.free();
+            poolUsers.release();
+        });
+    }
+
+    public References references() {
+        return references;
+    }
+
+    /** For the writer only. */
+    public long bytes() {
+        return space.bytes();
+    }
+
+    /** Whether some partition has so many layers that its reads call for a flush. For the writer only. */
+    public boolean isTooDeep() {
+        return tooDeep;
+    }
+
+    public void write(Chunk data) {
+        Cursor<Partition> partitions = data.partitions();
+        for (Partition partition = partitions.next(); partition != null; partition = partitions.next()) {
+            var draft = new Draft(partition.key().token().value());
+            draft.add(partition);
+            if (draft.count() > 0) {
+                push(draft);
+            }
+        }
+    }
+
+    /** Gives the versions of the token, newest first. */
+    public void find(long token, Consumer<Fragments> versions) {
+        for (Layer layer = trie.get(token); layer != null; layer = layer.below()) {
+            versions.accept(layer);
+        }
+    }
+
+    public boolean holdsAnyOf(TokenRange tokens) {
+        Layer first = trie.ceiling(tokens.start().value() + 1);
+        return first != null && first.token() <= tokens.end().value();
+    }
+
+    /** The partitions that the query reads, cut to its slices. */
+    public Cursor<Partition> scan(Query query) {
+        long highest = FragmentReader.highestToken(query);
+        Cursor<Layer> tops = new Cursor<Layer>() {
+            private long from = query.lowestKey().token().value();
+            private boolean ended;
+
+            @Override
+            public @Nullable Layer next() {
+                Layer top = ended ? null : trie.ceiling(from);
+                ended = top == null || top.token() >= highest;
+                if (top == null || top.token() > highest) {
+                    return null;
+                }
+                from = top.token() + 1;
+                return top;
+            }
+        };
+        return FragmentReader.flatten(tops, top -> read(top, query));
+    }
+
+    private static Cursor<Partition> read(Layer top, Query query) {
+        if (top.depth() == 1) {
+            return new FragmentReader(top, query);
+        }
+        List<Cursor<Partition>> versions = new ArrayList<>();
+        for (Layer layer = top; layer != null; layer = layer.below()) {
+            versions.add(new FragmentReader(layer, query));
+        }
+        return Merge.partitions(versions, query.direction());
+    }
+
+    private void push(Draft draft) {
+        Layer below = trie.get(draft.token());
+        List<Fragments> taken = new ArrayList<>(2);
+        taken.add(draft);
+        for (long bytes = draft.bytes(); below != null && takesIn(bytes, below.bytes()); below = below.below()) {
+            bytes += below.bytes();
+            taken.add(below);
+        }
+        Layer top = Layer.write(space, taken.size() == 1 ? draft : merge(taken), below);
+        trie.put(top);
+        tooDeep |= top.depth() > DEEPEST_STACK;
+    }
+
+    private static boolean takesIn(long upperBytes, int lowerBytes) {
+        return lowerBytes <= upperBytes + upperBytes / 2 && upperBytes + lowerBytes <= LARGEST_MERGE;
+    }
+
+    private static Draft merge(List<Fragments> versions) {
+        List<Cursor<Partition>> sources = new ArrayList<>(versions.size());
+        for (Fragments version : versions) {
+            sources.add(new FragmentReader(version, FragmentReader.EVERYTHING));
+        }
+        var merged = new Draft(versions.getFirst().token());
+        Cursor<Partition> partitions = Merge.partitions(sources, Direction.FORWARD);
+        for (Partition partition = partitions.next(); partition != null; partition = partitions.next()) {
+            merged.add(partition);
+        }
+        return merged;
+    }
+}

@@ -1,0 +1,169 @@
+package dev.ringfort.storage.sstable;
+
+import dev.ringfort.core.bytes.Bytes;
+import dev.ringfort.core.bytes.Decoder;
+import dev.ringfort.core.data.Cells;
+import dev.ringfort.core.data.Cursor;
+import dev.ringfort.core.data.Partition;
+import dev.ringfort.core.data.TokenRange;
+import dev.ringfort.core.port.Disk;
+import dev.ringfort.core.request.Query;
+import dev.ringfort.storage.fragment.FragmentReader;
+import dev.ringfort.storage.fragment.Fragments;
+import dev.ringfort.storage.memory.References;
+import java.nio.ByteBuffer;
+import java.util.concurrent.atomic.AtomicLongArray;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One open file of one table's partitions. Any thread that holds a reference may read it.
+ *
+ * <pre>
+ * file        = storedBlock* summary footer
+ * storedBlock = block codec:u8 crc:i32
+ * </pre>
+ */
+public final class SsTable {
+    static final int UNCOMPRESSED = 0;
+    private static final int TRAILER_BYTES = 1 + Integer.BYTES;
+
+    private final SsTableFolder folder;
+    private final long number;
+    private final Disk.File file;
+    private final long bytes;
+    private final Summary summary;
+    private final AtomicLongArray cachePositions;
+    private final References references;
+    private volatile boolean obsolete;
+
+    SsTable(SsTableFolder folder, long number, Disk.File file, Summary summary, AtomicLongArray cachePositions) {
+        this.folder = folder;
+        this.number = number;
+        this.file = file;
+        this.bytes = file.size();
+        this.summary = summary;
+        this.cachePositions = cachePositions;
+        this.references = folder.track(number, file, bytes, () -> obsolete);
+    }
+
+    public long number() {
+        return number;
+    }
+
+    public long bytes() {
+        return bytes;
+    }
+
+    public long firstToken() {
+        return summary.firstToken();
+    }
+
+    public long lastToken() {
+        return summary.index().lastToken(summary.index().blocks() - 1);
+    }
+
+    public References references() {
+        return references;
+    }
+
+    /** Has the file deleted, and not only closed, after its last reference. No durable manifest may list it. */
+    public void markObsolete() {
+        obsolete = true;
+    }
+
+    /** If not, the file {@link #isOverwrittenBy} nothing. */
+    public boolean holdsOnlySimpleRows() {
+        return summary.contents().simple();
+    }
+
+    /** Whether a newer version of a partition, with this as its sole row, makes all that the file has of it moot. */
+    public boolean isOverwrittenBy(Cells soleRow) {
+        return summary.contents().isOverwrittenBy(soleRow);
+    }
+
+    public @Nullable Fragments find(long token, Access access) {
+        return summary.filter().mayHold(token) ? new SsTableReader(this, access).find(token) : null;
+    }
+
+    /** May wait for the disk. */
+    public boolean holdsAnyOf(TokenRange tokens) {
+        long lowest = tokens.start().value() + 1;
+        long highest = tokens.end().value();
+        return overlaps(lowest, highest)
+                && new SsTableReader(this, Access.PASSING)
+                                .between(lowest, highest)
+                                .next()
+                        != null;
+    }
+
+    /** The partitions that the query reads, cut to its slices. */
+    public Cursor<Partition> scan(Query query, Access access) {
+        long lowest = query.lowestKey().token().value();
+        long highest = FragmentReader.highestToken(query);
+        if (!overlaps(lowest, highest)) {
+            return Cursor.empty();
+        }
+        return FragmentReader.flatten(
+                new SsTableReader(this, access).between(lowest, highest),
+                fragments -> new FragmentReader(fragments, query));
+    }
+
+    Summary summary() {
+        return summary;
+    }
+
+    Block block(int block, Access access) {
+        BlockCache cache = folder.cache();
+        int count = summary.index().fragmentsIn(block);
+        long position = cachePositions.get(block);
+        if (cache.holds(position)) {
+            Block cached = new Block.Cached(cache, position, count);
+            if (access == Access.CACHE_ONLY) {
+                return cached;
+            }
+            try {
+                return new Block.OnHeap(cached.whole(), count);
+            } catch (CacheMiss _) {
+                // It was overwritten just now; the file has it.
+            }
+        } else if (access == Access.CACHE_ONLY) {
+            throw new CacheMiss();
+        }
+        Bytes loaded = load(block);
+        if (access == Access.CACHING) {
+            cachePositions.set(block, cache.add(loaded));
+        }
+        return new Block.OnHeap(loaded, count);
+    }
+
+    /** Mixes in the block's place, so that a sound block in the wrong place fails too. */
+    static int checksum(Bytes blockAndCodec, long offset) {
+        return blockAndCodec.crc32c() ^ Long.hashCode(offset);
+    }
+
+    static Bytes read(Disk.File file, long offset, int length) {
+        byte[] bytes = new byte[length];
+        file.read(offset, ByteBuffer.wrap(bytes));
+        return Bytes.wrap(bytes);
+    }
+
+    private boolean overlaps(long lowest, long highest) {
+        return lowest <= lastToken() && firstToken() <= highest;
+    }
+
+    private Bytes load(int block) {
+        long offset = summary.index().offset(block);
+        Bytes stored = read(file, offset, (int) (summary.index().offset(block + 1) - offset));
+        int length = stored.length() - TRAILER_BYTES;
+        var trailer = new Decoder(stored.slice(length, stored.length()));
+        int codec = trailer.u8();
+        if (trailer.i32() != checksum(stored.slice(0, length + 1), offset)) {
+            throw folder.unreadable(
+                    number, "the block at byte " + offset + " is damaged (the checksum does not match)");
+        }
+        if (codec != UNCOMPRESSED) {
+            throw folder.unreadable(number, "a newer Ringfort wrote it, with block codec " + codec);
+        }
+        return stored.slice(0, length);
+    }
+}

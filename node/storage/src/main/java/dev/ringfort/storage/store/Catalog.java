@@ -1,0 +1,171 @@
+package dev.ringfort.storage.store;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.ringfort.core.port.SealedFile;
+import dev.ringfort.core.schema.TableId;
+import dev.ringfort.storage.commitlog.LogPosition;
+import dev.ringfort.storage.sstable.SsTable;
+import dev.ringfort.storage.sstable.SsTableFolder;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The tables, and the manifest that makes their runs durable. Safe on any thread. Only {@link #commit} waits, and the
+ * lock that it holds meanwhile is one that nothing else takes.
+ */
+final class Catalog {
+    /**
+     * What a flush or a compaction has done to a table.
+     *
+     * @param written the new files, whose first references pass to the catalog
+     * @param effect may be applied more than once, to sources that have gained memtables in between
+     */
+    record Change(StoredTable table, List<SsTable> written, UnaryOperator<Sources> effect) {
+        void discard() {
+            written.forEach(SsTableFolder::discard);
+        }
+    }
+
+    private final SealedFile manifest;
+    private final SsTableFolder folder;
+    private final Object committing = new Object();
+    private final List<StoredTable> dropped = new ArrayList<>();
+    private volatile Map<TableId, StoredTable> tables = new LinkedHashMap<>();
+    private volatile LogPosition applied;
+    private volatile LogPosition replayFrom;
+
+    Catalog(SealedFile manifest, SsTableFolder folder, LogPosition replayFrom) {
+        this.manifest = manifest;
+        this.folder = folder;
+        this.replayFrom = replayFrom;
+        applied = replayFrom;
+    }
+
+    @Nullable
+    StoredTable get(TableId id) {
+        return tables.get(id);
+    }
+
+    Collection<StoredTable> tables() {
+        return tables.values();
+    }
+
+    /** Where a replay would start after a power cut now. */
+    LogPosition replayFrom() {
+        return replayFrom;
+    }
+
+    /** Every write up to this position is in its table's sources. */
+    LogPosition applied() {
+        return applied;
+    }
+
+    void applied(LogPosition position) {
+        applied = position;
+    }
+
+    /** Returns whether a table was dropped, which the next commit makes durable. */
+    @CanIgnoreReturnValue
+    synchronized boolean setTables(Set<TableId> ids, Function<TableId, StoredTable> create) {
+        Map<TableId, StoredTable> next = new LinkedHashMap<>();
+        for (TableId id : new TreeSet<>(ids)) {
+            StoredTable present = tables.get(id);
+            next.put(id, present != null ? present : create.apply(id));
+        }
+        List<StoredTable> gone =
+                tables().stream().filter(table -> !ids.contains(table.id())).toList();
+        tables = next;
+        gone.forEach(StoredTable::markDropped);
+        dropped.addAll(gone);
+        return !gone.isEmpty();
+    }
+
+    synchronized boolean hasDrops() {
+        return !dropped.isEmpty();
+    }
+
+    /** Makes the changes and any drops durable, then visible. After a failure nothing has changed for readers. */
+    void commit(List<Change> changes) {
+        synchronized (committing) {
+            try {
+                syncNames(changes);
+                List<StoredTable> gone = writeManifest(changes);
+                changes.forEach(Catalog::apply);
+                gone.forEach(this::forget);
+            } finally {
+                // The manifest may have been replaced despite a failure, so the files stay; a start sorts them out.
+                changes.forEach(change ->
+                        change.written().forEach(file -> file.references().release()));
+            }
+        }
+    }
+
+    /** Lets go of every table's memory and files. */
+    synchronized void close() {
+        tables().forEach(StoredTable::retire);
+        dropped.forEach(StoredTable::retire);
+    }
+
+    private void syncNames(List<Change> changes) {
+        if (changes.stream().anyMatch(change -> !change.written().isEmpty())) {
+            folder.syncNames();
+        }
+    }
+
+    /** Returns the dropped tables that the manifest is now without. */
+    private List<StoredTable> writeManifest(List<Change> changes) {
+        // Read first: whatever was written before it is then seen below, in a memtable or in a run.
+        LogPosition from = applied;
+        Map<StoredTable, Sources> after = new LinkedHashMap<>();
+        List<StoredTable> gone;
+        synchronized (this) {
+            tables().forEach(table -> after.put(table, table.sources()));
+            gone = List.copyOf(dropped);
+        }
+        changes.forEach(change -> after.computeIfPresent(
+                change.table(), (_, before) -> change.effect().apply(before)));
+        List<Manifest.TableRecord> records = new ArrayList<>();
+        for (Map.Entry<StoredTable, Sources> entry : after.entrySet()) {
+            StoredTable table = entry.getKey();
+            Sources sources = entry.getValue();
+            List<Manifest.RunRecord> runs =
+                    sources.runs().stream().map(Manifest.RunRecord::of).toList();
+            records.add(new Manifest.TableRecord(table.id(), sources.replayFloor(), table.purgeHorizon(), runs));
+            if (!sources.memtables().isEmpty()
+                    && from.isAfter(sources.memtables().getLast().since())) {
+                from = sources.memtables().getLast().since();
+            }
+        }
+        manifest.write(new Manifest(from, records)::encode);
+        replayFrom = from;
+        return gone;
+    }
+
+    private static void apply(Change change) {
+        StoredTable table = change.table();
+        Set<SsTable> unlisted = new LinkedHashSet<>(change.written());
+        table.change(before -> {
+            Sources after = change.effect().apply(before);
+            before.files().forEach(unlisted::add);
+            after.files().forEach(unlisted::remove);
+            unlisted.forEach(SsTable::markObsolete);
+            return after;
+        });
+        unlisted.forEach(SsTable::markObsolete); // For a table that was retired meanwhile.
+    }
+
+    private synchronized void forget(StoredTable table) {
+        table.sources().files().forEach(SsTable::markObsolete);
+        table.retire();
+        dropped.remove(table);
+    }
+}

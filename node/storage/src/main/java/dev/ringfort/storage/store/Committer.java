@@ -1,0 +1,163 @@
+package dev.ringfort.storage.store;
+
+import dev.ringfort.core.port.Loop;
+import dev.ringfort.core.request.Mutation;
+import dev.ringfort.storage.commitlog.CommitLog;
+import dev.ringfort.storage.commitlog.LogPosition;
+import dev.ringfort.storage.memtable.PagePool;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Takes writes through the log into the memtables, group by group, on a worker of its own. Safe on any thread.
+ *
+ * <p>All that arrives during one sync forms the next group. Since this worker alone writes memtables, and in the order
+ * of the log, a memtable always holds exactly its table's writes between two positions.
+ */
+final class Committer {
+    private static final Logger LOG = LoggerFactory.getLogger(Committer.class);
+    private static final Duration WAIT_FOR_MEMORY = Duration.ofMillis(2);
+    private static final Duration CONFIRM_AFTER = Duration.ofMillis(250);
+
+    private final StoreSettings settings;
+    private final CommitLog log;
+    private final Memtables memtables;
+    private final PagePool pool;
+    private final Flusher flusher;
+    private final Loop worker;
+    private final WriteQueue queue;
+
+    /** Set if a durable group did not get into the memtables. No flush may then move a replay floor past it. */
+    private @Nullable Throwable broken;
+
+    private boolean confirming;
+
+    Committer(StoreSettings settings, CommitLog log, Memtables memtables, PagePool pool, Flusher flusher, Loop worker) {
+        this.settings = settings;
+        this.log = log;
+        this.memtables = memtables;
+        this.pool = pool;
+        this.flusher = flusher;
+        this.worker = worker;
+        queue = new WriteQueue(settings.queueBytes());
+    }
+
+    long waitingWrites() {
+        return queue.writes();
+    }
+
+    CompletableFuture<Void> write(Mutation mutation, Loop loop) {
+        WriteQueue.Write write = WriteQueue.Write.of(mutation, loop);
+        if (queue.add(write)) {
+            // By way of the loop, so that the other writes of this turn join the group.
+            loop.execute(this::wake);
+        }
+        return write.done();
+    }
+
+    /** Runs the task on the worker, after the writes made so far and before any later one. */
+    void betweenWrites(Runnable task) {
+        if (queue.add(new WriteQueue.Barrier(task))) {
+            wake();
+        }
+    }
+
+    void refuseWrites() {
+        queue.close();
+    }
+
+    private void wake() {
+        worker.execute(this::step);
+    }
+
+    private void step() {
+        switch (queue.peek()) {
+            case null -> confirmSoon();
+            case WriteQueue.Barrier(Runnable task) -> {
+                queue.removeBarrier();
+                task.run();
+                wake();
+            }
+            case WriteQueue.Write _
+            when isMemoryFull() && flusher.failure() == null && broken == null ->
+                worker.schedule(WAIT_FOR_MEMORY, this::step);
+            case WriteQueue.Write _ -> {
+                List<WriteQueue.Write> group = queue.takeGroup(settings.groupBytes());
+                Throwable failure =
+                        commit(group.stream().map(WriteQueue.Write::mutation).toList());
+                queue.finished(group);
+                answer(group, failure);
+                wake();
+            }
+        }
+    }
+
+    private boolean isMemoryFull() {
+        return pool.usedBytes() + 2 * settings.groupBytes() > settings.memtableBytes();
+    }
+
+    /** Returns the failure, if any. */
+    private @Nullable Throwable commit(List<Mutation> group) {
+        if (broken != null) {
+            return new WriteRefusedException("the store takes no writes until the node restarts, after " + broken);
+        }
+        Throwable flushFailure = flusher.failure();
+        if (flushFailure != null && isMemoryFull()) {
+            return new WriteRefusedException("the memtables are full and cannot be flushed: " + flushFailure);
+        }
+        LogPosition end;
+        try {
+            end = log.append(group);
+        } catch (RuntimeException | OutOfMemoryError failure) {
+            return failure;
+        }
+        try {
+            if (memtables.apply(group, end)) {
+                flusher.wake();
+            }
+            return null;
+        } catch (RuntimeException | OutOfMemoryError failure) {
+            LOG.error("Logged writes could not be applied; no more are taken until the node restarts", failure);
+            broken = failure;
+            return failure;
+        }
+    }
+
+    private static void answer(List<WriteQueue.Write> group, @Nullable Throwable failure) {
+        Map<Loop, List<CompletableFuture<Void>>> byLoop = new LinkedHashMap<>();
+        for (WriteQueue.Write write : group) {
+            byLoop.computeIfAbsent(write.loop(), _ -> new ArrayList<>()).add(write.done());
+        }
+        byLoop.forEach((loop, futures) -> loop.execute(() -> {
+            for (CompletableFuture<Void> done : futures) {
+                if (failure == null) {
+                    done.complete(null);
+                } else {
+                    done.completeExceptionally(failure);
+                }
+            }
+        }));
+    }
+
+    private void confirmSoon() {
+        if (!confirming) {
+            confirming = true;
+            worker.schedule(CONFIRM_AFTER, () -> {
+                confirming = false;
+                try {
+                    log.confirm();
+                } catch (UncheckedIOException failure) {
+                    LOG.error("The commit log could not be written", failure);
+                }
+            });
+        }
+    }
+}

@@ -1,0 +1,101 @@
+package dev.ringfort.storage.store;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.ringfort.core.data.Chunk;
+import dev.ringfort.core.request.Mutation;
+import dev.ringfort.core.request.Update;
+import dev.ringfort.storage.commitlog.LogPosition;
+import dev.ringfort.storage.memtable.Memtable;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BiPredicate;
+import java.util.function.Supplier;
+
+/** The memtables that take writes, and the choice of when to hand them to the flusher. For the log's thread only. */
+final class Memtables {
+    private final StoreSettings settings;
+    private final Catalog catalog;
+    private final Supplier<Memtable> newMemtable;
+    private final Flusher flusher;
+    private final Map<StoredTable, Unflushed> active = new LinkedHashMap<>();
+    private final Set<StoredTable> tooDeep = new LinkedHashSet<>();
+    private long activeBytes;
+
+    Memtables(StoreSettings settings, Catalog catalog, Supplier<Memtable> newMemtable, Flusher flusher) {
+        this.settings = settings;
+        this.catalog = catalog;
+        this.newMemtable = newMemtable;
+        this.flusher = flusher;
+    }
+
+    /** Makes a durable group visible, which ends at {@code end} of the log. Returns whether a flush is now due. */
+    boolean apply(List<Mutation> group, LogPosition end) {
+        for (Mutation mutation : group) {
+            for (Update update : mutation.updates()) {
+                StoredTable table = catalog.get(update.table());
+                if (table != null && end.isAfter(table.sources().replayFloor())) {
+                    write(table, update.data());
+                }
+            }
+        }
+        boolean newSegment = end.segment() != catalog.applied().segment();
+        catalog.applied(end);
+        int before = active.size();
+        List.copyOf(tooDeep).forEach(this::seal);
+        if (newSegment) {
+            sealIf((_, unflushed) -> end.segment() - unflushed.since().segment() > settings.longestLog());
+        }
+        if (activeBytes > settings.flushBytes()) {
+            sealLargest();
+        }
+        return active.size() < before;
+    }
+
+    /** Hands the chosen memtables to the flusher, which the caller must then wake. */
+    void sealIf(BiPredicate<StoredTable, Unflushed> chosen) {
+        List.copyOf(active.keySet()).stream()
+                .filter(table -> chosen.test(table, requireNonNull(active.get(table))))
+                .forEach(this::seal);
+    }
+
+    private void write(StoredTable table, Chunk data) {
+        Unflushed unflushed = active.get(table);
+        Memtable memtable = (unflushed != null ? unflushed : start(table)).memtable();
+        long before = memtable.bytes();
+        memtable.write(data);
+        activeBytes += memtable.bytes() - before;
+        if (memtable.isTooDeep()) {
+            tooDeep.add(table);
+        }
+    }
+
+    private Unflushed start(StoredTable table) {
+        var unflushed = new Unflushed(newMemtable.get(), catalog.applied());
+        active.put(table, unflushed);
+        activeBytes += unflushed.memtable().bytes();
+        table.change(sources -> sources.with(unflushed));
+        return unflushed;
+    }
+
+    private void sealLargest() {
+        List<StoredTable> bySize = new ArrayList<>(active.keySet());
+        bySize.sort(Comparator.comparingLong(
+                table -> requireNonNull(active.get(table)).memtable().bytes()));
+        while (activeBytes > settings.flushBytes() * 3 / 4) {
+            seal(bySize.removeLast());
+        }
+    }
+
+    private void seal(StoredTable table) {
+        Memtable memtable = requireNonNull(active.remove(table)).memtable();
+        tooDeep.remove(table);
+        activeBytes -= memtable.bytes();
+        flusher.add(new Flusher.Sealed(table, memtable, catalog.applied()));
+    }
+}

@@ -1,0 +1,84 @@
+package dev.ringfort.storage.store;
+
+import dev.ringfort.core.bytes.MalformedException;
+import dev.ringfort.core.port.Disk;
+import dev.ringfort.core.port.SealedFile;
+import dev.ringfort.core.schema.TableId;
+import dev.ringfort.storage.commitlog.LogPosition;
+import dev.ringfort.storage.commitlog.Replay;
+import dev.ringfort.storage.compaction.Run;
+import dev.ringfort.storage.sstable.SsTable;
+import dev.ringfort.storage.sstable.SsTableFolder;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+
+/** The steps that bring a store back to what it had acknowledged. They wait for the disk. */
+final class Recovery {
+    static final String LOG_FOLDER = "log";
+    static final String SSTABLE_FOLDER = "sstables";
+
+    private Recovery() {}
+
+    /** The durable manifest, without the tables that are gone. An empty folder gets its first. */
+    static Manifest manifest(Disk disk, Path folder, Set<TableId> tables) {
+        disk.createFolder(folder);
+        // A killed process may have renamed the manifest without making that durable, and files are about to be
+        // deleted.
+        disk.syncFolder(folder);
+        SealedFile file = Manifest.file(disk, folder);
+        Optional<Manifest> found = file.read(Manifest::decode);
+        if (found.isEmpty()
+                && (disk.exists(folder.resolve(LOG_FOLDER)) || disk.exists(folder.resolve(SSTABLE_FOLDER)))) {
+            throw new MalformedException("cannot read " + file.path() + ": it is missing, but there is data beside it");
+        }
+        Manifest before = found.orElse(Manifest.EMPTY);
+        List<Manifest.TableRecord> kept = before.tables().stream()
+                .filter(table -> tables.contains(table.id()))
+                .toList();
+        var manifest = new Manifest(before.replayFrom(), kept);
+        if (found.isEmpty() || !manifest.equals(before)) {
+            file.write(manifest::encode);
+        }
+        return manifest;
+    }
+
+    /** Opens the files that the manifest lists, and deletes all others. */
+    static void openTables(Manifest manifest, Set<TableId> tables, SsTableFolder folder, Catalog catalog) {
+        List<SsTable> opened = new ArrayList<>();
+        try {
+            Map<TableId, Supplier<StoredTable>> recorded = new HashMap<>();
+            for (Manifest.TableRecord table : manifest.tables()) {
+                List<Run> runs = new ArrayList<>();
+                for (Manifest.RunRecord run : table.runs()) {
+                    int first = opened.size();
+                    run.files().forEach(number -> opened.add(folder.open(number, table.id())));
+                    runs.add(new Run(List.copyOf(opened.subList(first, opened.size())), run.upTo()));
+                }
+                var sources = new Sources(List.of(), runs, table.replayFloor());
+                recorded.put(table.id(), () -> new StoredTable(table.id(), table.purgeHorizon(), sources));
+            }
+            catalog.setTables(
+                    tables,
+                    id -> recorded.getOrDefault(id, () -> StoredTable.empty(id)).get());
+        } finally {
+            opened.forEach(file -> file.references().release());
+        }
+        folder.deleteAllBut(manifest.files());
+    }
+
+    /** Replays the log into memtables, flushing as they fill, and returns where it ends. */
+    static LogPosition replay(Disk disk, Path folder, Catalog catalog, Memtables memtables, Flusher flusher) {
+        return new Replay(disk, folder.resolve(LOG_FOLDER), (group, end) -> {
+                    if (memtables.apply(group, end)) {
+                        flusher.flushQueued();
+                    }
+                })
+                .from(catalog.replayFrom());
+    }
+}

@@ -1,0 +1,71 @@
+package dev.ringfort.storage.store;
+
+import dev.ringfort.core.data.Cells;
+import dev.ringfort.core.data.Clustering;
+import dev.ringfort.core.data.Cursor;
+import dev.ringfort.core.data.Entry;
+import dev.ringfort.core.data.Partition;
+import dev.ringfort.core.data.Row;
+import dev.ringfort.core.merge.Merge;
+import dev.ringfort.core.request.Query;
+import dev.ringfort.storage.fragment.FragmentReader;
+import dev.ringfort.storage.fragment.Fragments;
+import dev.ringfort.storage.sstable.SsTable;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The versions of one partition that a read has found so far. For one thread. */
+final class Versions {
+    private final Query query;
+    private final List<Partition> found = new ArrayList<>(4);
+    private @Nullable Cells soleRow;
+
+    Versions(Query query) {
+        this.query = query;
+    }
+
+    void add(Fragments fragments) {
+        Partition version = new FragmentReader(fragments, query).next();
+        if (version != null) {
+            found.add(version);
+        }
+    }
+
+    /** Whether the first version found is known to win over all that the file can hold of the partition. */
+    boolean overwrite(SsTable file) {
+        return !found.isEmpty() && file.holdsOnlySimpleRows() && file.isOverwrittenBy(soleRow());
+    }
+
+    Cursor<Partition> merged() {
+        return found.isEmpty() ? Cursor.empty() : Cursor.over(List.of(Merge.partition(found, query.direction())));
+    }
+
+    /** Looks at the first version's first entry, and puts it back. */
+    private Cells soleRow() {
+        if (soleRow == null) {
+            Partition first = found.getFirst();
+            Entry entry = first.entries().next();
+            soleRow = entry instanceof Row row && row.place().equals(Clustering.SOLE_ROW) ? row.cells() : Cells.NONE;
+            found.set(0, first.withEntries(new PutBack(entry, first.entries())));
+        }
+        return soleRow;
+    }
+
+    private static final class PutBack implements Cursor<Entry> {
+        private final Cursor<Entry> rest;
+        private @Nullable Entry first;
+
+        PutBack(@Nullable Entry first, Cursor<Entry> rest) {
+            this.first = first;
+            this.rest = rest;
+        }
+
+        @Override
+        public @Nullable Entry next() {
+            Entry next = first != null ? first : rest.next();
+            first = null;
+            return next;
+        }
+    }
+}
