@@ -77,7 +77,7 @@ final class ScriptedCluster implements Cluster {
 
     private static Metadata metadata(SortedMap<HostId, Member> members, Schema schema) {
         var id = new ClusterId(new UUID(0, 0));
-        return new Metadata(id, "test", Epoch.NONE, Epoch.NONE, Epoch.NONE, members, null, schema);
+        return new Metadata(id, "test", Epoch.NONE, Epoch.NONE, Epoch.NONE, members, null, schema, List.of());
     }
 
     @Override
