@@ -1,0 +1,154 @@
+package dev.ringfort.cluster.sim;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.ringfort.cluster.coordination.Consistency;
+import dev.ringfort.cluster.gossip.Peer;
+import dev.ringfort.cluster.identity.Location;
+import dev.ringfort.cluster.node.Cluster;
+import dev.ringfort.cluster.node.Node;
+import dev.ringfort.cluster.node.NodeSettings;
+import dev.ringfort.core.data.Chunk;
+import dev.ringfort.core.port.Loop;
+import dev.ringfort.core.port.Ports;
+import dev.ringfort.core.request.Mutation;
+import dev.ringfort.core.request.Page;
+import dev.ringfort.core.request.Query;
+import dev.ringfort.core.schema.Keyspace;
+import dev.ringfort.core.schema.Replication;
+import dev.ringfort.core.schema.Table;
+import dev.ringfort.core.schema.TableId;
+import dev.ringfort.core.sim.SimulatedDisk;
+import dev.ringfort.core.sim.SimulatedNetwork;
+import dev.ringfort.core.sim.SimulatedScheduler;
+import dev.ringfort.core.sim.Simulation;
+import java.net.InetAddress;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+
+/** A simulated disk, and the node that runs on it from time to time. */
+public final class Machine {
+    /** So little that tests flush and compact. */
+    private static final long STORAGE_MEMORY = 256 << 10;
+
+    public static final Path FOLDER = Path.of("/data");
+
+    private final SimulatedCluster cluster;
+    private final Simulation simulation;
+    private final Location location;
+    private final SimulatedDisk disk;
+    private boolean founds;
+    private InetAddress address;
+    private SimulatedScheduler scheduler;
+    private SimulatedNetwork.Host host;
+    private Node node;
+    private boolean running;
+
+    Machine(SimulatedCluster cluster, Location location, boolean founds) {
+        this.cluster = cluster;
+        this.simulation = cluster.simulation();
+        this.location = location;
+        this.founds = founds;
+        this.disk = new SimulatedDisk(simulation.random());
+        this.address = cluster.newAddress();
+    }
+
+    public void start() {
+        start(founds ? List.of() : List.of(SimulatedCluster.ALL_MACHINES));
+    }
+
+    public void start(List<String> seeds) {
+        start(new NodeSettings(
+                FOLDER, "simulated", location.datacenter(), location.rack(), seeds, false, STORAGE_MEMORY));
+    }
+
+    public void start(NodeSettings settings) {
+        scheduler = new SimulatedScheduler(simulation);
+        host = cluster.network().attach(address, scheduler);
+        node = Node.start(settings, new Ports(simulation.clock(), simulation.random(), scheduler, disk, host));
+        running = true;
+        founds = false;
+    }
+
+    /** Ends the process and loses what it had not synced. */
+    public void crash() {
+        running = false;
+        scheduler.stop();
+        host.detach();
+        disk.cutPower();
+    }
+
+    public void moveTo(InetAddress other) {
+        address = other;
+    }
+
+    public boolean isRunning() {
+        return running;
+    }
+
+    public boolean isReady() {
+        return running && node.ready().isDone();
+    }
+
+    public InetAddress address() {
+        return address;
+    }
+
+    public SimulatedDisk disk() {
+        return disk;
+    }
+
+    public Node node() {
+        return node;
+    }
+
+    public Cluster cluster() {
+        return node.cluster().orElseThrow();
+    }
+
+    public boolean sees(Machine other) {
+        return other.node != null
+                && cluster().peer(other.node.id()).filter(Peer::up).isPresent();
+    }
+
+    public CompletableFuture<Boolean> createTable(TableId id, Replication replication) {
+        String keyspace = "ks_" + id;
+        return cluster().changeSchema(metadata -> {
+            assertThat(metadata.schema().keyspace(keyspace))
+                    .as("a change is applied once")
+                    .isEmpty();
+            return metadata.schema().with(Keyspace.empty(keyspace, replication).with(new Table(id, keyspace, "t")));
+        });
+    }
+
+    public CompletableFuture<Void> write(Mutation mutation, Consistency level) {
+        return onLoop(loop -> cluster().coordinator(loop).write(List.of(mutation), level));
+    }
+
+    public CompletableFuture<Page> read(Query query, Consistency level) {
+        return onLoop(loop -> cluster().coordinator(loop).read(query, level));
+    }
+
+    /** Writes to this node's store alone, as a write that reached no other replica would. */
+    public void writeLocally(Mutation mutation) {
+        simulation.await(onLoop(loop -> node.store().write(mutation, loop)));
+    }
+
+    public Chunk readLocally(Query query) {
+        return Pages.readAll(
+                query, page -> simulation.await(onLoop(loop -> node.store().read(page, loop))));
+    }
+
+    public Chunk readAll(Query query, Consistency level) {
+        return Pages.readAll(query, page -> simulation.await(read(page, level)));
+    }
+
+    private <T> CompletableFuture<T> onLoop(Function<Loop, CompletableFuture<T>> work) {
+        List<Loop> loops = scheduler.requestLoops();
+        Loop loop = loops.get(simulation.random().nextInt(loops.size()));
+        return completedFuture(loop).thenComposeAsync(work, loop);
+    }
+}
