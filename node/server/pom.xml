@@ -13,6 +13,7 @@
   <properties>
     <jline.version>4.6.0</jline.version>
     <simpleclient.version>0.16.0</simpleclient.version>
+    <distribution>${project.build.directory}/ringfort</distribution>
   </properties>
 
   <dependencies>
@@ -107,4 +108,64 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <finalName>ringfort-server</finalName>
+    <plugins>
+      <!-- The manifest names each library, so one that an earlier build left in lib/ is never loaded. -->
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <outputDirectory>${distribution}/lib</outputDirectory>
+          <archive>
+            <manifest>
+              <mainClass>dev.ringfort.server.cli.Main</mainClass>
+              <addClasspath>true</addClasspath>
+            </manifest>
+          </archive>
+        </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>libraries</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>copy-dependencies</goal>
+            </goals>
+            <configuration>
+              <includeScope>runtime</includeScope>
+              <outputDirectory>${distribution}/lib</outputDirectory>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <!-- Last and always: bin/ringfort takes the age of its copy for the age of the whole distribution. -->
+      <plugin>
+        <artifactId>maven-resources-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>launcher</id>
+            <phase>package</phase>
+            <goals>
+              <goal>copy-resources</goal>
+            </goals>
+            <configuration>
+              <overwrite>true</overwrite>
+              <outputDirectory>${distribution}/bin</outputDirectory>
+              <resources>
+                <resource>
+                  <directory>../../bin</directory>
+                  <includes>
+                    <include>ringfort</include>
+                  </includes>
+                </resource>
+              </resources>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -14,6 +14,9 @@ public final class AdminApi {
     /** GET gives the {@link Ring} as this node knows it; 503 while it knows none. */
     public static final String RING = "/v1/ring";
 
+    /** With this parameter of {@link #RING}, a member's share is the part of that keyspace which it has a copy of. */
+    public static final String KEYSPACE = "keyspace";
+
     /**
      * Followed by a keyspace's percent-encoded name.
      *

@@ -65,6 +65,11 @@ public final class AdminClient implements AutoCloseable {
         return get(node, AdminApi.RING, Ring.class);
     }
 
+    /** The ring, with each member's share of one keyspace's data. */
+    public Ring ring(InetSocketAddress node, String keyspace) throws AdminException {
+        return get(node, AdminApi.RING + "?" + AdminApi.KEYSPACE + "=" + escape(keyspace), Ring.class);
+    }
+
     /** Empty if there is no such keyspace. */
     public Optional<KeyspaceSettings> keyspace(InetSocketAddress node, String name) throws AdminException {
         try {

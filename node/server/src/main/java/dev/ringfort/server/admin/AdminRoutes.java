@@ -1,0 +1,170 @@
+package dev.ringfort.server.admin;
+
+import static java.net.HttpURLConnection.HTTP_BAD_REQUEST;
+import static java.net.HttpURLConnection.HTTP_CONFLICT;
+import static java.net.HttpURLConnection.HTTP_NOT_FOUND;
+import static java.net.HttpURLConnection.HTTP_UNAVAILABLE;
+
+import dev.ringfort.admin.AdminApi;
+import dev.ringfort.admin.KeyspaceSettings;
+import dev.ringfort.admin.NodeInfo;
+import dev.ringfort.admin.TableSelection;
+import dev.ringfort.cluster.identity.ClusterId;
+import dev.ringfort.cluster.identity.Enrollment;
+import dev.ringfort.cluster.identity.StartupException;
+import dev.ringfort.cluster.metadata.Metadata;
+import dev.ringfort.cluster.metadata.MetadataUnavailableException;
+import dev.ringfort.cluster.node.Cluster;
+import dev.ringfort.cluster.node.Node;
+import dev.ringfort.core.port.Futures;
+import dev.ringfort.core.schema.Keyspace;
+import dev.ringfort.core.schema.Replication;
+import dev.ringfort.core.schema.Schema;
+import dev.ringfort.core.schema.Table;
+import dev.ringfort.core.schema.TableId;
+import dev.ringfort.server.http.Refusal;
+import dev.ringfort.server.http.Request;
+import dev.ringfort.server.http.Response;
+import dev.ringfort.storage.store.Store;
+import java.util.Collection;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
+/** Answers the requests of {@link AdminApi}. Safe on any thread that may wait. */
+public final class AdminRoutes {
+    private final Node node;
+    private final String version;
+
+    public AdminRoutes(Node node, String version) {
+        this.node = node;
+        this.version = version;
+    }
+
+    public Response answer(Request request) {
+        Forgery.refuse(request);
+        try {
+            return route(request);
+        } catch (CompletionException wrapped) {
+            throw switch (Futures.cause(wrapped)) {
+                case Refusal refusal -> refusal;
+                case MetadataUnavailableException e -> new Refusal(HTTP_UNAVAILABLE, String.valueOf(e.getMessage()));
+                default -> wrapped;
+            };
+        }
+    }
+
+    private Response route(Request request) {
+        String path = request.path();
+        if (path.startsWith(AdminApi.KEYSPACES)) {
+            return keyspace(request, path.substring(AdminApi.KEYSPACES.length()));
+        }
+        return switch (path) {
+            case AdminApi.NODE -> info(request);
+            case AdminApi.ENROLLMENT -> enroll(request);
+            case AdminApi.RING -> ring(request);
+            case AdminApi.FLUSH -> maintain(request, Store::flush);
+            case AdminApi.COMPACT -> maintain(request, Store::compact);
+            default -> throw new Refusal(HTTP_NOT_FOUND, "the admin API has nothing at " + path);
+        };
+    }
+
+    private Response info(Request request) {
+        request.requireMethod("GET");
+        // Read before the enrollment, so that a node which is no longer empty always shows its cluster.
+        NodeInfo.State state = NodeInfo.State.valueOf(node.state().name());
+        Optional<Enrollment> enrollment = node.enrollment();
+        return Response.json(new NodeInfo(
+                node.id().value(),
+                state,
+                enrollment.map(enrolled -> enrolled.cluster().value()).orElse(null),
+                node.datacenter(),
+                enrollment.map(Enrollment::rack).orElse(null),
+                version));
+    }
+
+    private Response enroll(Request request) {
+        request.requireMethod("POST");
+        var wanted = request.json(dev.ringfort.admin.Enrollment.class);
+        if (!wanted.hostId().equals(node.id().value())) {
+            throw new Refusal(
+                    HTTP_CONFLICT,
+                    "the enrollment is for node %s, but this is node %s".formatted(wanted.hostId(), node.id()));
+        }
+        Enrollment.Action action = switch (wanted.mode()) {
+            case FOUND -> Enrollment.Action.FOUND;
+            case JOIN -> Enrollment.Action.JOIN;
+        };
+        try {
+            node.enroll(new Enrollment(new ClusterId(wanted.clusterId()), wanted.rack(), action));
+        } catch (StartupException e) {
+            throw new Refusal(HTTP_CONFLICT, String.valueOf(e.getMessage()));
+        }
+        return Response.DONE;
+    }
+
+    private Response ring(Request request) {
+        request.requireMethod("GET");
+        Cluster cluster = cluster();
+        Metadata metadata = cluster.metadata();
+        Optional<Replication> replication = request.parameter(AdminApi.KEYSPACE)
+                .map(name -> ManagedKeyspaces.find(metadata.schema(), name).replication());
+        return Response.json(RingReport.of(cluster, metadata, replication.orElse(null)));
+    }
+
+    private Response keyspace(Request request, String name) {
+        request.requireMethod("GET", "PUT", "DELETE");
+        Cluster cluster = cluster();
+        if (request.method().equals("GET")) {
+            return Response.json(ManagedKeyspaces.settings(cluster.metadata().schema(), name));
+        }
+        Function<Metadata, Schema> change = request.method().equals("PUT")
+                ? ManagedKeyspaces.manage(name, request.json(KeyspaceSettings.class))
+                : ManagedKeyspaces.letGo(
+                        name, request.parameter(AdminApi.MANAGED_BY).orElse(""), drop(request));
+        cluster.changeSchema(change).join();
+        return Response.DONE;
+    }
+
+    private static boolean drop(Request request) {
+        return switch (request.parameter(AdminApi.DROP).orElse("")) {
+            case "true" -> true;
+            case "false" -> false;
+            default -> throw new Refusal(HTTP_BAD_REQUEST, "the parameter " + AdminApi.DROP + " must be true or false");
+        };
+    }
+
+    private Response maintain(Request request, BiFunction<Store, Set<TableId>, CompletableFuture<Void>> work) {
+        request.requireMethod("POST");
+        TableSelection selection = request.hasBody() ? request.json(TableSelection.class) : TableSelection.ALL;
+        Set<TableId> tables = select(cluster().metadata().schema(), selection).stream()
+                .map(Table::id)
+                .collect(Collectors.toSet());
+        work.apply(node.store(), tables).join();
+        return Response.DONE;
+    }
+
+    private static Collection<Table> select(Schema schema, TableSelection selection) {
+        if (selection.keyspace() == null) {
+            return schema.tables();
+        }
+        Keyspace keyspace = ManagedKeyspaces.find(schema, selection.keyspace());
+        if (selection.tables().isEmpty()) {
+            return keyspace.tables().values();
+        }
+        return selection.tables().stream()
+                .map(name -> Optional.ofNullable(keyspace.tables().get(name))
+                        .orElseThrow(() -> new Refusal(
+                                HTTP_NOT_FOUND, "keyspace '%s' has no table '%s'".formatted(keyspace.name(), name))))
+                .toList();
+    }
+
+    private Cluster cluster() {
+        return node.cluster()
+                .orElseThrow(() -> new Refusal(HTTP_UNAVAILABLE, "this node is not a member of a cluster yet"));
+    }
+}

@@ -1,0 +1,122 @@
+package dev.ringfort.server.admin;
+
+import static java.net.HttpURLConnection.HTTP_BAD_REQUEST;
+import static java.net.HttpURLConnection.HTTP_CONFLICT;
+import static java.net.HttpURLConnection.HTTP_NOT_FOUND;
+
+import dev.ringfort.admin.AdminApi;
+import dev.ringfort.admin.KeyspaceSettings;
+import dev.ringfort.cluster.metadata.Metadata;
+import dev.ringfort.core.schema.Keyspace;
+import dev.ringfort.core.schema.Replication;
+import dev.ringfort.core.schema.Schema;
+import dev.ringfort.server.http.Refusal;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** What a Keyspace resource may do to the schema, as pure changes that throw a {@link Refusal}. */
+final class ManagedKeyspaces {
+    private ManagedKeyspaces() {}
+
+    static Keyspace find(Schema schema, String name) {
+        return schema.keyspace(name)
+                .orElseThrow(() -> new Refusal(HTTP_NOT_FOUND, "there is no keyspace '" + name + "'"));
+    }
+
+    static KeyspaceSettings settings(Schema schema, String name) {
+        Keyspace keyspace = find(schema, name);
+        return new KeyspaceSettings(factors(keyspace.replication()), keyspace.managedBy());
+    }
+
+    /** Creates the keyspace, or adopts one that is replicated as wanted. */
+    static Function<Metadata, Schema> manage(String name, KeyspaceSettings wanted) {
+        String resource = requireResource(wanted.managedBy());
+        var replication = new Replication.ByDatacenter(new TreeMap<>(wanted.replication()));
+        requireValid(name, replication);
+        return metadata -> {
+            Keyspace keyspace = metadata.schema()
+                    .keyspace(name)
+                    .map(existing -> adoptable(existing, resource, replication))
+                    .orElseGet(() -> created(metadata, name, replication));
+            return metadata.schema().with(keyspace.withManagedBy(resource));
+        };
+    }
+
+    /** Drops the keyspace, or leaves it to CQL. Only the resource that manages a keyspace may drop it. */
+    static Function<Metadata, Schema> letGo(String name, String managedBy, boolean drop) {
+        String resource = requireResource(managedBy);
+        return metadata -> {
+            Keyspace keyspace = find(metadata.schema(), name);
+            requireNoOtherManager(keyspace, resource);
+            if (drop && keyspace.managedBy() == null) {
+                throw new Refusal(
+                        HTTP_CONFLICT,
+                        "keyspace '%s' is not managed by '%s', which may therefore not drop it"
+                                .formatted(name, resource));
+            }
+            return drop ? metadata.schema().without(name) : metadata.schema().with(keyspace.withManagedBy(null));
+        };
+    }
+
+    private static void requireValid(String name, Replication.ByDatacenter replication) {
+        if (!name.matches("\\w{1,48}") || name.toLowerCase(Locale.ROOT).matches("system(_.*)?")) {
+            throw new Refusal(HTTP_BAD_REQUEST, "'" + name + "' cannot be a keyspace's name");
+        }
+        if (replication.factors().values().stream().anyMatch(factor -> factor < 0)) {
+            throw new Refusal(HTTP_BAD_REQUEST, "a replication factor is negative: " + replication.factors());
+        }
+    }
+
+    private static Keyspace created(Metadata metadata, String name, Replication.ByDatacenter replication) {
+        for (String datacenter : replication.factors().keySet()) {
+            if (!metadata.datacenters().contains(datacenter)) {
+                throw new Refusal(
+                        HTTP_CONFLICT,
+                        "the cluster has no datacenter '%s'; it has %s".formatted(datacenter, metadata.datacenters()));
+            }
+        }
+        return Keyspace.empty(name, replication);
+    }
+
+    private static Keyspace adoptable(Keyspace keyspace, String resource, Replication.ByDatacenter wanted) {
+        requireNoOtherManager(keyspace, resource);
+        if (!(keyspace.replication() instanceof Replication.ByDatacenter(var factors)
+                && withoutZeros(factors).equals(withoutZeros(wanted.factors())))) {
+            throw new Refusal(
+                    HTTP_CONFLICT,
+                    "keyspace '%s' exists with the replication %s, which cannot be changed to %s"
+                            .formatted(keyspace.name(), factors(keyspace.replication()), wanted.factors()));
+        }
+        return keyspace;
+    }
+
+    private static void requireNoOtherManager(Keyspace keyspace, String resource) {
+        if (keyspace.managedBy() != null && !keyspace.managedBy().equals(resource)) {
+            throw new Refusal(
+                    HTTP_CONFLICT, "keyspace '%s' is managed by '%s'".formatted(keyspace.name(), keyspace.managedBy()));
+        }
+    }
+
+    private static String requireResource(@Nullable String managedBy) {
+        if (managedBy == null || managedBy.isBlank()) {
+            throw new Refusal(HTTP_BAD_REQUEST, AdminApi.MANAGED_BY + " is missing");
+        }
+        return managedBy;
+    }
+
+    private static Map<String, Integer> factors(Replication replication) {
+        return switch (replication) {
+            case Replication.Simple(int factor) -> Map.of("replication_factor", factor);
+            case Replication.ByDatacenter(var factors) -> factors;
+        };
+    }
+
+    private static Map<String, Integer> withoutZeros(Map<String, Integer> factors) {
+        Map<String, Integer> kept = new TreeMap<>(factors);
+        kept.values().removeIf(factor -> factor == 0);
+        return kept;
+    }
+}

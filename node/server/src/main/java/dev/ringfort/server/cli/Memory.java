@@ -1,0 +1,97 @@
+package dev.ringfort.server.cli;
+
+import com.sun.management.OperatingSystemMXBean;
+import java.io.IOException;
+import java.lang.management.ManagementFactory;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** All the memory that the process may take, and the one rule by which it is shared out. */
+record Memory(long bytes) {
+    private static final long MIB = 1 << 20;
+    private static final long LEAST = 256 * MIB;
+    private static final long LEAST_FOR_A_STORE = 16 * MIB;
+    private static final long LOCAL_NODE = 512 * MIB;
+    private static final Pattern QUANTITY =
+            Pattern.compile("(\\d{1,19}(?:\\.\\d{1,9})?) ?(?:([KMGT])(i)?)?B?", Pattern.CASE_INSENSITIVE);
+
+    /** Reads a quantity as Kubernetes writes it: {@code 4Gi} is a power of two, and {@code 4G} one of ten. */
+    static Memory parse(String text) {
+        Matcher quantity = QUANTITY.matcher(text);
+        if (!quantity.matches()) {
+            throw new IllegalArgumentException("'" + text + "' is not a size such as 512Mi or 4Gi");
+        }
+        String prefix = quantity.group(2);
+        int power = prefix == null ? 0 : "KMGT".indexOf(prefix.toUpperCase(Locale.ROOT)) + 1;
+        double bytes = Double.parseDouble(quantity.group(1)) * Math.pow(quantity.group(3) == null ? 1000 : 1024, power);
+        if (bytes < LEAST) {
+            throw new IllegalArgumentException(text + " is less than the " + new Memory(LEAST) + " that a node needs");
+        }
+        return new Memory((long) bytes);
+    }
+
+    /** The whole of a container's limit; of a machine, which is likely to have other work, a quarter. */
+    static Memory forNode() {
+        long available =
+                ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getTotalMemorySize();
+        boolean limited = available < physicalBytes().orElse(available);
+        if (available < LEAST) {
+            throw new UsageException("a node needs %s of memory, but only %s is available here"
+                    .formatted(new Memory(LEAST), new Memory(available)));
+        }
+        return new Memory(limited ? available : Math.max(LEAST, available / 4));
+    }
+
+    static Memory forLocalCluster(int nodes) {
+        return new Memory(Math.min(forNode().bytes, nodes * LOCAL_NODE));
+    }
+
+    /** Only requests in flight and the metadata live on the heap. */
+    long heap() {
+        return Math.min(64 * MIB + bytes / 5, 8192 * MIB);
+    }
+
+    /** The stores and the sockets' buffers. */
+    long offHeap() {
+        return bytes - heap() - jvm();
+    }
+
+    /** For the memtables and the block cache of each of so many nodes. */
+    long store(int nodes) {
+        long each = (offHeap() - socketBuffers()) / nodes;
+        if (each < LEAST_FOR_A_STORE) {
+            throw new UsageException(this + " of memory is too little for " + nodes + " nodes; give a larger --memory");
+        }
+        return each;
+    }
+
+    @Override
+    public String toString() {
+        return bytes / MIB + "Mi";
+    }
+
+    /** Classes, compiled code, stacks and the collector's tables. */
+    private long jvm() {
+        return 96 * MIB + heap() / 32;
+    }
+
+    private long socketBuffers() {
+        return Math.min(bytes / 16, 1024 * MIB);
+    }
+
+    /** In a container the JVM reports only the lesser of the limit and this. */
+    private static Optional<Long> physicalBytes() {
+        try (Stream<String> lines = Files.lines(Path.of("/proc/meminfo"))) {
+            return lines.filter(line -> line.startsWith("MemTotal:"))
+                    .map(line -> Long.parseLong(line.replaceAll("\\D", "")) * 1024)
+                    .findFirst();
+        } catch (IOException notLinux) {
+            return Optional.empty();
+        }
+    }
+}

@@ -1,0 +1,142 @@
+package dev.ringfort.server.cli;
+
+import dev.ringfort.cluster.node.NodeSettings;
+import dev.ringfort.server.node.Server;
+import dev.ringfort.server.node.ServerSettings;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.event.Level;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** {@code ringfort node}. */
+@Command(
+        name = "node",
+        description = "Run one node until it is sent SIGTERM.",
+        customSynopsis = "ringfort node --data DIR --listen ADDRESS [OPTIONS]",
+        sortOptions = false,
+        footer = "%nEach option is also a variable (--cluster-name is RINGFORT_CLUSTER_NAME) and a key of the --config"
+                + " file (cluster-name). The command line comes first, then the variable, then the file.")
+final class NodeCommand implements Runnable {
+    private static final List<String> KEYS = List.of(
+            "data",
+            "listen",
+            "seeds",
+            "datacenter",
+            "rack",
+            "cluster-name",
+            "memory",
+            "also-loopback",
+            "await-enrollment",
+            "log-level");
+
+    @Option(names = "--data", paramLabel = "DIR", description = "Where the node keeps everything.")
+    @Nullable
+    String data;
+
+    @Option(names = "--listen", paramLabel = "ADDRESS", description = "This machine's address, for every port.")
+    @Nullable
+    String listen;
+
+    @Option(
+            names = "--seeds",
+            paramLabel = "A,B",
+            description = "Nodes of the cluster to join. Without any, an empty node founds a cluster.")
+    @Nullable
+    String seeds;
+
+    @Option(names = "--datacenter", paramLabel = "NAME", description = "Default: as before, or datacenter1.")
+    @Nullable
+    String datacenter;
+
+    @Option(names = "--rack", paramLabel = "NAME", description = "Default: as before, or rack1.")
+    @Nullable
+    String rack;
+
+    @Option(names = "--cluster-name", paramLabel = "NAME", description = "For a new cluster. Default: Ringfort.")
+    @Nullable
+    String clusterName;
+
+    @Option(
+            names = "--memory",
+            paramLabel = "SIZE",
+            description = "All that the process may take, such as 512Mi or 4Gi."
+                    + " Default: the container's limit, or a quarter of the machine's.")
+    @Nullable
+    String memory;
+
+    @Option(names = "--also-loopback", description = "Open every port on 127.0.0.1 as well.")
+    @Nullable
+    Boolean alsoLoopback;
+
+    @Option(names = "--await-enrollment", description = "While empty, wait to be told a cluster through the admin API.")
+    @Nullable
+    Boolean awaitEnrollment;
+
+    @Option(names = "--log-level", paramLabel = "LEVEL", description = "error, warn, info (default), debug or trace.")
+    @Nullable
+    String logLevel;
+
+    @Option(names = "--config", paramLabel = "FILE", description = "A YAML file with any of the options above.")
+    @Nullable
+    String config;
+
+    private final Surroundings surroundings;
+
+    NodeCommand(Surroundings surroundings) {
+        this.surroundings = surroundings;
+    }
+
+    @Override
+    public void run() {
+        ServerSettings settings = settings();
+        surroundings
+                .logLevel()
+                .accept(sources().find("log-level", logLevel, Parse::logLevel).orElse(Level.INFO));
+        CompletableFuture<Void> stop = surroundings.stopSignal().get();
+        try (Server server = Server.start(settings)) {
+            CompletableFuture.anyOf(stop, server.joined()).join();
+            if (!stop.isDone()) {
+                server.serve();
+                stop.join();
+            }
+        }
+    }
+
+    ServerSettings settings() {
+        Sources sources = sources();
+        var node = new NodeSettings(
+                sources.require("data", data, Parse::path),
+                sources.find("cluster-name", clusterName, Parse::name).orElse(Server.DEFAULT_CLUSTER_NAME),
+                sources.find("datacenter", datacenter, Parse::name).orElse(null),
+                sources.find("rack", rack, Parse::name).orElse(null),
+                sources.find("seeds", seeds, Parse::hosts).orElse(List.of()),
+                flag(sources, "await-enrollment", awaitEnrollment),
+                memory().store(1));
+        return new ServerSettings(
+                "node",
+                sources.require("listen", listen, Parse::listenAddress),
+                flag(sources, "also-loopback", alsoLoopback),
+                Runtime.getRuntime().availableProcessors(),
+                node);
+    }
+
+    Memory memory() {
+        return sources().find("memory", memory, Memory::parse).orElseGet(Memory::forNode);
+    }
+
+    private Sources sources() {
+        Optional<Path> file = new Sources(surroundings.variables(), null).find("config", config, Parse::path);
+        return new Sources(
+                surroundings.variables(),
+                file.map(path -> new ConfigFile(path, KEYS)).orElse(null));
+    }
+
+    private static boolean flag(Sources sources, String name, @Nullable Boolean typed) {
+        return sources.find(name, typed == null ? null : typed.toString(), Parse::flag)
+                .orElse(false);
+    }
+}

@@ -1,0 +1,83 @@
+package dev.ringfort.server.cli;
+
+import dev.ringfort.admin.Ring;
+import dev.ringfort.server.shell.Printable;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** The ring in the layout of {@code nodetool status}, which people and their scripts already know. */
+final class StatusTable {
+    private static final List<String> UNITS = List.of("KiB", "MiB", "GiB", "TiB");
+
+    /** Among addresses that differ in their last number, this is the order of that number. */
+    private static final Comparator<String> ADDRESS_ORDER =
+            Comparator.comparingInt(String::length).thenComparing(Comparator.naturalOrder());
+
+    private StatusTable() {}
+
+    /** The shares are {@code effective} if they count the copies of one keyspace rather than tokens. */
+    static List<String> lines(Ring ring, boolean effective) {
+        Map<String, List<Ring.Member>> datacenters = ring.members().stream()
+                .sorted(Comparator.comparing(StatusTable::address, ADDRESS_ORDER))
+                .collect(Collectors.groupingBy(Ring.Member::datacenter, TreeMap::new, Collectors.toList()));
+        List<String> lines = new ArrayList<>();
+        datacenters.forEach((name, members) -> {
+            String title = "Datacenter: " + Printable.of(name);
+            lines.addAll(List.of(title, "=".repeat(title.length()), "Status=Up/Down"));
+            lines.add("|/ State=Normal/Leaving/Joining/Moving");
+            List<List<String>> rows = new ArrayList<>();
+            rows.add(List.of(
+                    "--", "Address", "Load", "Tokens", effective ? "Owns (effective)" : "Owns", "Host ID", "Rack"));
+            members.forEach(member -> rows.add(row(member)));
+            lines.addAll(aligned(rows));
+            lines.add("");
+        });
+        return lines;
+    }
+
+    private static List<String> row(Ring.Member member) {
+        String state = switch (member.state()) {
+            case WAITING, JOINING -> "J";
+            case NORMAL -> "N";
+        };
+        return List.of(
+                (member.up() ? "U" : "D") + state,
+                address(member),
+                size(member.bytesOnDisk()),
+                String.valueOf(member.tokens()),
+                String.format(Locale.ROOT, "%.1f%%", 100 * member.share()),
+                member.hostId().toString(),
+                Printable.of(member.rack()));
+    }
+
+    private static String address(Ring.Member member) {
+        return Printable.of(Objects.requireNonNullElse(member.address(), "?"));
+    }
+
+    private static String size(long bytes) {
+        int power = Math.min(UNITS.size(), (Long.SIZE - 1 - Long.numberOfLeadingZeros(bytes)) / 10);
+        return power < 1
+                ? bytes + " bytes"
+                : String.format(Locale.ROOT, "%.2f %s", bytes / Math.pow(1024, power), UNITS.get(power - 1));
+    }
+
+    private static List<String> aligned(List<List<String>> rows) {
+        String format = IntStream.range(0, rows.getFirst().size())
+                .map(column -> rows.stream()
+                        .mapToInt(row -> row.get(column).length())
+                        .max()
+                        .orElseThrow())
+                .mapToObj(width -> "%-" + width + "s")
+                .collect(Collectors.joining("  "));
+        return rows.stream()
+                .map(row -> format.formatted(row.toArray()).stripTrailing())
+                .toList();
+    }
+}

@@ -1,0 +1,92 @@
+package dev.ringfort.server.monitoring;
+
+import dev.ringfort.cluster.gossip.Peer;
+import dev.ringfort.cluster.metadata.Metadata;
+import dev.ringfort.cluster.node.Cluster;
+import dev.ringfort.cluster.node.Node;
+import dev.ringfort.storage.store.StoreStats;
+import io.prometheus.client.Collector;
+import io.prometheus.client.CounterMetricFamily;
+import io.prometheus.client.GaugeMetricFamily;
+import java.util.ArrayList;
+import java.util.List;
+
+/** A node's place in its cluster, and the figures of its store. */
+public final class NodeMetrics extends Collector {
+    private final Node node;
+    private final String version;
+
+    public NodeMetrics(Node node, String version) {
+        this.node = node;
+        this.version = version;
+    }
+
+    @Override
+    public List<MetricFamilySamples> collect() {
+        List<MetricFamilySamples> all = new ArrayList<>(List.of(identity(), state()));
+        node.cluster().ifPresent(cluster -> {
+            all.addAll(membership(cluster));
+            all.addAll(storage(node.store().stats()));
+        });
+        return all;
+    }
+
+    private MetricFamilySamples identity() {
+        return new GaugeMetricFamily(
+                        "ringfort_node_info", "Who this node is.", List.of("version", "host_id", "datacenter", "rack"))
+                .addMetric(
+                        List.of(
+                                version,
+                                node.id().toString(),
+                                node.datacenter(),
+                                node.enrollment()
+                                        .map(enrolled -> enrolled.rack())
+                                        .orElse("")),
+                        1);
+    }
+
+    private MetricFamilySamples state() {
+        var states = new GaugeMetricFamily("ringfort_node_state", "1 for this node's state.", List.of("state"));
+        Node.State current = node.state();
+        for (Node.State state : Node.State.values()) {
+            states.addMetric(List.of(state.name()), state == current ? 1 : 0);
+        }
+        return states;
+    }
+
+    private static List<MetricFamilySamples> membership(Cluster cluster) {
+        Metadata metadata = cluster.metadata();
+        long up = metadata.members().keySet().stream()
+                .filter(id -> cluster.peer(id).filter(Peer::up).isPresent())
+                .count();
+        return List.of(
+                gauge("members", "Members of the cluster.", metadata.members().size()),
+                gauge("members_up", "Members that this node hears from, itself included.", up),
+                gauge(
+                        "metadata_epoch",
+                        "The number of this node's newest metadata.",
+                        metadata.epoch().number()));
+    }
+
+    private static List<MetricFamilySamples> storage(StoreStats stats) {
+        return List.of(
+                gauge("memtable_bytes", "Memory that holds writes which are not flushed yet.", stats.memtableBytes()),
+                gauge("block_cache_bytes", "Memory that the block cache has taken.", stats.cacheBytes()),
+                gauge("sstables", "SSTables in use.", stats.sstables()),
+                gauge("sstable_bytes", "Size of the SSTables.", stats.sstableBytes()),
+                gauge("commit_log_bytes", "Size of the commit log.", stats.logBytes()),
+                gauge("waiting_writes", "Writes that are not durable yet.", stats.waitingWrites()),
+                counter("commit_log_syncs", "Syncs of the commit log.", stats.logSyncs()),
+                counter("flushes", "Flushes of memtables.", stats.flushes()),
+                counter("compactions", "Finished compactions.", stats.compactions()),
+                counter("disk_reads", "Reads that could not be answered from memory.", stats.diskReads()));
+    }
+
+    static MetricFamilySamples gauge(String name, String help, long value) {
+        return new GaugeMetricFamily("ringfort_" + name, help, (double) value);
+    }
+
+    static MetricFamilySamples counter(String name, String help, long value) {
+        return new CounterMetricFamily("ringfort_" + name + "_total", help, (double) value);
+    }
+}

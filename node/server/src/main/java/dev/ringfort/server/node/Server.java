@@ -1,0 +1,142 @@
+package dev.ringfort.server.node;
+
+import dev.ringfort.admin.Ports;
+import dev.ringfort.cluster.identity.StartupException;
+import dev.ringfort.cluster.node.Cluster;
+import dev.ringfort.cluster.node.Node;
+import dev.ringfort.cql.engine.Engine;
+import dev.ringfort.server.admin.AdminRoutes;
+import dev.ringfort.server.http.HttpPort;
+import dev.ringfort.server.monitoring.ClientMetrics;
+import dev.ringfort.server.monitoring.Monitor;
+import dev.ringfort.server.monitoring.NodeMetrics;
+import dev.ringfort.server.protocol.NativeServer;
+import dev.ringfort.server.runtime.NodeRuntime;
+import dev.ringfort.server.runtime.Sockets;
+import java.net.BindException;
+import java.net.DatagramSocket;
+import java.net.InetAddress;
+import java.net.SocketException;
+import java.util.concurrent.CompletableFuture;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * A whole node in this JVM. {@link #start} it, wait until it has {@link #joined}, then {@link #serve}. One thread, which
+ * is none of the node's own, starts, serves and closes; the accessors are safe on any.
+ */
+public final class Server implements AutoCloseable {
+    public static final String DEFAULT_CLUSTER_NAME = "Ringfort";
+
+    private static final Logger LOG = LoggerFactory.getLogger(Server.class);
+
+    private final ServerSettings settings;
+    private final Parts parts;
+    private final Monitor monitor = new Monitor();
+    private final NodeRuntime runtime;
+    private final Node node;
+
+    private Server(ServerSettings settings, Parts parts) {
+        this.settings = settings;
+        this.parts = parts;
+        requireOwn(settings.listen());
+        parts.add(FolderLock.take(settings.node().folder()));
+        runtime = parts.add(
+                new NodeRuntime(settings.name(), settings.listen(), settings.alsoLoopback(), settings.requestLoops()));
+        requireFreePorts(runtime);
+        // The probes answer while the store recovers, however long that takes.
+        parts.add(new HttpPort(runtime.sockets().addresses(), Ports.METRICS, monitor::answer));
+        node = Node.start(settings.node(), runtime.ports());
+        parts.add(() -> node.close().join());
+        monitor.register(new NodeMetrics(node, Release.VERSION));
+        parts.add(new HttpPort(
+                runtime.sockets().addresses(), Ports.ADMIN, new AdminRoutes(node, Release.VERSION)::answer));
+    }
+
+    /**
+     * Opens the data folder and every port but CQL's. A failure leaves nothing open, and its message is for the user:
+     * it is a {@link StartupException}, an {@link UncheckedIOException} or a {@link MalformedException}.
+     */
+    public static Server start(ServerSettings settings) {
+        var parts = new Parts();
+        try {
+            return new Server(settings, parts);
+        } catch (RuntimeException | Error failure) {
+            parts.close();
+            throw failure;
+        }
+    }
+
+    /** Completes once the node is a member and holds its data; fails with a {@link StartupException} if it cannot. */
+    public CompletableFuture<Cluster> joined() {
+        return node.ready();
+    }
+
+    /** Opens the CQL port, waiting first until the node has {@link #joined}. */
+    public void serve() {
+        var ports = runtime.ports();
+        Cluster cluster = joined().join();
+        var engine = new Engine(cluster, ports.clock(), ports.random(), Ports.CQL, Release.VERSION);
+        NativeServer clients = parts.add(new NativeServer(runtime, cluster, engine));
+        monitor.register(new ClientMetrics(clients::statistics));
+        clients.start();
+        node.setServing(true);
+        monitor.setReady(true);
+        parts.add(() -> {
+            monitor.setReady(false);
+            node.setServing(false);
+        });
+        LOG.info(
+                "Ringfort {} serves CQL on port {} of {}.",
+                Release.VERSION,
+                Ports.CQL,
+                address().getHostAddress());
+        if (!address().isLoopbackAddress()) {
+            LOG.warn("There is no authentication or TLS: whoever reaches this address can read and change all data.");
+        }
+    }
+
+    public InetAddress address() {
+        return settings.listen();
+    }
+
+    public dev.ringfort.core.port.Ports ports() {
+        return runtime.ports();
+    }
+
+    public Node node() {
+        return node;
+    }
+
+    /** Returns once every port is free, every thread has ended and the folder is unlocked. It may be repeated. */
+    @Override
+    public void close() {
+        parts.close();
+    }
+
+    /** Throws a {@link StartupException} unless this machine has the address. */
+    public static void requireOwn(InetAddress address) {
+        try {
+            new DatagramSocket(0, address).close();
+        } catch (SocketException e) {
+            String name = address.getHostAddress();
+            String remedy = address.isLoopbackAddress()
+                    ? " On macOS, add it with `sudo ifconfig lo0 alias " + name
+                            + " up`, or run only one node, on 127.0.0.1."
+                    : "";
+            throw new StartupException(
+                    e instanceof BindException
+                            ? "Cannot listen on " + name + ": it is not an address of this machine." + remedy
+                            : "Cannot listen on " + name + ": " + e.getMessage() + ".");
+        }
+    }
+
+    /** A node that could never serve must not first found or join a cluster, which would then count on it. */
+    private static void requireFreePorts(NodeRuntime runtime) {
+        NativeServer.requireFreePort(runtime);
+        Sockets sockets = runtime.sockets();
+        sockets.requireFree(Ports.INTERNODE, "other nodes");
+        sockets.requireFree(Ports.ADMIN, "the admin API");
+        sockets.requireFree(Ports.METRICS, "metrics and probes");
+    }
+}

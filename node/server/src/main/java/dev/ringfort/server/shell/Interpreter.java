@@ -1,0 +1,143 @@
+package dev.ringfort.server.shell;
+
+import com.datastax.oss.driver.api.core.DefaultConsistencyLevel;
+import com.datastax.oss.driver.api.core.cql.AsyncResultSet;
+import com.datastax.oss.driver.api.core.cql.Row;
+import com.datastax.oss.driver.api.core.cql.SimpleStatement;
+import java.io.PrintWriter;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** Runs statements one at a time, prints their answers, and keeps the user's settings. For one thread. */
+final class Interpreter {
+    private static final int SCREENFUL = 100;
+
+    /** Rows fetched at a time when nobody waits between pages. */
+    private static final int BULK_PAGE = 5000;
+
+    /** Asks the user, between two pages, whether to go on. */
+    interface Pager {
+        boolean wantsMore();
+    }
+
+    private final Connection connection;
+    private final PrintWriter out;
+    private final PrintWriter err;
+    private final @Nullable Pager pager;
+    private DefaultConsistencyLevel consistency = DefaultConsistencyLevel.ONE;
+    private boolean paging;
+    private int pageSize = SCREENFUL;
+    private boolean finished;
+
+    /** Without a pager, every result is printed whole. */
+    Interpreter(Connection connection, PrintWriter out, PrintWriter err, @Nullable Pager pager) {
+        this.connection = connection;
+        this.out = out;
+        this.err = err;
+        this.pager = pager;
+        this.paging = pager != null;
+    }
+
+    /** Whether the user has asked to leave. */
+    boolean isFinished() {
+        return finished;
+    }
+
+    /** Throws a {@link ShellException} if the statement fails. */
+    void run(Statement statement) {
+        String[] words = statement.text().split("\\s+", 2);
+        try {
+            ShellVerb.named(words[0])
+                    .ifPresentOrElse(
+                            verb -> command(verb, words.length > 1 ? words[1] : ""), () -> query(statement.text()));
+        } finally {
+            out.flush();
+        }
+    }
+
+    private void command(ShellVerb verb, String argument) {
+        switch (verb) {
+            case CONSISTENCY -> consistency(argument.toUpperCase(Locale.ROOT));
+            case PAGING -> paging(argument.toUpperCase(Locale.ROOT));
+            case HELP -> out.println(ShellVerb.SUMMARY);
+            case EXIT, QUIT -> finished = true;
+        }
+    }
+
+    private void consistency(String level) {
+        if (level.isEmpty()) {
+            out.println("Current consistency level is " + consistency + ".");
+            return;
+        }
+        try {
+            consistency = DefaultConsistencyLevel.valueOf(level);
+        } catch (IllegalArgumentException e) {
+            throw new ShellException(
+                    "'%s' is not a consistency level; the levels are %s"
+                            .formatted(level, Arrays.toString(DefaultConsistencyLevel.values())),
+                    e);
+        }
+        out.println("Consistency level set to " + consistency + ".");
+    }
+
+    private void paging(String setting) {
+        if (setting.matches("[1-9][0-9]{0,8}")) {
+            pageSize = Integer.parseInt(setting);
+        } else if (!setting.matches("ON|OFF|")) {
+            throw new ShellException("PAGING takes ON, OFF or a number of rows, not '" + setting + "'");
+        }
+        if (!setting.isEmpty()) {
+            paging = !setting.equals("OFF");
+        }
+        out.println(paging ? "Paging is on, with " + pageSize + " rows a page." : "Paging is off.");
+    }
+
+    private void query(String cql) {
+        AsyncResultSet first = connection.execute(SimpleStatement.newInstance(cql)
+                .setConsistencyLevel(consistency)
+                .setPageSize(paging ? pageSize : BULK_PAGE));
+        if (first.getColumnDefinitions().size() > 0) {
+            printRows(first);
+        }
+        out.flush();
+        first.getExecutionInfo().getWarnings().forEach(warning -> err.println("Warning: " + Printable.of(warning)));
+    }
+
+    private void printRows(AsyncResultSet first) {
+        List<String> headings = new ArrayList<>();
+        first.getColumnDefinitions()
+                .forEach(column -> headings.add(Values.show(column.getName().asInternal())));
+        var grid = new Grid(out, headings);
+        for (AsyncResultSet page = first; ; page = connection.nextPage(page)) {
+            List<List<String>> rows = new ArrayList<>();
+            page.currentPage().forEach(row -> rows.add(cells(row)));
+            grid.print(rows);
+            if (out.checkError()) {
+                throw new ShellException("cannot write to the standard output");
+            }
+            if (!page.hasMorePages()) {
+                break;
+            }
+            if (paging && pager != null && !rows.isEmpty()) {
+                if (!pager.wantsMore()) {
+                    break;
+                }
+                grid.repeatHeading();
+            }
+        }
+        grid.finish();
+    }
+
+    /** The driver decodes a value of no bytes, which is not a null, as one. */
+    private static List<String> cells(Row row) {
+        List<String> cells = new ArrayList<>(row.size());
+        for (int i = 0; i < row.size(); i++) {
+            Object value = row.isNull(i) ? null : row.getObject(i);
+            cells.add(value == null && !row.isNull(i) ? "" : Values.show(value));
+        }
+        return cells;
+    }
+}

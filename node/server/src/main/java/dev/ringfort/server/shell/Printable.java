@@ -1,0 +1,35 @@
+package dev.ringfort.server.shell;
+
+import java.util.HexFormat;
+
+/** Makes stored text safe to print: nothing in it can move the cursor, start a line or reverse its neighbours. */
+public final class Printable {
+    private Printable() {}
+
+    public static String of(String text) {
+        var shown = new StringBuilder(text.length());
+        for (int i = 0; i < text.length(); i++) {
+            char c = text.charAt(i);
+            switch (c) {
+                case '\n' -> shown.append("\\n");
+                case '\r' -> shown.append("\\r");
+                case '\t' -> shown.append("\\t");
+                default -> {
+                    if (Character.isISOControl(c)) {
+                        shown.append("\\x").append(HexFormat.of().toHexDigits((byte) c));
+                    } else if (altersLayout(c)) {
+                        shown.append("\\u").append(HexFormat.of().toHexDigits(c));
+                    } else {
+                        shown.append(c);
+                    }
+                }
+            }
+        }
+        return shown.toString();
+    }
+
+    /** Unicode's line and paragraph separators, and its embeddings, overrides and isolates of direction. */
+    private static boolean altersLayout(char c) {
+        return (c >= 0x2028 && c <= 0x202e) || (c >= 0x2066 && c <= 0x2069);
+    }
+}

@@ -1,0 +1,29 @@
+package dev.ringfort.server.node;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.ringfort.cluster.node.NodeSettings;
+import java.net.InetAddress;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+
+/** Starts whole nodes for tests, and the drivers that talk to them. */
+public final class TestServers {
+    public static final long STORAGE_MEMORY = 32 << 20;
+    public static final Duration PATIENCE = Duration.ofSeconds(90);
+
+    private TestServers() {}
+
+    public static Server start(Path folder, String address, boolean awaitEnrollment, String... seeds) {
+        var node = new NodeSettings(folder, "Test", null, null, List.of(seeds), awaitEnrollment, STORAGE_MEMORY);
+        return Server.start(new ServerSettings(address, InetAddress.ofLiteral(address), false, 1, node));
+    }
+
+    public static Server serving(Path folder, String address, String... seeds) {
+        Server server = start(folder, address, false, seeds);
+        assertThat(server.joined()).succeedsWithin(PATIENCE);
+        server.serve();
+        return server;
+    }
+}
