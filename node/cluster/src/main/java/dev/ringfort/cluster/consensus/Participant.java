@@ -1,6 +1,5 @@
 package dev.ringfort.cluster.consensus;
 
-import static dev.ringfort.cluster.consensus.LogCodec.MODELS;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import dev.ringfort.cluster.identity.HostId;
@@ -41,6 +40,9 @@ final class Participant {
     /** Each may hold a whole value, in memory and on disk. */
     private static final int MOST_UNCOMMITTED_ENTRIES = 64;
 
+    /** A recruit whose entry was overwritten keeps asking until the membership next changes, so it asks seldom. */
+    private static final Duration INQUIRY_PERIOD = Duration.ofSeconds(5);
+
     private static final RaftConfig CONFIG = RaftConfig.newBuilder()
             .setLeaderHeartbeatPeriodSecs(1)
             // A pause of two seconds may begin just as a heartbeat is due, and must still cost no election.
@@ -60,6 +62,7 @@ final class Participant {
     private final Register.Host host;
     private final RaftNodeImpl raft;
     private final Steering steering;
+    private long nextInquiry;
 
     Participant(RestoredRaftState state, RaftStore store, Ports ports, Loop loop, Register.Host host) {
         this.seat = Seat.of(state.getLocalEndpointPersistentState().getLocalEndpoint());
@@ -131,6 +134,10 @@ final class Participant {
             steering.steer(members);
             return;
         }
+        if (raft.getClock().millis() < nextInquiry) {
+            return;
+        }
+        nextInquiry = raft.getClock().millis() + INQUIRY_PERIOD.toMillis();
         Bytes inquiry = new Envelope.Inquiry(seat).encode();
         members.stream()
                 .filter(member -> member.up() && !member.id().equals(seat.host()))
@@ -154,25 +161,10 @@ final class Participant {
             // longer log, would refuse each other for ever. The next term is only the question's, echoed.
             case PreVoteResponse refusal
             when refusal.getTerm() > raft.state().term() + 1 -> raft.toFollower(refusal.getTerm());
-            // MicroRaft does not answer this, so the leader would offer it for ever and never count this node again.
-            case InstallSnapshotRequest offer
-            when offer.isSenderLeader()
-                    && offer.getSnapshotIndex() < raft.state().commitIndex() -> raft.handle(asHeartbeat(offer));
+            // From a leader that has since stepped down: MicroRaft would answer whoever leads now, or null.
+            case InstallSnapshotRequest offer when !offer.isSenderLeader() -> {}
             default -> raft.handle(message);
         }
-    }
-
-    private static RaftMessage asHeartbeat(InstallSnapshotRequest offer) {
-        return MODELS.createAppendEntriesRequestBuilder()
-                .setGroupId(offer.getGroupId())
-                .setSender(offer.getSender())
-                .setTerm(offer.getTerm())
-                .setFlowControlSequenceNumber(offer.getFlowControlSequenceNumber())
-                .setPreviousLogIndex(offer.getSnapshotIndex())
-                .setPreviousLogTerm(offer.getSnapshotTerm())
-                .setCommitIndex(offer.getSnapshotIndex())
-                .setLogEntries(List.of())
-                .build();
     }
 
     private void dismiss(Seat gone) {

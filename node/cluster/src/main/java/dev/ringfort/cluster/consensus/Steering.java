@@ -43,6 +43,9 @@ final class Steering {
 
     void steer(List<Candidate> members) {
         RaftState state = raft.state();
+        if (state.role() == RaftRole.LEADER && !hearsQuorum()) {
+            raft.toFollower(state.term());
+        }
         if (state.role() != RaftRole.LEADER
                 || raft.getStatus() != RaftNodeStatus.ACTIVE
                 || state.leadershipTransferState() != null) {
@@ -62,6 +65,15 @@ final class Steering {
             case Council.Step.HandOver(HostId voter) ->
                 Futures.then(raft.transferLeadership(seatOf(voter)), _ -> {}, Steering::willBeRetried);
         }
+    }
+
+    /** MicroRaft's own check counts a learner, so a leader that is cut off with one would claim the lead for ever. */
+    private boolean hearsQuorum() {
+        Duration timeout = Duration.ofSeconds(raft.getConfig().getLeaderHeartbeatTimeoutSecs());
+        long others = raft.state().remoteVotingMembers().stream()
+                .filter(voter -> !hasBeenSilent(Seat.of(voter), timeout))
+                .count();
+        return others + 1 >= raft.state().leaderElectionQuorumSize();
     }
 
     private Council observe(List<Candidate> members) {

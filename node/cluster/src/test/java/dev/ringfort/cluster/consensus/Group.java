@@ -24,7 +24,6 @@ import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
-import java.util.function.Predicate;
 import java.util.random.RandomGenerator;
 
 /** Registers on simulated machines and a network with faults. It checks Raft's promises whenever a value appears. */
@@ -38,8 +37,6 @@ final class Group {
     final List<String> violations = new ArrayList<>();
     /** The chance that a message is lost, and also that it is repeated, and also that it is very late. */
     double noise;
-    /** Beyond the noise, the messages that get lost. */
-    Predicate<Envelope> lost = _ -> false;
 
     long messagesSent;
     long acknowledgedVersion;
@@ -186,7 +183,7 @@ final class Group {
                     .filter(other -> other.id.equals(to))
                     .findFirst()
                     .orElseThrow();
-            if (!reaches(target) || random.nextDouble() < noise || lost.test(Envelope.decode(id, to, message))) {
+            if (!reaches(target) || random.nextDouble() < noise) {
                 return;
             }
             for (int copies = random.nextDouble() < noise ? 2 : 1; copies > 0; copies--) {

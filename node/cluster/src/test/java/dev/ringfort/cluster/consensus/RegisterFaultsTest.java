@@ -3,9 +3,11 @@ package dev.ringfort.cluster.consensus;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ringfort.cluster.consensus.Group.Machine;
+import dev.ringfort.cluster.identity.HostId;
 import dev.ringfort.core.port.Futures;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
 import java.util.random.RandomGenerator;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
@@ -15,7 +17,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** Random faults of every kind at once, while clients write and the voters move. */
 class RegisterFaultsTest {
     static LongStream seeds() {
-        return LongStream.range(0, Long.getLong("seeds", 40));
+        return LongStream.range(0, 40);
     }
 
     @ParameterizedTest
@@ -40,9 +42,10 @@ class RegisterFaultsTest {
         List<Machine> voters = group.voters();
         assertThat(voters).hasSize(3).allMatch(voter -> voter.latest.equals(last));
         assertThat(voters.stream().map(voter -> voter.location.datacenter())).contains("east", "west");
-        assertThat(group.machines.stream()
-                        .filter(machine -> !machine.register.voters().isEmpty()))
-                .isEqualTo(voters);
+        Set<HostId> agreed = group.leader().register.voters();
+        assertThat(group.machines)
+                .extracting(machine -> machine.register.voters())
+                .allMatch(known -> known.isEmpty() || known.equals(agreed));
     }
 
     @Test

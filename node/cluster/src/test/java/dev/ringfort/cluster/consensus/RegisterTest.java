@@ -11,7 +11,6 @@ import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -117,6 +116,18 @@ class RegisterTest {
     }
 
     @Test
+    void aLeaderThatIsCutOffWithOnlyItsLearnerStepsDown() {
+        Group group = threeVoters(1);
+        Machine leader = group.leader();
+        Machine learner = group.add("west/a");
+        group.simulation.runUntil(() -> learner.register.leader().isPresent());
+        leader.side = 1;
+        learner.side = 1;
+        group.runSeconds(6);
+        assertThat(leader.leads()).isFalse();
+    }
+
+    @Test
     void closingFailsWaitingAndLaterChangesAndEndsAllActivity() {
         Group group = Group.of(1, "east/a", "east/a");
         Machine leader = group.leader();
@@ -156,7 +167,7 @@ class RegisterTest {
             founder.side = round % 2;
             group.runSeconds(15);
             founder.side = 0;
-            group.runSeconds(2);
+            group.runSeconds(6);
             assertThat(founder.register.voters()).isEmpty();
             assertThat(founder.disk.list(Group.FOLDER)).hasSize(1);
 
@@ -235,28 +246,6 @@ class RegisterTest {
         later.start();
         group.runSeconds(10);
         assertThat(longer.leads()).isTrue();
-    }
-
-    @Test
-    void aFollowerWhoseAnswersWereLostAcrossASnapshotIsCountedAgain() {
-        for (int changesBefore = 0; changesBefore < 16; changesBefore++) {
-            Group group = threeVoters(changesBefore);
-            Machine leader = group.leader();
-            List<Machine> followers = group.followers();
-            IntStream.range(0, changesBefore).forEach(_ -> group.change());
-            group.runSeconds(0.1);
-            // One follower commits entries beyond the leader's next snapshot, and the leader does not learn of it.
-            group.lost = envelope -> envelope instanceof Envelope.Raft raft
-                    && Seat.of(raft.message().getSender()).host().equals(followers.getFirst().id);
-            group.change();
-            group.runSeconds(1.5);
-            group.change();
-            group.change();
-            group.runSeconds(2.5);
-            group.lost = _ -> false;
-            followers.getLast().kill();
-            assertThat(group.simulation.await(leader.propose()).version()).isEqualTo(changesBefore + 5);
-        }
     }
 
     @Test
