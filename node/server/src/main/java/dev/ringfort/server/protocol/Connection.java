@@ -26,7 +26,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
     private static final Logger LOG = LoggerFactory.getLogger(Connection.class);
 
     /** The most that is copied off the heap for the socket at a time; the rest waits where it is counted. */
-    private static final int LARGEST_WRITE = 256 << 10;
+    private static final int LARGEST_WRITE = 64 << 10;
     /** Within a turn, smaller changes to what a connection holds are not worth telling the other loops of. */
     private static final int WORTH_REPORTING = 64 << 10;
 
@@ -106,6 +106,10 @@ final class Connection extends ChannelInboundHandlerAdapter {
 
     @Override
     public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
+        abandon(cause);
+    }
+
+    private void abandon(Throwable cause) {
         if (!(cause instanceof IOException)) {
             LOG.error("Closing the connection of {} after a failure.", channel.remoteAddress(), cause);
         }
@@ -142,7 +146,12 @@ final class Connection extends ChannelInboundHandlerAdapter {
             report(1);
             return;
         }
-        write();
+        try {
+            write();
+        } catch (OutOfMemoryError noBuffer) {
+            // Off the heap, so the node lives on; the client must not wait for answers that will not come.
+            abandon(noBuffer);
+        }
         report(1);
         if (!channel.config().isAutoRead()) {
             serve();

@@ -3,15 +3,14 @@ package dev.ringfort.server.runtime;
 import static java.util.Objects.requireNonNull;
 
 import dev.ringfort.core.bytes.Bytes;
+import dev.ringfort.core.bytes.Encoder;
 import dev.ringfort.core.bytes.MalformedException;
 import dev.ringfort.core.port.Link;
 import dev.ringfort.core.port.Loop;
 import dev.ringfort.core.port.Network;
 import io.netty.buffer.ByteBuf;
-import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
-import io.netty.channel.ChannelFutureListener;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import java.io.IOException;
@@ -31,6 +30,9 @@ final class TcpLink extends ChannelInboundHandlerAdapter implements Link {
     /** How long a closed link goes on writing to a peer that does not read. */
     private static final Duration LINGER = Duration.ofSeconds(5);
 
+    /** The most that is copied off the heap for the socket at a time, where the store needs the room. */
+    private static final int LARGEST_WRITE = 256 << 10;
+
     private final Loop loop;
     private final FrameAssembler assembler = new FrameAssembler();
     private final Queue<Bytes> unsent = new ArrayDeque<>();
@@ -39,6 +41,7 @@ final class TcpLink extends ChannelInboundHandlerAdapter implements Link {
 
     private @Nullable Listener listener;
     private long backlog;
+    private boolean writing;
     private boolean closed;
     private boolean broken;
 
@@ -74,11 +77,13 @@ final class TcpLink extends ChannelInboundHandlerAdapter implements Link {
         if (closed || broken) {
             return;
         }
-        backlog += frame.length();
-        if (channel == null) {
-            unsent.add(Bytes.wrap(frame.toArray()));
+        backlog += Integer.BYTES + frame.length();
+        if (channel != null && !writing && frame.length() <= LARGEST_WRITE) {
+            ByteBuf buffer = channel.alloc().ioBuffer(Integer.BYTES + frame.length());
+            write(channel, buffer.writeInt(frame.length()).writeBytes(frame.array(), frame.offset(), frame.length()));
         } else {
-            write(channel, frame);
+            keep(frame);
+            writeUnsent();
         }
     }
 
@@ -91,8 +96,9 @@ final class TcpLink extends ChannelInboundHandlerAdapter implements Link {
     public void close() {
         if (!closed) {
             closed = true;
-            if (channel != null) {
-                closeAfterWriting(channel);
+            writeUnsent();
+            if (backlog() > 0) {
+                loop.schedule(LINGER, this::disconnect);
             }
         }
     }
@@ -126,7 +132,6 @@ final class TcpLink extends ChannelInboundHandlerAdapter implements Link {
                     cause);
         }
         fail(String.valueOf(cause.getMessage()));
-        var _ = context.close();
     }
 
     private void connected(ChannelFuture outcome) {
@@ -134,29 +139,59 @@ final class TcpLink extends ChannelInboundHandlerAdapter implements Link {
             fail(String.valueOf(outcome.cause().getMessage()));
             return;
         }
-        Channel made = outcome.channel();
-        channel = made;
-        for (Bytes frame = unsent.poll(); frame != null; frame = unsent.poll()) {
-            write(made, frame);
-        }
-        if (closed) {
-            closeAfterWriting(made);
+        channel = outcome.channel();
+        writeUnsent();
+    }
+
+    private void keep(Bytes frame) {
+        int first = Math.min(frame.length(), LARGEST_WRITE);
+        unsent.add(new Encoder(Integer.BYTES + first)
+                .i32(frame.length())
+                .raw(frame.slice(0, first))
+                .toBytes());
+        for (int from = first; from < frame.length(); from += LARGEST_WRITE) {
+            unsent.add(Bytes.wrap(frame.slice(from, Math.min(frame.length(), from + LARGEST_WRITE))
+                    .toArray()));
         }
     }
 
-    private void write(Channel to, Bytes frame) {
-        int length = frame.length();
-        ByteBuf buffer = to.alloc().ioBuffer(Integer.BYTES + length);
-        buffer.writeInt(length).writeBytes(frame.array(), frame.offset(), length);
-        to.writeAndFlush(buffer).addListener(_ -> backlog -= length);
+    /** Afterwards either nothing is unsent, or the link is waiting to connect or for the socket to take a write. */
+    private void writeUnsent() {
+        Channel open = channel;
+        while (open != null && !writing && !unsent.isEmpty()) {
+            Bytes part = unsent.remove();
+            write(open, open.alloc().ioBuffer(part.length()).writeBytes(part.array(), part.offset(), part.length()));
+        }
+        if (closed && backlog == 0) {
+            disconnect();
+        }
     }
 
-    private void closeAfterWriting(Channel open) {
-        open.writeAndFlush(Unpooled.EMPTY_BUFFER).addListener(ChannelFutureListener.CLOSE);
-        if (open.isOpen()) {
-            loop.schedule(LINGER, () -> {
-                var _ = open.close();
-            });
+    private void write(Channel open, ByteBuf buffer) {
+        int length = buffer.readableBytes();
+        ChannelFuture written = open.writeAndFlush(buffer);
+        if (written.isSuccess()) {
+            backlog -= length;
+            return;
+        }
+        writing = true;
+        written.addListener(_ -> {
+            if (written.isSuccess()) {
+                // In a task of its own, since the channel ignores a flush from within the one that is finishing.
+                loop.execute(() -> {
+                    writing = false;
+                    backlog -= length;
+                    writeUnsent();
+                });
+            } else {
+                fail(String.valueOf(written.cause().getMessage()));
+            }
+        });
+    }
+
+    private void disconnect() {
+        if (channel != null) {
+            var _ = channel.close();
         }
     }
 
@@ -167,6 +202,7 @@ final class TcpLink extends ChannelInboundHandlerAdapter implements Link {
         }
         broken = true;
         unsent.clear();
+        disconnect();
         loop.execute(() -> {
             if (!closed) {
                 closed = true;
