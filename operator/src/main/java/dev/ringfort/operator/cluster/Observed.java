@@ -79,6 +79,13 @@ final class Observed {
                 .findFirst();
     }
 
+    /** The datacenters that have a StatefulSet, a Service or a disruption budget. */
+    Stream<String> datacenters() {
+        return objects.stream()
+                .flatMap(object -> Labels.datacenter(object).stream())
+                .distinct();
+    }
+
     Stream<Workload> workloads() {
         return objects.stream()
                 .filter(StatefulSet.class::isInstance)

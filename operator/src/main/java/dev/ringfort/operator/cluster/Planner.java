@@ -14,7 +14,7 @@ final class Planner {
      * The most urgent action that is safe now, or else why there is none.
      *
      * @param failed actions that have just been tried in vain. They are passed over, so that one pod or datacenter cannot
-     *     hold back the rest; no action's safety rests on another having been taken since the observation.
+     *     hold back the rest; each action is safe whether or not those before it took effect.
      */
     static Step next(Desired desired, Observed observed, Set<Step.Action> failed) {
         var provisioning = new Provisioning(desired, observed);

@@ -30,7 +30,7 @@ record Provisioning(Desired desired, Observed observed) {
     Stream<String> datacenters() {
         return Stream.of(
                         desired.spec().datacenters().stream().map(Datacenter::name),
-                        observed.workloads().map(Workload::datacenter),
+                        observed.datacenters(),
                         occupiedSlots().map(Slot::datacenter))
                 .flatMap(Function.identity())
                 .distinct();
@@ -74,11 +74,10 @@ record Provisioning(Desired desired, Observed observed) {
         if (workload.filter(found -> found.object().isMarkedForDeletion()).isPresent()) {
             return Stream.empty();
         }
-        if (workload.isPresent()
-                && desired.nodes(datacenter) == 0
+        if (desired.nodes(datacenter) == 0
                 && occupied(datacenter) == 0
-                && workload.get().replicas() == 0) {
-            return Stream.of(removal(workload.get()));
+                && workload.map(Workload::replicas).orElse(0) == 0) {
+            return removal(datacenter);
         }
         return Stream.concat(
                 missing(desired.manifests().around(datacenter)),
@@ -130,13 +129,13 @@ record Provisioning(Desired desired, Observed observed) {
                 .isPresent();
     }
 
-    /** The StatefulSet goes last, since it is how the datacenter is found again. */
-    private Step.Action removal(Workload workload) {
-        return new Step.Remove(desired.manifests().around(workload.datacenter()).stream()
-                .flatMap(manifest -> observed.existing(manifest).stream())
+    /** For a datacenter that has no pod left and never had a member. Its claims stay. */
+    private Stream<Step.Action> removal(String datacenter) {
+        Stream<HasMetadata> around = desired.manifests().around(datacenter).stream()
+                .flatMap(manifest -> observed.existing(manifest).stream());
+        return Stream.concat(around, observed.workload(datacenter).map(Workload::object).stream())
                 .filter(found -> !found.isMarkedForDeletion())
-                .findFirst()
-                .orElse(workload.object()));
+                .map(Step.Remove::new);
     }
 
     private Step.Action apply(String datacenter, int replicas) {

@@ -16,8 +16,11 @@ record Restarts(Provisioning provisioning, Observed observed) {
         }
         boolean mayTryOnDownMember = observed.seats().noneMatch(this::downWithNewSettings);
         boolean mayStopServingMember = ringIsWhole();
-        return outdated.stream()
-                .filter(pod -> isNoMember(pod) || (pod.down() ? mayTryOnDownMember : mayStopServingMember))
+        // One member only, even as a fallback: a deletion that seemed to fail may have gone through.
+        Stream<NodePod> member = outdated.stream()
+                .filter(pod -> !isNoMember(pod) && (pod.down() ? mayTryOnDownMember : mayStopServingMember))
+                .limit(1);
+        return Stream.concat(outdated.stream().filter(this::isNoMember), member)
                 .map(pod -> new Step.Restart(pod.name(), pod.uid()));
     }
 

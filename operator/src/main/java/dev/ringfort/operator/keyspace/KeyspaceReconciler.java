@@ -129,7 +129,8 @@ public final class KeyspaceReconciler implements Reconciler<Keyspace>, Cleaner<K
                 yield done(
                         resource,
                         "Released",
-                        "Keyspace " + keyspace + " keeps its data, and " + manager + " no longer manages it.");
+                        "Keyspace " + keyspace + " keeps its data, and the resource " + manager
+                                + " no longer manages it.");
             }
             case KeyspaceStep.Drop(var node) -> {
                 admin.dropKeyspace(node, keyspace, resource.getMetadata().getName());

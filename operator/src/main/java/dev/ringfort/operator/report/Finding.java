@@ -12,7 +12,7 @@ public record Finding(Reason reason, String message) {
         String cause = error instanceof KubernetesClientException e && e.getStatus() != null
                 ? e.getStatus().getMessage()
                 : error.getMessage();
-        return Reason.RECONCILE_FAILED.because(
-                "Could not %s: %s", attempt, requireNonNullElse(cause, error.toString()));
+        String sentence = requireNonNullElse(cause, error.toString()).replaceFirst("\\.?$", ".");
+        return Reason.RECONCILE_FAILED.because("Could not %s: %s", attempt, sentence);
     }
 }

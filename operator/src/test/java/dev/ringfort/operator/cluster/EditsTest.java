@@ -103,6 +103,30 @@ class EditsTest {
     }
 
     @Test
+    void aDatacenterWhoseStatefulSetWasRejectedLeavesNothingBehind() {
+        Set<String> before = Set.copyOf(world.objects.keySet());
+        world.rejected = action -> action.describe().startsWith("apply StatefulSet");
+        world.edit("datacenters: [{name: east, nodes: 3}, {name: west, nodes: 2}, {name: invalid, nodes: 1}]");
+        world.settle();
+
+        world.edit(sized(3, 2));
+
+        assertThat(world.settle()).isEmpty();
+        assertThat(world.objects.keySet()).isEqualTo(before);
+    }
+
+    @Test
+    void aRestartThatSeemedToFailIsNotFollowedByAnotherMembers() {
+        String first = new Names("shop").pod(new Slot("east", 0));
+        world.rejected = action ->
+                action instanceof Step.Restart restart && restart.pod().equals(first);
+        world.edit(sized(3, 2) + ", image: 'node:2'");
+        world.settle();
+
+        assertThat(world.taken(Step.Restart.class)).isEmpty();
+    }
+
+    @Test
     void aChangeOfStorageIsRefusedAndReachesNoNewNode() {
         world.edit(sized(4, 2) + ", storage: {size: 20Gi}");
 
