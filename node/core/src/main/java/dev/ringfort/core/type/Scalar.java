@@ -37,6 +37,18 @@ public enum Scalar implements Type {
         return protocolId;
     }
 
+    /** The bytes in every value that is not empty, or zero if their number varies. */
+    public int width() {
+        return switch (this) {
+            case BOOLEAN, TINYINT -> 1;
+            case SMALLINT -> 2;
+            case INT, FLOAT, DATE -> 4;
+            case BIGINT, COUNTER, DOUBLE, TIME, TIMESTAMP -> 8;
+            case UUID, TIMEUUID -> 16;
+            case ASCII, BLOB, DECIMAL, DURATION, INET, TEXT, VARINT -> 0;
+        };
+    }
+
     @Override
     public String cql() {
         return name().toLowerCase(Locale.ROOT);

@@ -15,7 +15,7 @@ public final class Values {
     private final @Nullable List<String> names;
 
     /**
-     * Takes the array without copying it. Nothing keeps a value once the request's future has completed.
+     * Takes the array without copying it.
      *
      * @param names one for each value, or null if the values come in the order of the markers
      */

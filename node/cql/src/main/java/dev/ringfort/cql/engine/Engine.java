@@ -4,20 +4,42 @@ import dev.ringfort.cluster.node.Cluster;
 import dev.ringfort.core.port.Clock;
 import dev.ringfort.core.port.Loop;
 import dev.ringfort.cql.api.Session;
+import dev.ringfort.cql.plan.Context;
+import dev.ringfort.cql.plan.Target;
+import dev.ringfort.cql.plan.Timestamps;
+import dev.ringfort.cql.system.SystemTables;
+import java.util.SortedMap;
 import java.util.random.RandomGenerator;
 
 /** A node's CQL. Safe on any thread. */
 public final class Engine {
+    private static final long PREPARED_BYTES = 32 << 20;
+
+    private final Cluster cluster;
+    private final Clock clock;
+    private final RandomGenerator random;
+    private final Timestamps timestamps;
+    private final SortedMap<String, SortedMap<String, Target>> system;
+    private final PreparedStatements prepared = new PreparedStatements(PREPARED_BYTES);
+
     /**
+     * Makes the engine, and with it the system tables.
+     *
      * @param random safe on every request loop
      * @param nativePort the port on which every node takes clients
      * @param version Ringfort's own, for {@code system.local}
      */
-    public Engine(Cluster cluster, Clock clock, RandomGenerator random, int nativePort, String version) {}
+    public Engine(Cluster cluster, Clock clock, RandomGenerator random, int nativePort, String version) {
+        this.cluster = cluster;
+        this.clock = clock;
+        this.random = random;
+        timestamps = new Timestamps(clock);
+        system = SystemTables.of(cluster, clock, nativePort, version);
+    }
 
     /** A session for a connection that lives on one of the request loops. */
-    @SuppressWarnings("DoNotCallSuggester") // The server is written against it first.
     public Session newSession(Loop loop) {
-        throw new UnsupportedOperationException("statements are not served yet");
+        return new ClientSession(
+                new Context(cluster, cluster.coordinator(loop), loop, clock, timestamps, random), system, prepared);
     }
 }

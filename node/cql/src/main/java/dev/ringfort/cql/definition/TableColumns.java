@@ -1,0 +1,94 @@
+package dev.ringfort.cql.definition;
+
+import dev.ringfort.core.data.Cells;
+import dev.ringfort.core.schema.Column;
+import dev.ringfort.core.type.Scalar;
+import dev.ringfort.cql.api.CqlException;
+import dev.ringfort.cql.syntax.Statement;
+import dev.ringfort.cql.syntax.Statement.ColumnDefinition;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The rules for a new table's columns and primary key. */
+public final class TableColumns {
+    private static final int MOST_KEY_COLUMNS = 256;
+
+    private final Map<String, ColumnDefinition> unplaced = new LinkedHashMap<>();
+    private final List<Column> columns = new ArrayList<>();
+
+    private TableColumns() {}
+
+    public static List<Column> of(Statement.CreateTable create) {
+        return new TableColumns().place(create);
+    }
+
+    private List<Column> place(Statement.CreateTable create) {
+        for (ColumnDefinition column : create.columns()) {
+            if (unplaced.put(column.name(), column) != null) {
+                throw new CqlException.Invalid("The column " + column.name() + " is defined twice.");
+            }
+        }
+        Statement.PrimaryKey key = primaryKey(create);
+        List<Statement.Ordering> order = create.clusteringOrder();
+        if (!order.stream()
+                .map(Statement.Ordering::column)
+                .toList()
+                .equals(key.clustering().stream().limit(order.size()).toList())) {
+            throw new CqlException.Invalid(
+                    "CLUSTERING ORDER BY must name the clustering columns (%s) in that order, from the first."
+                            .formatted(String.join(", ", key.clustering())));
+        }
+        key.partition().forEach(name -> addKey(name, Column.Kind.PARTITION_KEY, false));
+        for (int i = 0; i < key.clustering().size(); i++) {
+            addKey(
+                    key.clustering().get(i),
+                    Column.Kind.CLUSTERING,
+                    i < order.size() && order.get(i).descending());
+        }
+        for (ColumnDefinition column : unplaced.values()) {
+            if (column.isStatic() && key.clustering().isEmpty()) {
+                throw new CqlException.Invalid("The column " + column.name()
+                        + " cannot be STATIC: without clustering columns, each partition has only one row.");
+            }
+            add(column, column.isStatic() ? Column.Kind.STATIC : Column.Kind.REGULAR, false);
+        }
+        return columns;
+    }
+
+    private static Statement.PrimaryKey primaryKey(Statement.CreateTable create) {
+        if (create.primaryKeys().size() != 1) {
+            throw new CqlException.Invalid(
+                    "A table needs exactly one PRIMARY KEY, and this has %d. For a key of several columns, write PRIMARY KEY (a, b)."
+                            .formatted(create.primaryKeys().size()));
+        }
+        Statement.PrimaryKey key = create.primaryKeys().getFirst();
+        if (key.partition().size() + key.clustering().size() > MOST_KEY_COLUMNS) {
+            throw new CqlException.Invalid("A PRIMARY KEY may have " + MOST_KEY_COLUMNS + " columns at most.");
+        }
+        return key;
+    }
+
+    private void addKey(String name, Column.Kind kind, boolean descending) {
+        ColumnDefinition column = unplaced.remove(name);
+        if (column == null) {
+            throw new CqlException.Invalid(
+                    "The PRIMARY KEY names " + name + " twice, or the table does not define it.");
+        }
+        if (column.isStatic()) {
+            throw new CqlException.Invalid(
+                    "The column " + name + " is part of the PRIMARY KEY, so it cannot be STATIC.");
+        }
+        if (column.type() == Scalar.DURATION) {
+            throw new CqlException.Invalid(
+                    "The column " + name + " cannot be part of the PRIMARY KEY, since durations have no order.");
+        }
+        add(column, kind, descending);
+    }
+
+    private void add(ColumnDefinition column, Column.Kind kind, boolean descending) {
+        columns.add(
+                new Column(Cells.FIRST_USER_COLUMN + columns.size(), column.name(), column.type(), kind, descending));
+    }
+}

@@ -1,0 +1,137 @@
+package dev.ringfort.cql.definition;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.ringfort.core.bytes.Bytes;
+import dev.ringfort.core.schema.TableOptions;
+import dev.ringfort.core.type.Numbers;
+import dev.ringfort.core.type.Scalar;
+import dev.ringfort.cql.api.CqlException;
+import dev.ringfort.cql.api.Limits;
+import dev.ringfort.cql.syntax.Statement;
+import dev.ringfort.cql.syntax.Unsupported;
+import java.util.Locale;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The options of a table that take one value, each with its type and default in {@code system_schema.tables}. */
+public enum TableOption {
+    ADDITIONAL_WRITE_POLICY(Scalar.TEXT, "99p"),
+    ALLOW_AUTO_SNAPSHOT(Scalar.BOOLEAN, null),
+    BLOOM_FILTER_FP_CHANCE(Scalar.DOUBLE, "0.01"),
+    CDC(Scalar.BOOLEAN, null),
+    COMMENT(Scalar.TEXT, ""),
+    CRC_CHECK_CHANCE(Scalar.DOUBLE, "1.0"),
+    DEFAULT_TIME_TO_LIVE(Scalar.INT, "0"),
+    GC_GRACE_SECONDS(Scalar.INT, Integer.toString(TableOptions.DEFAULT_GC_GRACE_SECONDS)),
+    INCREMENTAL_BACKUPS(Scalar.BOOLEAN, null),
+    MAX_INDEX_INTERVAL(Scalar.INT, "2048"),
+    MEMTABLE(Scalar.TEXT, null),
+    MEMTABLE_FLUSH_PERIOD_IN_MS(Scalar.INT, "0"),
+    MIN_INDEX_INTERVAL(Scalar.INT, "128"),
+    READ_REPAIR(Scalar.TEXT, "BLOCKING"),
+    SPECULATIVE_RETRY(Scalar.TEXT, "99p");
+
+    /** Every node holds the options in memory, and every driver reads them. */
+    private static final int LONGEST_OPTIONS = 65_535;
+
+    private static final String THRESHOLD = "\\d+(\\.\\d+)?(P|PERCENTILE|MS)";
+    private static final String RETRY_POLICY =
+            "ALWAYS|NEVER|NONE|" + THRESHOLD + "|(MIN|MAX)\\(" + THRESHOLD + ", ?" + THRESHOLD + "\\)";
+
+    private final Scalar type;
+    private final @Nullable String byDefault;
+
+    TableOption(Scalar type, @Nullable String byDefault) {
+        this.type = type;
+        this.byDefault = byDefault;
+    }
+
+    public String cql() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+
+    /** The table's value for the option, as a value of its column. */
+    public @Nullable Bytes shown(TableOptions options) {
+        String text = text(options.values());
+        if (text == null) {
+            return null;
+        }
+        return switch (type) {
+            case BOOLEAN -> Numbers.of(Boolean.parseBoolean(text) ? 1 : 0, 1);
+            case INT -> Numbers.ofInt(Integer.parseInt(text));
+            case DOUBLE -> Numbers.ofLong(Double.doubleToLongBits(Double.parseDouble(text)));
+            default -> Bytes.utf8(text);
+        };
+    }
+
+    private @Nullable String text(Map<String, String> given) {
+        return given.containsKey(cql()) ? given.get(cql()) : byDefault;
+    }
+
+    /** Checks all the options of a table, and gives them in the form in which they are stored and shown. */
+    static TableOptions validate(Statement.Properties given) {
+        if (given.values().containsKey("id")) {
+            throw Unsupported.feature("choosing a table's id, since an id is never used twice");
+        }
+        if (given.toString().length() > LONGEST_OPTIONS) {
+            throw new CqlException.Config("A table's options may have " + LONGEST_OPTIONS + " characters at most.");
+        }
+        OptionValues.requireKnown(
+                given,
+                Stream.of(values()).map(TableOption::cql).toList(),
+                Stream.of(TableMapOption.values()).map(TableMapOption::cql).toList());
+        SortedMap<String, String> values = new TreeMap<>();
+        given.values()
+                .forEach((name, value) ->
+                        values.put(name, valueOf(name.toUpperCase(Locale.ROOT)).check(value)));
+        if (MIN_INDEX_INTERVAL.number(values) > MAX_INDEX_INTERVAL.number(values)) {
+            throw new CqlException.Config("min_index_interval cannot be greater than max_index_interval.");
+        }
+        SortedMap<String, SortedMap<String, String>> maps = new TreeMap<>();
+        given.maps()
+                .forEach((name, map) -> maps.put(
+                        name,
+                        TableMapOption.valueOf(name.toUpperCase(Locale.ROOT)).check(map)));
+        return new TableOptions(values, maps);
+    }
+
+    private int number(Map<String, String> given) {
+        return Integer.parseInt(requireNonNull(text(given)));
+    }
+
+    private String check(String value) {
+        return switch (this) {
+            case COMMENT -> value;
+            case ALLOW_AUTO_SNAPSHOT, INCREMENTAL_BACKUPS -> OptionValues.bool(cql(), value);
+            case CDC -> {
+                if (Boolean.parseBoolean(OptionValues.bool(cql(), value))) {
+                    throw Unsupported.feature("change data capture (cdc = true)");
+                }
+                yield "false";
+            }
+            case BLOOM_FILTER_FP_CHANCE -> OptionValues.probability(cql(), value, false);
+            case CRC_CHECK_CHANCE -> OptionValues.probability(cql(), value, true);
+            case DEFAULT_TIME_TO_LIVE -> OptionValues.integer(cql(), value, 0, Limits.TTL);
+            case GC_GRACE_SECONDS, MEMTABLE_FLUSH_PERIOD_IN_MS ->
+                OptionValues.integer(cql(), value, 0, Integer.MAX_VALUE);
+            case MIN_INDEX_INTERVAL, MAX_INDEX_INTERVAL -> OptionValues.integer(cql(), value, 1, Integer.MAX_VALUE);
+            case MEMTABLE ->
+                OptionValues.matching(cql(), value, "DEFAULT|SKIPLIST|TRIE", "default, skiplist or trie")
+                        .toLowerCase(Locale.ROOT);
+            case READ_REPAIR -> OptionValues.matching(cql(), value, "BLOCKING|NONE", "BLOCKING or NONE");
+            case ADDITIONAL_WRITE_POLICY, SPECULATIVE_RETRY ->
+                OptionValues.matching(
+                                cql(),
+                                value,
+                                RETRY_POLICY,
+                                "ALWAYS, NEVER, a percentile such as 99p, or a time such as 50ms")
+                        .replaceAll("P(ERCENTILE)?", "p")
+                        .replace("MS", "ms")
+                        .replace("NONE", "NEVER");
+        };
+    }
+}

@@ -1,0 +1,120 @@
+package dev.ringfort.cql.engine;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.CompletableFuture.failedFuture;
+
+import dev.ringfort.core.bytes.Bytes;
+import dev.ringfort.core.schema.Schema;
+import dev.ringfort.cql.api.Batch;
+import dev.ringfort.cql.api.CqlException;
+import dev.ringfort.cql.api.Limits;
+import dev.ringfort.cql.api.Options;
+import dev.ringfort.cql.api.Result;
+import dev.ringfort.cql.api.Session;
+import dev.ringfort.cql.api.Values;
+import dev.ringfort.cql.plan.Catalog;
+import dev.ringfort.cql.plan.Context;
+import dev.ringfort.cql.plan.Execution;
+import dev.ringfort.cql.plan.Plan;
+import dev.ringfort.cql.plan.Target;
+import dev.ringfort.cql.syntax.Unsupported;
+import dev.ringfort.cql.write.Writes;
+import dev.ringfort.cql.write.Writing;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** See {@link Session}. Only its loop touches it. */
+final class ClientSession implements Session {
+    private final Context context;
+    private final SortedMap<String, SortedMap<String, Target>> system;
+    private final PreparedStatements prepared;
+    private @Nullable String keyspace;
+
+    ClientSession(Context context, SortedMap<String, SortedMap<String, Target>> system, PreparedStatements prepared) {
+        this.context = context;
+        this.system = system;
+        this.prepared = prepared;
+    }
+
+    @Override
+    public CompletableFuture<Result> query(String cql, Options options) {
+        return attempt(() -> run(compile(cql, options.keyspace()), options));
+    }
+
+    @Override
+    public CompletableFuture<Result> prepare(String cql, @Nullable String requestKeyspace) {
+        return attempt(() -> {
+            if (cql.length() > Limits.PREPARED_LENGTH) {
+                throw new CqlException.Invalid(
+                        "A prepared statement may have %d characters, and this has %d. Bind large values to markers."
+                                .formatted(Limits.PREPARED_LENGTH, cql.length()));
+            }
+            Compiled statement = compile(cql, requestKeyspace);
+            Plan plan = statement.plan();
+            return completedFuture(new Result.Prepared(
+                    prepared.add(cql, statement),
+                    statement.markers().specs(),
+                    plan.partitionKeyMarkers(),
+                    plan.resultMetadata()));
+        });
+    }
+
+    @Override
+    public CompletableFuture<Result> execute(Bytes preparedId, Options options) {
+        return attempt(() -> run(prepared.find(preparedId, schema()), options));
+    }
+
+    @Override
+    public CompletableFuture<Result> batch(Batch batch, Options options) {
+        return attempt(() -> {
+            if (batch.kind() == Batch.Kind.COUNTER) {
+                throw Unsupported.feature("counters (a COUNTER batch)");
+            }
+            Execution execution = Execution.start(context, options, Values.NONE);
+            var writes = new Writes(execution);
+            long timestamp = writes.timestamp();
+            Map<String, Compiled> byText = new HashMap<>();
+            for (Batch.Item item : batch.items()) {
+                Compiled statement = switch (item) {
+                    case Batch.Text text -> byText.computeIfAbsent(text.cql(), cql -> compile(cql, options.keyspace()));
+                    case Batch.Prepared known -> prepared.find(known.id(), schema());
+                };
+                if (!(statement.plan() instanceof Writing writing)) {
+                    throw new CqlException.Invalid("A batch can hold only INSERT, UPDATE and DELETE statements.");
+                }
+                writing.addTo(writes, execution.with(statement.markers().bind(item.values())), timestamp);
+            }
+            return writes.send();
+        });
+    }
+
+    private Compiled compile(String cql, @Nullable String requestKeyspace) {
+        return new Compiled(cql, new Catalog(schema(), system), requestKeyspace != null ? requestKeyspace : keyspace);
+    }
+
+    private CompletableFuture<Result> run(Compiled statement, Options options) {
+        Execution execution =
+                Execution.start(context, options, statement.markers().bind(options.values()));
+        if (statement.plan() instanceof Compiled.UseKeyspace(String name)) {
+            new Catalog(schema(), system).requireKeyspace(name);
+            keyspace = name;
+        }
+        return statement.plan().run(execution);
+    }
+
+    private Schema schema() {
+        return context.cluster().metadata().schema();
+    }
+
+    private static CompletableFuture<Result> attempt(Supplier<CompletableFuture<Result>> request) {
+        try {
+            return request.get();
+        } catch (RuntimeException failure) {
+            return failedFuture(failure);
+        }
+    }
+}

@@ -1,0 +1,86 @@
+package dev.ringfort.cql.engine;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import dev.ringfort.core.schema.Schema;
+import dev.ringfort.core.schema.Table;
+import dev.ringfort.cql.api.Result;
+import dev.ringfort.cql.definition.DefinitionPlan;
+import dev.ringfort.cql.plan.Catalog;
+import dev.ringfort.cql.plan.Compilation;
+import dev.ringfort.cql.plan.Execution;
+import dev.ringfort.cql.plan.Markers;
+import dev.ringfort.cql.plan.Plan;
+import dev.ringfort.cql.read.SelectCompiler;
+import dev.ringfort.cql.syntax.Parsed;
+import dev.ringfort.cql.syntax.Statement;
+import dev.ringfort.cql.write.WriteCompiler;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** A statement's plan, with what it was compiled against. Safe on any thread. */
+final class Compiled {
+    /** The plan of a USE, which the session acts on itself. */
+    record UseKeyspace(String keyspace) implements Plan {
+        @Override
+        public CompletableFuture<Result> run(Execution execution) {
+            return completedFuture(new Result.SetKeyspace(keyspace));
+        }
+    }
+
+    private final Plan plan;
+    private final Markers markers;
+    private final List<Table> tables;
+    private final @Nullable String impliedKeyspace;
+
+    /** A schema in which the tables are known to be as they were. */
+    private volatile Schema fitting;
+
+    Compiled(String cql, Catalog catalog, @Nullable String keyspace) {
+        Parsed parsed = Parsed.of(cql);
+        var compilation = new Compilation(catalog, keyspace, parsed.markers());
+        plan = switch (parsed.statement()) {
+            case Statement.Select select -> SelectCompiler.compile(select, compilation);
+            case Statement.Modification modification -> WriteCompiler.compile(modification, compilation);
+            case Statement.Batch batch -> WriteCompiler.compile(batch, compilation);
+            case Statement.Definition definition -> DefinitionPlan.compile(definition, compilation);
+            case Statement.Use use -> new UseKeyspace(use.keyspace());
+        };
+        markers = compilation.markers();
+        tables = compilation.tables();
+        impliedKeyspace = compilation.impliedKeyspace();
+        fitting = catalog.schema();
+    }
+
+    Plan plan() {
+        return plan;
+    }
+
+    Markers markers() {
+        return markers;
+    }
+
+    @Nullable
+    String impliedKeyspace() {
+        return impliedKeyspace;
+    }
+
+    /** Whether the plan's tables are the same in this schema: not changed, and not dropped and made again. */
+    @SuppressWarnings("ReferenceEquality") // Identity is what makes the usual answer cost one read.
+    boolean fits(Schema schema) {
+        if (schema == fitting) {
+            return true;
+        }
+        for (Table table : tables) {
+            if (!schema.keyspace(table.keyspace())
+                    .flatMap(keyspace -> keyspace.table(table.name()))
+                    .equals(Optional.of(table))) {
+                return false;
+            }
+        }
+        fitting = schema;
+        return true;
+    }
+}

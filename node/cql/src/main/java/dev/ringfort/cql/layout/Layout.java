@@ -1,0 +1,181 @@
+package dev.ringfort.cql.layout;
+
+import dev.ringfort.core.bytes.Bytes;
+import dev.ringfort.core.bytes.Decoder;
+import dev.ringfort.core.bytes.Encoder;
+import dev.ringfort.core.data.Clustering;
+import dev.ringfort.core.data.PartitionKey;
+import dev.ringfort.core.schema.Column;
+import dev.ringfort.core.schema.Table;
+import dev.ringfort.core.type.Scalar;
+import dev.ringfort.core.type.SortKey;
+import dev.ringfort.cql.api.CqlException;
+import dev.ringfort.cql.api.Limits;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** A table arranged for reading and writing rows. A column's slot is its place in {@link Table#columns}. Immutable. */
+public final class Layout {
+    /**
+     * The reserved column that holds a row's clustering decimals as they were last written, since 1.0 and 1.00 are one
+     * place. Once it has expired, they read back without trailing zeros.
+     */
+    public static final int SPELLING = 1;
+
+    static final int NO_SLOT = -1;
+
+    private final Table table;
+    private final List<Column> partitionKey;
+    private final List<Column> clustering;
+    private final Map<String, Column> byName = new HashMap<>();
+    private final int[] slotById;
+    private final boolean spelled;
+
+    public Layout(Table table) {
+        this.table = table;
+        partitionKey = table.partitionKey();
+        clustering = table.clustering();
+        spelled = clustering.stream().anyMatch(column -> column.type() == Scalar.DECIMAL);
+        slotById = new int[table.nextColumnId()];
+        Arrays.fill(slotById, NO_SLOT);
+        for (Column column : table.columns()) {
+            slotById[column.id()] = byName.size();
+            byName.put(column.name(), column);
+        }
+    }
+
+    public Table table() {
+        return table;
+    }
+
+    public List<Column> partitionKeyColumns() {
+        return partitionKey;
+    }
+
+    public List<Column> clusteringColumns() {
+        return clustering;
+    }
+
+    public Column column(String name) {
+        Column column = byName.get(name);
+        if (column == null) {
+            throw new CqlException.Invalid("Table %s has no column %s. Its columns are %s."
+                    .formatted(table.qualifiedName(), name, names(table.columns())));
+        }
+        return column;
+    }
+
+    public static String names(List<Column> columns) {
+        return columns.stream().map(Column::name).collect(Collectors.joining(", "));
+    }
+
+    /** The type of a column that is compared or sorted. */
+    public static Scalar scalar(Column column) {
+        if (column.type() instanceof Scalar scalar) {
+            return scalar;
+        }
+        throw new CqlException.Invalid("Ringfort does not support relations on the collection " + column.name() + ".");
+    }
+
+    public int slot(Column column) {
+        return slotById[column.id()];
+    }
+
+    /** {@link #NO_SLOT} for a column that was dropped, or that is newer than this version of the table. */
+    int slotOf(int columnId) {
+        return columnId < slotById.length ? slotById[columnId] : NO_SLOT;
+    }
+
+    public PartitionKey partitionKey(List<Bytes> values) {
+        Bytes key = routingKey(values);
+        if (key.isEmpty()) {
+            throw new CqlException.Invalid("The partition key " + names(partitionKey) + " cannot be empty.");
+        }
+        return PartitionKey.of(key);
+    }
+
+    /** The bytes that give a key its token, as drivers compute them: one value as it is, or several framed. */
+    public static Bytes routingKey(List<Bytes> values) {
+        if (values.size() == 1) {
+            return requireKeySize(values.getFirst(), "partition key");
+        }
+        var out = new Encoder();
+        for (Bytes value : values) {
+            requireKeySize(value, "partition key");
+            out.u8(value.length() >> Byte.SIZE).u8(value.length()).raw(value).u8(0);
+        }
+        return requireKeySize(out.toBytes(), "partition key");
+    }
+
+    void splitPartitionKey(Bytes key, @Nullable Bytes[] slots) {
+        if (partitionKey.size() == 1) {
+            slots[0] = key;
+            return;
+        }
+        var in = new Decoder(key);
+        for (int i = 0; i < partitionKey.size(); i++) {
+            int length = in.u8() << Byte.SIZE | in.u8();
+            slots[i] = in.raw(length + 1).slice(0, length);
+        }
+    }
+
+    /**
+     * The row with these clustering values, or a cut beside the rows that begin with them.
+     *
+     * @param closing {@link Clustering#ROW}, {@link Clustering#BEFORE} or {@link Clustering#AFTER}
+     */
+    public Clustering place(List<Bytes> values, int closing) {
+        long size = 0;
+        for (int i = 0; i < values.size(); i++) {
+            size += values.get(i).length();
+        }
+        requireKeySize(size, "clustering key");
+        var out = new Encoder((int) size + 3 * values.size() + 1);
+        for (int i = 0; i < values.size(); i++) {
+            Column column = clustering.get(i);
+            SortKey.write(scalar(column), column.descending(), values.get(i), out);
+        }
+        return Clustering.close(out, closing);
+    }
+
+    /** What a write of the row puts in {@link #SPELLING}, if the table needs it. */
+    public @Nullable Bytes spelling(List<Bytes> values) {
+        if (!spelled) {
+            return null;
+        }
+        var out = new Encoder();
+        for (int i = 0; i < values.size(); i++) {
+            if (clustering.get(i).type() == Scalar.DECIMAL) {
+                out.bytes(values.get(i));
+            }
+        }
+        return out.toBytes();
+    }
+
+    void splitClustering(Clustering row, @Nullable Bytes spelling, @Nullable Bytes[] slots) {
+        var in = new Decoder(row.bytes());
+        Decoder spellings = spelling == null ? null : new Decoder(spelling);
+        for (int i = 0; i < clustering.size(); i++) {
+            Column column = clustering.get(i);
+            Bytes value = SortKey.read(scalar(column), column.descending(), in);
+            slots[partitionKey.size() + i] =
+                    spellings != null && column.type() == Scalar.DECIMAL ? spellings.bytes() : value;
+        }
+    }
+
+    private static Bytes requireKeySize(Bytes key, String what) {
+        requireKeySize(key.length(), what);
+        return key;
+    }
+
+    private static void requireKeySize(long size, String what) {
+        if (size > Limits.KEY_BYTES) {
+            throw new CqlException.Invalid(
+                    "The %s has %d bytes, and the limit is %d.".formatted(what, size, Limits.KEY_BYTES));
+        }
+    }
+}

@@ -1,0 +1,121 @@
+package dev.ringfort.cql.literal;
+
+import dev.ringfort.core.bytes.Bytes;
+import dev.ringfort.core.bytes.MalformedException;
+import dev.ringfort.core.type.Numbers;
+import dev.ringfort.core.type.Scalar;
+import dev.ringfort.core.type.Type;
+import dev.ringfort.core.type.Uuids;
+import dev.ringfort.core.type.Validity;
+import dev.ringfort.cql.api.CqlException;
+import dev.ringfort.cql.api.Limits;
+import dev.ringfort.cql.syntax.Term.Constant;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.net.InetAddress;
+import java.time.DateTimeException;
+import java.util.HexFormat;
+import java.util.UUID;
+
+/** Turns literals into values. */
+public final class Literals {
+    private Literals() {}
+
+    /** Whether literals of this kind can be values of the type. */
+    public static boolean fits(Constant.Kind kind, Type type) {
+        return type instanceof Scalar scalar
+                && switch (scalar) {
+                    case ASCII, TEXT, INET -> kind == Constant.Kind.STRING;
+                    case TINYINT, SMALLINT, INT, BIGINT, COUNTER, VARINT -> kind == Constant.Kind.INTEGER;
+                    case FLOAT, DOUBLE, DECIMAL -> kind == Constant.Kind.INTEGER || kind == Constant.Kind.FLOAT;
+                    case DATE, TIME, TIMESTAMP -> kind == Constant.Kind.STRING || kind == Constant.Kind.INTEGER;
+                    case UUID, TIMEUUID -> kind == Constant.Kind.UUID;
+                    case BLOB -> kind == Constant.Kind.HEX;
+                    case BOOLEAN -> kind == Constant.Kind.BOOLEAN;
+                    case DURATION -> kind == Constant.Kind.DURATION;
+                };
+    }
+
+    /**
+     * The literal's value, or a {@link CqlException} that says how to write one.
+     *
+     * @param receiver names what the value is for
+     */
+    public static Bytes value(Constant literal, Type type, String receiver) {
+        if (!(type instanceof Scalar scalar)) {
+            throw invalid(literal, type, receiver, "");
+        }
+        if (!fits(literal.kind(), type)) {
+            throw invalid(literal, type, receiver, " Write " + form(scalar) + ".");
+        }
+        if (scalar != Scalar.TEXT
+                && scalar != Scalar.ASCII
+                && scalar != Scalar.BLOB
+                && literal.text().length() > Limits.NUMBER_LENGTH) {
+            throw invalid(literal, type, receiver, " It is longer than " + Limits.NUMBER_LENGTH + " characters.");
+        }
+        try {
+            Bytes value = parse(scalar, literal.text());
+            Validity.check(scalar, value);
+            return value;
+        } catch (IllegalArgumentException | ArithmeticException | DateTimeException | MalformedException wrong) {
+            throw invalid(literal, type, receiver, " Write " + form(scalar) + ".");
+        }
+    }
+
+    private static CqlException invalid(Constant literal, Type type, String receiver, String advice) {
+        return new CqlException.Invalid(
+                "%s is not a valid %s for %s.%s".formatted(literal.label(), type.cql(), receiver, advice));
+    }
+
+    private static Bytes parse(Scalar type, String text) {
+        return switch (type) {
+            case ASCII, TEXT -> Bytes.utf8(text);
+            case BLOB -> Bytes.wrap(HexFormat.of().parseHex(text, 2, text.length()));
+            case BOOLEAN -> Numbers.of(Boolean.parseBoolean(text) ? 1 : 0, 1);
+            case TINYINT -> Numbers.of(Byte.parseByte(text), Byte.BYTES);
+            case SMALLINT -> Numbers.of(Short.parseShort(text), Short.BYTES);
+            case INT -> Numbers.ofInt(Integer.parseInt(text));
+            case BIGINT, COUNTER -> Numbers.ofLong(Long.parseLong(text));
+            case VARINT -> Bytes.wrap(new BigInteger(text).toByteArray());
+            case FLOAT -> Numbers.ofInt(Float.floatToIntBits(Float.parseFloat(text)));
+            case DOUBLE -> Numbers.ofLong(Double.doubleToLongBits(Double.parseDouble(text)));
+            case DECIMAL -> Numbers.ofDecimal(new BigDecimal(text));
+            case UUID, TIMEUUID -> Uuids.of(UUID.fromString(text));
+            case INET -> text.isEmpty() ? Bytes.EMPTY : address(text);
+            case TIMESTAMP -> text.isEmpty() ? Bytes.EMPTY : Numbers.ofLong(Moments.timestamp(text));
+            case DATE -> Numbers.ofInt(Moments.date(text));
+            case TIME -> Numbers.ofLong(Moments.time(text));
+            case DURATION -> Durations.parse(text).toBytes();
+        };
+    }
+
+    private static Bytes address(String text) {
+        if (text.contains("%")) {
+            throw new IllegalArgumentException("a scope names an interface of one machine");
+        }
+        return Bytes.wrap(InetAddress.ofLiteral(text).getAddress());
+    }
+
+    private static String form(Scalar type) {
+        return switch (type) {
+            case ASCII -> "ASCII characters in single quotes";
+            case TEXT -> "text in single quotes";
+            case BLOB -> "0x and two hexadecimal digits for each byte";
+            case BOOLEAN -> "true or false, without quotes";
+            case TINYINT, SMALLINT, INT, BIGINT, COUNTER -> {
+                long least = -1L << (Byte.SIZE * type.width() - 1);
+                yield "a whole number from " + least + " to " + ~least + ", without quotes";
+            }
+            case VARINT -> "a whole number, without quotes";
+            case FLOAT, DOUBLE, DECIMAL -> "a number such as 12, 1.5 or 2e-3, without quotes";
+            case UUID -> "a UUID such as 123e4567-e89b-42d3-a456-426614174000, without quotes";
+            case TIMEUUID -> "a version 1 UUID without quotes, or now()";
+            case INET -> "an IPv4 or IPv6 address in single quotes; host names are not looked up";
+            case TIMESTAMP -> "'2025-03-09 14:05:06.789+0100', a leading part of that, or milliseconds since 1970";
+            case DATE -> "'2025-03-09'";
+            case TIME -> "'14:05:06', with up to nine decimals";
+            case DURATION -> "units from the largest to the smallest, as in 1d12h30m or P1DT12H30M, without quotes";
+        };
+    }
+}

@@ -1,0 +1,69 @@
+package dev.ringfort.cql.literal;
+
+import java.time.LocalDate;
+import java.time.LocalTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Reads timestamps, dates and times of day. Each may also be the number that is stored. */
+final class Moments {
+    private static final Pattern NUMBER = Pattern.compile("-?\\d+");
+    private static final Pattern TIMESTAMP = Pattern.compile("(?<year>-?\\d{4,9})-(?<month>\\d\\d?)-(?<day>\\d\\d?)"
+            + "(?:[ T](?<hour>\\d\\d?):(?<minute>\\d\\d?)(?::(?<second>\\d\\d?)(?:\\.(?<fraction>\\d{1,9}))?)?)?"
+            + " ?(?<zone>[-+A-Za-z]\\S*)?");
+    private static final Pattern TIME =
+            Pattern.compile("(?<hour>\\d\\d?):(?<minute>\\d\\d?):(?<second>\\d\\d?)(?:\\.(?<fraction>\\d{1,9}))?");
+
+    private Moments() {}
+
+    /** Milliseconds since 1970. */
+    static long timestamp(String text) {
+        if (NUMBER.matcher(text).matches()) {
+            return Long.parseLong(text);
+        }
+        Matcher parts = match(TIMESTAMP, text);
+        String zone = parts.group("zone");
+        return LocalDate.of(number(parts, "year"), number(parts, "month"), number(parts, "day"))
+                .atTime(timeOfDay(parts))
+                .atZone(zone == null ? ZoneOffset.UTC : ZoneId.of(zone, ZoneId.SHORT_IDS))
+                .toInstant()
+                .toEpochMilli();
+    }
+
+    /** Days, unsigned, with the first of 1970 in the middle. */
+    static int date(String text) {
+        return NUMBER.matcher(text).matches()
+                ? Integer.parseUnsignedInt(text)
+                : Math.toIntExact(LocalDate.parse(text).toEpochDay()) ^ Integer.MIN_VALUE;
+    }
+
+    /** Nanoseconds since midnight. */
+    static long time(String text) {
+        LocalTime time = NUMBER.matcher(text).matches()
+                ? LocalTime.ofNanoOfDay(Long.parseLong(text))
+                : timeOfDay(match(TIME, text));
+        return time.toNanoOfDay();
+    }
+
+    private static LocalTime timeOfDay(Matcher parts) {
+        String fraction = Objects.requireNonNullElse(parts.group("fraction"), "");
+        int nanos = Integer.parseInt(fraction + "0".repeat(9 - fraction.length()));
+        return LocalTime.of(number(parts, "hour"), number(parts, "minute"), number(parts, "second"), nanos);
+    }
+
+    private static Matcher match(Pattern pattern, String text) {
+        Matcher parts = pattern.matcher(text);
+        if (!parts.matches()) {
+            throw new IllegalArgumentException("not in the form " + pattern);
+        }
+        return parts;
+    }
+
+    private static int number(Matcher parts, String group) {
+        String digits = parts.group(group);
+        return digits == null ? 0 : Integer.parseInt(digits);
+    }
+}

@@ -1,0 +1,67 @@
+package dev.ringfort.cql.plan;
+
+import dev.ringfort.core.schema.Table;
+import dev.ringfort.core.type.Type;
+import dev.ringfort.cql.api.ColumnSpec;
+import dev.ringfort.cql.api.CqlException;
+import dev.ringfort.cql.syntax.Statement;
+import dev.ringfort.cql.syntax.Term;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Resolves names for one statement while it is compiled, and notes what its plan depends on. For one thread. */
+public final class Compilation {
+    private final Catalog catalog;
+    private final @Nullable String defaultKeyspace;
+    private final ColumnSpec[] markers;
+    private final Map<Statement.TableName, Target> targets = new LinkedHashMap<>();
+    private boolean usedDefaultKeyspace;
+
+    public Compilation(Catalog catalog, @Nullable String defaultKeyspace, int markers) {
+        this.catalog = catalog;
+        this.defaultKeyspace = defaultKeyspace;
+        this.markers = new ColumnSpec[markers];
+    }
+
+    public String keyspaceOf(Statement.TableName name) {
+        if (name.keyspace() != null) {
+            return name.keyspace();
+        }
+        if (defaultKeyspace == null) {
+            throw new CqlException.Invalid(
+                    "No keyspace has been specified. USE one, or write keyspace." + name.table() + ".");
+        }
+        usedDefaultKeyspace = true;
+        return defaultKeyspace;
+    }
+
+    public Target target(Statement.TableName name) {
+        return targets.computeIfAbsent(name, _ -> catalog.table(keyspaceOf(name), name.table()));
+    }
+
+    /** Says what a marker stands for. A marker with a name of its own keeps it. */
+    public void declare(Term.Marker marker, Table table, String name, Type type) {
+        markers[marker.index()] =
+                new ColumnSpec(table.keyspace(), table.name(), Objects.requireNonNullElse(marker.name(), name), type);
+    }
+
+    public Markers markers() {
+        return new Markers(List.of(markers));
+    }
+
+    /** The users' tables that the statement reads or writes. */
+    public List<Table> tables() {
+        return targets.values().stream()
+                .filter(target -> target.local() == null)
+                .map(target -> target.layout().table())
+                .toList();
+    }
+
+    /** The session's keyspace, if the statement's meaning depends on it. */
+    public @Nullable String impliedKeyspace() {
+        return usedDefaultKeyspace ? defaultKeyspace : null;
+    }
+}

@@ -1,0 +1,94 @@
+package dev.ringfort.cql.plan;
+
+import dev.ringfort.cluster.coordination.Consistency;
+import dev.ringfort.cluster.coordination.CoordinationException;
+import dev.ringfort.cluster.coordination.UnknownTableException;
+import dev.ringfort.cluster.gossip.Peer;
+import dev.ringfort.cql.api.CqlException;
+import dev.ringfort.cql.api.Level;
+import dev.ringfort.cql.api.Options;
+import dev.ringfort.cql.api.Values;
+import dev.ringfort.cql.syntax.Unsupported;
+import java.net.InetAddress;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One run of a plan.
+ *
+ * @param values valid for their markers, and in their order
+ * @param now the second since 1970 by which the whole request judges expiry
+ */
+public record Execution(Context context, Options options, Values values, long now) {
+    public static Execution start(Context context, Options options, Values values) {
+        long now = options.nowInSeconds() == Options.ABSENT ? context.clock().seconds() : options.nowInSeconds();
+        return new Execution(context, options, values, now);
+    }
+
+    /** For another statement of the same batch. */
+    public Execution with(Values others) {
+        return new Execution(context, options, others, now);
+    }
+
+    public Consistency readConsistency() {
+        if (options.consistency() == Level.ANY) {
+            throw new CqlException.Invalid("The consistency level ANY is for writes only. Read at ONE or above.");
+        }
+        return writeConsistency();
+    }
+
+    public Consistency writeConsistency() {
+        return switch (options.consistency()) {
+            case ANY, ONE -> Consistency.ONE;
+            case TWO -> Consistency.TWO;
+            case THREE -> Consistency.THREE;
+            case QUORUM -> Consistency.QUORUM;
+            case ALL -> Consistency.ALL;
+            case LOCAL_ONE -> Consistency.LOCAL_ONE;
+            case LOCAL_QUORUM -> Consistency.LOCAL_QUORUM;
+            case EACH_QUORUM -> Consistency.EACH_QUORUM;
+            case SERIAL, LOCAL_SERIAL ->
+                throw Unsupported.feature("transactions, and so the consistency level " + options.consistency());
+        };
+    }
+
+    public Throwable readFailure(Throwable thrown) {
+        return translate(thrown, null);
+    }
+
+    public Throwable writeFailure(Throwable thrown, CqlException.WriteType writeType) {
+        return translate(thrown, writeType);
+    }
+
+    /** A coordinator's failure as the client is to hear of it. */
+    private Throwable translate(Throwable thrown, CqlException.@Nullable WriteType writeType) {
+        String message = String.valueOf(thrown.getMessage());
+        if (thrown instanceof UnknownTableException) {
+            return new CqlException.Invalid(message);
+        }
+        if (!(thrown instanceof CoordinationException failure)) {
+            return thrown;
+        }
+        var shortfall = new CqlException.Shortfall(options.consistency(), failure.required(), failure.obtained());
+        return switch (failure) {
+            case CoordinationException.Unavailable _ -> new CqlException.Unavailable(message, shortfall);
+            case CoordinationException.ReadTimeout timeout ->
+                new CqlException.ReadTimeout(message, shortfall, timeout.dataPresent());
+            case CoordinationException.WriteTimeout _ ->
+                writeType == null
+                        ? new CqlException.ReadTimeout(message, shortfall, true)
+                        : new CqlException.WriteTimeout(message, shortfall, writeType);
+            case CoordinationException.ReplicaFailure replicas ->
+                writeType == null
+                        ? new CqlException.ReadFailure(message, shortfall, addresses(replicas), false)
+                        : new CqlException.WriteFailure(message, shortfall, addresses(replicas), writeType);
+        };
+    }
+
+    private List<InetAddress> addresses(CoordinationException.ReplicaFailure failure) {
+        return failure.reasons().keySet().stream()
+                .flatMap(host -> context.cluster().peer(host).stream())
+                .map(Peer::address)
+                .toList();
+    }
+}

@@ -1,0 +1,58 @@
+package dev.ringfort.cql.plan;
+
+import dev.ringfort.core.bytes.Bytes;
+import dev.ringfort.core.bytes.MalformedException;
+import dev.ringfort.core.type.Validity;
+import dev.ringfort.cql.api.ColumnSpec;
+import dev.ringfort.cql.api.CqlException;
+import dev.ringfort.cql.api.Values;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The bind markers of a statement, in the order of its text. */
+public record Markers(List<ColumnSpec> specs) {
+    /** Puts the values in the order of the markers, and refuses any that is not of its marker's type. */
+    public Values bind(Values given) {
+        List<String> names = given.names();
+        Values values = names == null ? given : inOrder(given, names);
+        if (values.size() != specs.size()) {
+            throw new CqlException.Invalid("The statement has %d bind markers, but %d values were given."
+                    .formatted(specs.size(), values.size()));
+        }
+        for (int i = 0; i < values.size(); i++) {
+            Bytes value = values.get(i);
+            if (value != null && !Values.isUnset(value)) {
+                check(specs.get(i), value);
+            }
+        }
+        return values;
+    }
+
+    private static void check(ColumnSpec marker, Bytes value) {
+        try {
+            Validity.check(marker.type(), value);
+        } catch (MalformedException wrong) {
+            throw new CqlException.Invalid("The value bound for %s is not a valid %s: %s."
+                    .formatted(marker.name(), marker.type().cql(), wrong.getMessage()));
+        }
+    }
+
+    private Values inOrder(Values given, List<String> names) {
+        Map<String, Integer> places = new HashMap<>();
+        for (int i = 0; i < names.size(); i++) {
+            places.put(names.get(i), i);
+        }
+        @Nullable Bytes[] ordered = new Bytes[specs.size()];
+        for (int i = 0; i < ordered.length; i++) {
+            Integer place = places.get(specs.get(i).name());
+            if (place == null) {
+                throw new CqlException.Invalid(
+                        "No value was given for the bind marker " + specs.get(i).name() + ".");
+            }
+            ordered[i] = given.get(place);
+        }
+        return new Values(ordered, null);
+    }
+}

@@ -1,0 +1,58 @@
+package dev.ringfort.cql.syntax;
+
+import dev.ringfort.cql.api.Limits;
+import dev.ringfort.cql.grammar.CqlParser;
+import java.util.List;
+import org.antlr.v4.runtime.BailErrorStrategy;
+import org.antlr.v4.runtime.CommonTokenStream;
+import org.antlr.v4.runtime.DefaultErrorStrategy;
+import org.antlr.v4.runtime.ListTokenSource;
+import org.antlr.v4.runtime.ParserRuleContext;
+import org.antlr.v4.runtime.Token;
+import org.antlr.v4.runtime.atn.PredictionMode;
+import org.antlr.v4.runtime.misc.ParseCancellationException;
+
+/** A statement and the number of its bind markers. */
+public record Parsed(Statement statement, int markers) {
+    /** Throws a {@link CqlException} for text that is not one statement, or asks for something that is not served. */
+    public static Parsed of(String cql) {
+        List<Token> tokens = Tokens.of(cql);
+        Unsupported.refuseStatement(tokens);
+        var terms = new TermReader();
+        Statement statement = new StatementReader(terms).read(parse(tokens).statement());
+        return new Parsed(statement, terms.markers());
+    }
+
+    /** The fast mode is right whenever it succeeds; the full one has the last word, and explains errors. */
+    private static CqlParser.RequestContext parse(List<Token> tokens) {
+        try {
+            var fast = new ShallowParser(tokens, PredictionMode.SLL);
+            fast.setErrorHandler(new BailErrorStrategy());
+            return fast.request();
+        } catch (ParseCancellationException undecided) {
+            var full = new ShallowParser(tokens, PredictionMode.LL);
+            full.setErrorHandler(new DefaultErrorStrategy());
+            full.addErrorListener(new SyntaxErrors());
+            return full.request();
+        }
+    }
+
+    /** Bounds the nesting that needs no brackets, as in a run of minus signs or type hints. */
+    private static final class ShallowParser extends CqlParser {
+        private static final int RULES_PER_LEVEL = 4;
+
+        ShallowParser(List<Token> tokens, PredictionMode mode) {
+            super(new CommonTokenStream(new ListTokenSource(tokens)));
+            removeErrorListeners();
+            getInterpreter().setPredictionMode(mode);
+        }
+
+        @Override
+        public void enterRule(ParserRuleContext context, int state, int rule) {
+            super.enterRule(context, state, rule);
+            if (context.depth() > RULES_PER_LEVEL * Limits.NESTING) {
+                throw Tokens.tooDeep(context.getStart());
+            }
+        }
+    }
+}

@@ -1,0 +1,67 @@
+package dev.ringfort.cql.syntax;
+
+import dev.ringfort.cql.api.CqlException;
+import dev.ringfort.cql.api.Limits;
+import dev.ringfort.cql.grammar.CqlLexer;
+import java.util.ArrayList;
+import java.util.List;
+import org.antlr.v4.runtime.CharStreams;
+import org.antlr.v4.runtime.Token;
+
+/** Splits a statement into tokens, and bounds their number and nesting before the parser looks ahead over them. */
+final class Tokens {
+    private Tokens() {}
+
+    /** The last one marks the end. */
+    static List<Token> of(String cql) {
+        if (cql.length() > Limits.STATEMENT_LENGTH) {
+            throw new CqlException.Invalid(
+                    "The statement has %d characters, and the limit is %d. Bind large values to markers."
+                            .formatted(cql.length(), Limits.STATEMENT_LENGTH));
+        }
+        var lexer = new CqlLexer(CharStreams.fromString(cql));
+        List<Token> tokens = new ArrayList<>();
+        int depth = 0;
+        Token token;
+        do {
+            token = lexer.nextToken();
+            refuseStray(token);
+            depth += depthChange(token);
+            if (depth > Limits.NESTING) {
+                throw tooDeep(token);
+            }
+            if (tokens.size() == Limits.STATEMENT_TOKENS) {
+                throw new CqlException.Invalid(
+                        "The statement has more than %d words, values and punctuation marks. Split it, or bind its values to markers."
+                                .formatted(Limits.STATEMENT_TOKENS));
+            }
+            tokens.add(token);
+        } while (token.getType() != Token.EOF);
+        return tokens;
+    }
+
+    static CqlException tooDeep(Token token) {
+        return SyntaxErrors.at(token, "the statement is nested more than " + Limits.NESTING + " deep.");
+    }
+
+    private static int depthChange(Token token) {
+        String literal = CqlLexer.VOCABULARY.getLiteralName(token.getType());
+        return switch (literal) {
+            case "'('", "'['", "'{'" -> 1;
+            case "')'", "']'", "'}'" -> -1;
+            case null, default -> 0;
+        };
+    }
+
+    private static void refuseStray(Token token) {
+        if (token.getType() == CqlLexer.UNCLOSED) {
+            throw SyntaxErrors.at(token, "this " + token.getText() + " is never closed.");
+        }
+        if (token.getType() == CqlLexer.STRAY) {
+            throw SyntaxErrors.at(
+                    token,
+                    "the character %s (U+%04X) cannot stand here. Put text in single quotes and unusual names in double quotes."
+                            .formatted(token.getText(), token.getText().codePointAt(0)));
+        }
+    }
+}

@@ -1,0 +1,145 @@
+package dev.ringfort.cql.system;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.ringfort.cluster.node.Cluster;
+import dev.ringfort.core.bytes.Bytes;
+import dev.ringfort.core.bytes.Murmur3;
+import dev.ringfort.core.data.Chunk;
+import dev.ringfort.core.port.Clock;
+import dev.ringfort.core.schema.Keyspace;
+import dev.ringfort.core.schema.Schema;
+import dev.ringfort.core.schema.Table;
+import dev.ringfort.core.schema.TableId;
+import dev.ringfort.core.schema.TableOptions;
+import dev.ringfort.cql.definition.KeyspaceOptions;
+import dev.ringfort.cql.definition.TableColumns;
+import dev.ringfort.cql.layout.Layout;
+import dev.ringfort.cql.plan.Target;
+import dev.ringfort.cql.syntax.Parsed;
+import dev.ringfort.cql.syntax.Statement;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A node's system tables, as {@code tables.cql} defines them. Safe on any thread. */
+public final class SystemTables {
+    private static final String VIRTUAL = "system_virtual_schema";
+
+    private final Cluster cluster;
+    private final NodeRows nodes;
+    private final List<Table> definitions = readDefinitions();
+
+    private SystemTables(Cluster cluster, NodeRows nodes) {
+        this.cluster = cluster;
+        this.nodes = nodes;
+    }
+
+    /** The tables by keyspace and name. */
+    public static SortedMap<String, SortedMap<String, Target>> of(
+            Cluster cluster, Clock clock, int nativePort, String version) {
+        var system = new SystemTables(cluster, new NodeRows(cluster, nativePort, version, clock.seconds()));
+        SortedMap<String, SortedMap<String, Target>> targets = new TreeMap<>();
+        for (Table table : system.definitions) {
+            var layout = new Layout(table);
+            targets.computeIfAbsent(table.keyspace(), _ -> new TreeMap<>())
+                    .put(table.name(), new Target(layout, system.contents(layout)));
+        }
+        return targets;
+    }
+
+    private static List<Table> readDefinitions() {
+        try (InputStream in = requireNonNull(SystemTables.class.getResourceAsStream("tables.cql"))) {
+            return Stream.of(new String(in.readAllBytes(), StandardCharsets.UTF_8)
+                            .strip()
+                            .split(";", 0))
+                    .map(SystemTables::define)
+                    .toList();
+        } catch (IOException unreadable) {
+            throw new UncheckedIOException(unreadable);
+        }
+    }
+
+    private static Table define(String cql) {
+        var create = (Statement.CreateTable) Parsed.of(cql).statement();
+        String keyspace = requireNonNull(create.name().keyspace());
+        var id = new TableId(
+                Murmur3.hash(Bytes.utf8(keyspace + "." + create.name().table())));
+        return new Table(
+                id, keyspace, create.name().table(), TableColumns.of(create), List.of(), TableOptions.DEFAULTS);
+    }
+
+    private Supplier<Chunk> contents(Layout layout) {
+        boolean virtual = layout.table().keyspace().equals(VIRTUAL);
+        return switch (layout.table().name()) {
+            case "local" -> () -> build(layout, nodes::local);
+            case "peers", "peers_v2" -> () -> build(layout, nodes::peers);
+            case "keyspaces" -> fromSchema(layout, (schema, rows) -> keyspaces(schema, virtual, rows));
+            case "tables" ->
+                fromSchema(
+                        layout,
+                        (schema, rows) -> tables(schema, virtual).forEach(table -> rows.add(SchemaRows.table(table))));
+            case "columns" ->
+                fromSchema(
+                        layout,
+                        (schema, rows) -> tables(schema, virtual).forEach(table -> SchemaRows.columns(table, rows)));
+            case "dropped_columns" ->
+                fromSchema(
+                        layout,
+                        (schema, rows) -> schema.tables().forEach(table -> SchemaRows.droppedColumns(table, rows)));
+            default -> () -> Chunk.EMPTY; // It lists something that cannot be created.
+        };
+    }
+
+    private Stream<Table> own(boolean virtual) {
+        return definitions.stream().filter(table -> table.keyspace().equals(VIRTUAL) == virtual);
+    }
+
+    private Stream<Table> tables(Schema schema, boolean virtual) {
+        return virtual ? own(true) : Stream.concat(own(false), schema.tables().stream());
+    }
+
+    private void keyspaces(Schema schema, boolean virtual, Rows rows) {
+        own(virtual)
+                .map(Table::keyspace)
+                .distinct()
+                .forEach(name -> rows.add(SchemaRows.keyspace(name, true, KeyspaceOptions.LOCAL)));
+        if (!virtual) {
+            for (Keyspace keyspace : schema.keyspaces().values()) {
+                rows.add(SchemaRows.keyspace(
+                        keyspace.name(), keyspace.durableWrites(), KeyspaceOptions.shown(keyspace.replication())));
+            }
+        }
+    }
+
+    /** Contents that are made again only when the schema has changed, since every driver reads them after each change. */
+    private Supplier<Chunk> fromSchema(Layout layout, BiConsumer<Schema, Rows> fill) {
+        record Made(Schema schema, Chunk contents) {}
+        var last = new AtomicReference<@Nullable Made>();
+        return () -> {
+            Schema schema = cluster.metadata().schema();
+            Made made = last.get();
+            if (made == null || !made.schema().equals(schema)) {
+                made = new Made(schema, build(layout, rows -> fill.accept(schema, rows)));
+                last.set(made);
+            }
+            return made.contents();
+        };
+    }
+
+    private static Chunk build(Layout layout, Consumer<Rows> fill) {
+        var rows = new Rows(layout);
+        fill.accept(rows);
+        return rows.toChunk();
+    }
+}

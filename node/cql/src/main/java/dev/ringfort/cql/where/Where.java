@@ -1,0 +1,196 @@
+package dev.ringfort.cql.where;
+
+import dev.ringfort.core.bytes.Bytes;
+import dev.ringfort.core.data.PartitionKey;
+import dev.ringfort.core.data.Slice;
+import dev.ringfort.core.data.TokenRange;
+import dev.ringfort.core.request.Query;
+import dev.ringfort.core.request.Scope;
+import dev.ringfort.core.schema.Column;
+import dev.ringfort.cql.api.CqlException;
+import dev.ringfort.cql.expression.Expressions;
+import dev.ringfort.cql.layout.CurrentRow;
+import dev.ringfort.cql.layout.Layout;
+import dev.ringfort.cql.plan.Execution;
+import dev.ringfort.cql.syntax.Relation;
+import dev.ringfort.cql.syntax.Relation.Operator;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** A compiled WHERE clause, sorted into what names partitions, what names rows, and what must be filtered. Immutable. */
+public final class Where {
+    private final Layout layout;
+    private final List<TokenBound> tokenBounds = new ArrayList<>();
+
+    /** The conditions that touch each column: one equality or IN, or at most two opposite bounds. */
+    private final Map<Column, List<Condition>> byColumn = new LinkedHashMap<>();
+
+    /** One for each column of the partition key, or none if the clause does not name whole keys. */
+    private final List<Condition> key = new ArrayList<>();
+
+    private final List<Condition> prefix = new ArrayList<>();
+    private final List<Condition> bounds = new ArrayList<>();
+    private final List<Condition> filters = new ArrayList<>();
+    private final int prefixLength;
+
+    public Where(List<Relation> relations, Expressions expressions) {
+        layout = expressions.layout();
+        for (Relation relation : relations) {
+            if (relation.subject() == Relation.Subject.TOKEN) {
+                add(TokenBound.compile(relation, expressions));
+            } else {
+                add(Condition.compile(relation, expressions));
+            }
+        }
+        if (unnamed(layout.partitionKeyColumns()).isEmpty()) {
+            layout.partitionKeyColumns().forEach(column -> key.addAll(on(column)));
+        }
+        prefixLength = takeClusteringConditions();
+        filters.removeAll(key);
+        filters.removeAll(prefix);
+        filters.removeAll(bounds);
+    }
+
+    private void add(TokenBound bound) {
+        if (tokenBounds.stream().anyMatch(other -> !areOpposite(other.operator(), bound.operator()))) {
+            throw restrictedTwice("The token");
+        }
+        tokenBounds.add(bound);
+    }
+
+    private void add(Condition condition) {
+        for (Column column : condition.columns()) {
+            for (Condition other : on(column)) {
+                if (!areOpposite(other.operator(), condition.operator())
+                        || !other.first().equals(condition.first())) {
+                    throw restrictedTwice(column.name());
+                }
+            }
+            byColumn.computeIfAbsent(column, _ -> new ArrayList<>()).add(condition);
+        }
+        filters.add(condition);
+    }
+
+    private static boolean areOpposite(Operator a, Operator b) {
+        return a.isBound() && b.isBound() && a.isLowerBound() != b.isLowerBound();
+    }
+
+    private static CqlException restrictedTwice(String what) {
+        return new CqlException.Invalid(
+                what + " is restricted more than once. It can have one = or IN, or one lower and one upper bound.");
+    }
+
+    /** Returns how many clustering columns the equalities and INs fix. */
+    private int takeClusteringConditions() {
+        List<Column> clustering = layout.clusteringColumns();
+        int fixed = 0;
+        while (fixed < clustering.size() && isNamed(clustering.get(fixed))) {
+            prefix.addAll(on(clustering.get(fixed)));
+            fixed += prefix.getLast().columns().size();
+        }
+        if (fixed < clustering.size()) {
+            bounds.addAll(on(clustering.get(fixed)));
+        }
+        return fixed;
+    }
+
+    private List<Condition> on(Column column) {
+        return byColumn.getOrDefault(column, List.of());
+    }
+
+    private boolean isNamed(Column column) {
+        return on(column).stream().anyMatch(condition -> !condition.operator().isBound());
+    }
+
+    /** Those of the columns that have neither an equality nor an IN. */
+    public List<Column> unnamed(List<Column> columns) {
+        return columns.stream().filter(column -> !isNamed(column)).toList();
+    }
+
+    public boolean hasOneValue(Column column) {
+        return on(column).stream().anyMatch(condition -> condition.operator() == Operator.EQUAL);
+    }
+
+    public boolean restricts(Column.Kind kind) {
+        return byColumn.keySet().stream().anyMatch(column -> column.kind() == kind);
+    }
+
+    public boolean restrictsToken() {
+        return !tokenBounds.isEmpty();
+    }
+
+    public boolean namesPartitions() {
+        return !key.isEmpty();
+    }
+
+    public boolean namesRows() {
+        return prefixLength == layout.clusteringColumns().size();
+    }
+
+    /** The columns whose conditions name no partition and no slice. */
+    public List<Column> filtered() {
+        return filters.stream().map(Condition::first).distinct().toList();
+    }
+
+    public List<Integer> partitionKeyMarkers() {
+        List<Integer> markers = key.stream().map(Condition::marker).toList();
+        return markers.contains(-1) ? List.of() : markers;
+    }
+
+    /** The partitions that the clause names, in the order of their values. */
+    public List<PartitionKey> keys(Execution execution) {
+        List<List<Bytes>> combinations = Combinations.of(key, execution);
+        return combinations.size() == 1
+                ? List.of(layout.partitionKey(combinations.getFirst()))
+                : combinations.stream().map(layout::partitionKey).toList();
+    }
+
+    /** What a read must visit, in the order of its answer. */
+    public List<Scope> scopes(Execution execution) {
+        TokenRange tokens = TokenRange.ALL;
+        for (TokenBound bound : tokenBounds) {
+            tokens = bound.narrow(tokens, execution);
+            if (tokens == null) {
+                return List.of();
+            }
+        }
+        if (!namesPartitions()) {
+            return List.of(new Scope.Range(tokens));
+        }
+        List<PartitionKey> keys = keys(execution);
+        List<Scope> scopes = new ArrayList<>(keys.size());
+        for (PartitionKey partition : keys) {
+            if (tokens.contains(partition.token())) {
+                scopes.add(new Scope.Key(partition));
+            }
+        }
+        return scopes;
+    }
+
+    /** The values that the leading clustering columns may have: whole rows, if the clause {@link #namesRows}. */
+    public List<List<Bytes>> prefixes(Execution execution) {
+        return Combinations.of(prefix, execution);
+    }
+
+    /** Empty if no row can satisfy the clause. */
+    public List<Slice> slices(Execution execution) {
+        return prefix.isEmpty() && bounds.isEmpty()
+                ? Query.EVERY_ROW
+                : Slices.of(layout, prefixes(execution), bounds, execution);
+    }
+
+    /** The test that rows in the slices must still pass, if there is one. */
+    public @Nullable Predicate<CurrentRow> filter(Execution execution) {
+        if (filters.isEmpty()) {
+            return null;
+        }
+        List<Filter> bound = filters.stream()
+                .map(condition -> new Filter(condition, layout, execution))
+                .toList();
+        return row -> bound.stream().allMatch(filter -> filter.test(row));
+    }
+}

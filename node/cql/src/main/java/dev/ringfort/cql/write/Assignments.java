@@ -1,0 +1,84 @@
+package dev.ringfort.cql.write;
+
+import dev.ringfort.core.bytes.Bytes;
+import dev.ringfort.core.data.CellWriter;
+import dev.ringfort.core.data.Cells;
+import dev.ringfort.core.schema.Column;
+import dev.ringfort.cql.api.Values;
+import dev.ringfort.cql.expression.Expression;
+import dev.ringfort.cql.layout.Layout;
+import dev.ringfort.cql.plan.Execution;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** What a statement puts into the regular columns of its rows, or into the static ones. Immutable. */
+final class Assignments {
+    /** More than the flags, column, times and length of a cell usually take. */
+    private static final int CELL_OVERHEAD = 8;
+
+    private static final int ROW_OVERHEAD = 24;
+
+    /** In ascending order, which cells must have. */
+    private final int[] columns;
+
+    private final Expression[] values;
+    private final boolean marksRow;
+
+    /**
+     * Takes the assignments to columns of one kind.
+     *
+     * @param marksRow whether the row is to exist even with no cells, as after an INSERT
+     */
+    Assignments(Map<Column, Expression> all, Column.Kind kind, boolean marksRow) {
+        List<Column> ordered = all.keySet().stream()
+                .filter(column -> column.kind() == kind)
+                .sorted(Comparator.comparingInt(Column::id))
+                .toList();
+        this.columns = ordered.stream().mapToInt(Column::id).toArray();
+        this.values = ordered.stream().map(all::get).toArray(Expression[]::new);
+        this.marksRow = marksRow;
+    }
+
+    boolean isEmpty() {
+        return columns.length == 0;
+    }
+
+    /**
+     * The cells: a tombstone for null, and nothing for an unset value.
+     *
+     * @param spelling see {@link Layout#SPELLING}
+     */
+    Cells cells(Execution execution, Stamp stamp, @Nullable Bytes spelling) {
+        if (isEmpty() && !marksRow) {
+            return Cells.NONE;
+        }
+        @Nullable Bytes[] given = new Bytes[values.length];
+        long size = 0;
+        boolean leavesRowLive = marksRow;
+        for (int i = 0; i < values.length; i++) {
+            Bytes value = values[i].value(execution);
+            given[i] = value;
+            size += value == null ? 0 : value.length();
+            leavesRowLive |= value != null && !Values.isUnset(value);
+        }
+        Writes.requireMutationSize(size);
+        var out = new CellWriter((int) size + CELL_OVERHEAD * values.length + ROW_OVERHEAD);
+        if (marksRow) {
+            stamp.write(Cells.ROW, Bytes.EMPTY, out);
+        }
+        if (spelling != null && leavesRowLive) {
+            stamp.write(Layout.SPELLING, spelling, out);
+        }
+        for (int i = 0; i < columns.length; i++) {
+            Bytes value = given[i];
+            if (value == null) {
+                out.tombstone(columns[i], Bytes.EMPTY, stamp.timestamp(), stamp.now());
+            } else if (!Values.isUnset(value)) {
+                stamp.write(columns[i], value, out);
+            }
+        }
+        return out.finish();
+    }
+}

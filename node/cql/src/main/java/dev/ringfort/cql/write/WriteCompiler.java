@@ -1,0 +1,169 @@
+package dev.ringfort.cql.write;
+
+import dev.ringfort.core.schema.Column;
+import dev.ringfort.core.schema.Table;
+import dev.ringfort.cql.api.CqlException;
+import dev.ringfort.cql.expression.Expression;
+import dev.ringfort.cql.expression.Expressions;
+import dev.ringfort.cql.layout.Layout;
+import dev.ringfort.cql.plan.Catalog;
+import dev.ringfort.cql.plan.Compilation;
+import dev.ringfort.cql.syntax.Relation;
+import dev.ringfort.cql.syntax.Statement;
+import dev.ringfort.cql.syntax.Statement.Assignment;
+import dev.ringfort.cql.syntax.Term;
+import dev.ringfort.cql.where.Where;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Checks a write against its table, and makes its plan. */
+public final class WriteCompiler {
+    private final Layout layout;
+    private final Expressions expressions;
+
+    private WriteCompiler(Statement.TableName name, Compilation compilation) {
+        layout = compilation.target(name).layout();
+        Catalog.requireModifiable(layout.table().keyspace());
+        expressions = new Expressions(compilation, layout);
+    }
+
+    public static Writing compile(Statement.Modification statement, Compilation compilation) {
+        return new WriteCompiler(statement.table(), compilation).plan(statement);
+    }
+
+    public static Writing compile(Statement.Batch batch, Compilation compilation) {
+        if (batch.using().ttl() != null) {
+            throw new CqlException.Invalid("A batch cannot have a TTL. Give it to each statement.");
+        }
+        List<WritePlan> plans = new ArrayList<>();
+        for (Statement.Modification statement : batch.statements()) {
+            if (batch.using().timestamp() != null && statement.using().timestamp() != null) {
+                throw new CqlException.Invalid("Give a TIMESTAMP to the batch or to its statements, not to both.");
+            }
+            plans.add(new WriteCompiler(statement.table(), compilation).plan(statement));
+        }
+        if (plans.isEmpty() && batch.using().timestamp() instanceof Term.Marker) {
+            throw new CqlException.Invalid("A batch with no statements cannot have a bind marker.");
+        }
+        Attributes attributes = plans.isEmpty()
+                ? new Attributes(null, null)
+                : Attributes.compile(
+                        batch.using(),
+                        new WriteCompiler(batch.statements().getFirst().table(), compilation).expressions);
+        return new BatchPlan(plans, attributes);
+    }
+
+    private WritePlan plan(Statement.Modification statement) {
+        return switch (statement) {
+            case Statement.Insert insert -> insert(insert);
+            case Statement.Update update -> assigning(update, where(update.where()), update.assignments());
+            case Statement.Delete delete -> delete(delete);
+        };
+    }
+
+    private WritePlan plan(Statement.Modification statement, Where where, Effect effect) {
+        Table table = layout.table();
+        return new WritePlan(
+                table,
+                where,
+                effect,
+                Attributes.compile(statement.using(), expressions),
+                table.options().defaultTtl());
+    }
+
+    private WritePlan insert(Statement.Insert insert) {
+        List<Relation> key = new ArrayList<>();
+        List<Assignment> cells = new ArrayList<>();
+        Set<String> seen = new HashSet<>();
+        for (Assignment value : insert.values()) {
+            if (!seen.add(value.column())) {
+                throw new CqlException.Invalid("The INSERT names the column " + value.column() + " twice.");
+            }
+            if (layout.column(value.column()).isPrimaryKey()) {
+                key.add(new Relation(
+                        Relation.Subject.COLUMN, List.of(value.column()), Relation.Operator.EQUAL, value.value()));
+            } else {
+                cells.add(value);
+            }
+        }
+        return assigning(insert, where(key), cells);
+    }
+
+    private WritePlan delete(Statement.Delete delete) {
+        Where where = where(delete.where());
+        if (!delete.columns().isEmpty()) {
+            return assigning(
+                    delete,
+                    where,
+                    delete.columns().stream()
+                            .map(column -> new Assignment(column, new Term.Null()))
+                            .toList());
+        }
+        if (!where.filtered().isEmpty()) {
+            throw new CqlException.Invalid(
+                    "A DELETE can restrict %s only if = or IN gives every clustering column before it. They are: %s."
+                            .formatted(Layout.names(where.filtered()), Layout.names(layout.clusteringColumns())));
+        }
+        if (!where.restricts(Column.Kind.CLUSTERING)) {
+            return plan(delete, where, new Effect.DeletePartition());
+        }
+        return plan(delete, where, where.namesRows() ? new Effect.DeleteRows(layout) : new Effect.DeleteSlices());
+    }
+
+    private WritePlan assigning(Statement.Modification statement, Where where, List<Assignment> assignments) {
+        Map<Column, Expression> values = new LinkedHashMap<>();
+        for (Assignment assignment : assignments) {
+            Column column = layout.column(assignment.column());
+            if (column.isPrimaryKey()) {
+                throw new CqlException.Invalid(
+                        column.name()
+                                + " is part of the primary key, so it cannot be set or deleted. Delete the row and insert another.");
+            }
+            values.put(column, expressions.value(assignment.value(), column.type(), column.name()));
+        }
+        boolean inserts = statement instanceof Statement.Insert;
+        var statics = new Assignments(values, Column.Kind.STATIC, false);
+        var regular = new Assignments(values, Column.Kind.REGULAR, inserts);
+        if (regular.isEmpty() && !statics.isEmpty()) {
+            if (!where.restricts(Column.Kind.CLUSTERING)) {
+                return plan(statement, where, new Effect.AssignStatics(statics));
+            }
+            if (!inserts) {
+                throw new CqlException.Invalid(
+                        "The statement changes only static columns, which belong to the partition. Leave out the clustering columns.");
+            }
+        }
+        requireNamed(where, layout.clusteringColumns(), "clustering");
+        return plan(statement, where, new Effect.AssignRows(layout, statics, regular));
+    }
+
+    private Where where(List<Relation> relations) {
+        var where = new Where(relations, expressions);
+        if (where.restrictsToken()) {
+            throw new CqlException.Invalid(
+                    "A write cannot use token() in its WHERE clause. Name the partitions with = or IN.");
+        }
+        requireNamed(where, layout.partitionKeyColumns(), "partition key");
+        List<Column> cells = where.filtered().stream()
+                .filter(column -> !column.isPrimaryKey())
+                .toList();
+        if (!cells.isEmpty()) {
+            throw new CqlException.Invalid("The WHERE clause of a write can name only columns of the primary key, not "
+                    + Layout.names(cells) + ".");
+        }
+        return where;
+    }
+
+    private static void requireNamed(Where where, List<Column> columns, String kind) {
+        List<Column> missing = where.unnamed(columns);
+        if (!missing.isEmpty()) {
+            throw new CqlException.Invalid(
+                    "Some %s columns are missing: %s. This write needs a value for each, not a range."
+                            .formatted(kind, Layout.names(missing)));
+        }
+    }
+}

@@ -1,0 +1,118 @@
+package dev.ringfort.cql.write;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import dev.ringfort.cluster.coordination.Consistency;
+import dev.ringfort.core.data.Chunk;
+import dev.ringfort.core.data.Direction;
+import dev.ringfort.core.data.PartitionKey;
+import dev.ringfort.core.merge.Merge;
+import dev.ringfort.core.port.Futures;
+import dev.ringfort.core.request.Mutation;
+import dev.ringfort.core.request.Update;
+import dev.ringfort.core.schema.Table;
+import dev.ringfort.core.schema.TableId;
+import dev.ringfort.cql.api.CqlException;
+import dev.ringfort.cql.api.Limits;
+import dev.ringfort.cql.api.Options;
+import dev.ringfort.cql.api.Result;
+import dev.ringfort.cql.plan.Execution;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+
+/** Gathers the writes of one request, and sends those for each partition as one mutation. For one thread. */
+public final class Writes {
+    private static final Comparator<Piece> BY_PARTITION = Comparator.<Piece, String>comparing(
+                    piece -> piece.table().keyspace())
+            .thenComparing(Piece::key);
+
+    private record Piece(Table table, PartitionKey key, Chunk data) {}
+
+    private final Execution execution;
+    private final Consistency consistency;
+    private final List<Piece> pieces = new ArrayList<>(1);
+    private long bytes;
+
+    public Writes(Execution execution) {
+        this.execution = execution;
+        this.consistency = execution.writeConsistency();
+    }
+
+    /** The client's timestamp for the request, or else a new one of this node's. */
+    public long timestamp() {
+        long given = execution.options().timestamp();
+        return given == Options.ABSENT ? execution.context().timestamps().next() : given;
+    }
+
+    void add(Table table, PartitionKey key, Chunk data) {
+        bytes += data.bytes().length();
+        if (bytes > Limits.WRITE_BYTES) {
+            throw new CqlException.Invalid(
+                    "The request writes more than the limit of " + Limits.WRITE_BYTES + " bytes. Split it.");
+        }
+        if (!data.isEmpty()) {
+            pieces.add(new Piece(table, key, data));
+        }
+    }
+
+    static void requireMutationSize(long size) {
+        if (size > Mutation.LARGEST) {
+            throw new CqlException.Invalid("The request writes more than the limit of " + Mutation.LARGEST
+                    + " bytes to one partition. Split it, or its values.");
+        }
+    }
+
+    public CompletableFuture<Result> send() {
+        if (pieces.isEmpty()) {
+            return completedFuture(Result.DONE);
+        }
+        List<Mutation> mutations = mutations();
+        // BATCH would tell a driver that a batch log will finish the write, and there is none.
+        var writeType = mutations.size() == 1 ? CqlException.WriteType.SIMPLE : CqlException.WriteType.UNLOGGED_BATCH;
+        var result = new CompletableFuture<Result>();
+        Futures.then(
+                execution.context().coordinator().write(mutations, consistency),
+                _ -> result.complete(Result.DONE),
+                thrown -> result.completeExceptionally(execution.writeFailure(thrown, writeType)));
+        return result;
+    }
+
+    private List<Mutation> mutations() {
+        if (pieces.size() == 1) {
+            requireMutationSize(bytes);
+            return List.of(Mutation.of(
+                    pieces.getFirst().table().id(), pieces.getFirst().data()));
+        }
+        SortedMap<Piece, SortedMap<TableId, List<Chunk>>> partitions = new TreeMap<>(BY_PARTITION);
+        for (Piece piece : pieces) {
+            partitions
+                    .computeIfAbsent(piece, _ -> new TreeMap<>())
+                    .computeIfAbsent(piece.table().id(), _ -> new ArrayList<>())
+                    .add(piece.data());
+        }
+        return partitions.values().stream().map(Writes::mutation).toList();
+    }
+
+    private static Mutation mutation(SortedMap<TableId, List<Chunk>> tables) {
+        List<Update> updates = new ArrayList<>();
+        tables.forEach((table, chunks) -> updates.add(new Update(table, merge(chunks))));
+        requireMutationSize(updates.stream()
+                .mapToLong(update -> update.data().bytes().length())
+                .sum());
+        return new Mutation(updates);
+    }
+
+    /** By halves, since one merge of them all would look at every chunk for every row. */
+    private static Chunk merge(List<Chunk> chunks) {
+        if (chunks.size() == 1) {
+            return chunks.getFirst();
+        }
+        Chunk first = merge(chunks.subList(0, chunks.size() / 2));
+        Chunk second = merge(chunks.subList(chunks.size() / 2, chunks.size()));
+        return Chunk.of(Merge.partitions(List.of(first.partitions(), second.partitions()), Direction.FORWARD));
+    }
+}

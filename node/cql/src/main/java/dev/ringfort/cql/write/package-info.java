@@ -1,0 +1,8 @@
+/**
+ * INSERT, UPDATE, DELETE and BATCH: from bound values to one mutation for each partition.
+ * A request is wholly built and checked before any of it is sent.
+ */
+@NullMarked
+package dev.ringfort.cql.write;
+
+import org.jspecify.annotations.NullMarked;
