@@ -13,6 +13,7 @@ import dev.ringfort.core.request.Query;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 
 /** What every request of one loop shares: the way to the replicas, and who is up. Only that loop may touch it. */
@@ -59,7 +60,11 @@ final class Dispatcher {
     }
 
     CompletableFuture<Void> write(Stamp routedBy, Mutation mutation, Tally tally) {
-        return new WriteRound(messenger, new WriteRequest(routedBy, mutation), tally).send(datacenter);
+        return write(routedBy, mutation, tally, _ -> {});
+    }
+
+    CompletableFuture<Void> write(Stamp routedBy, Mutation mutation, Tally tally, Consumer<OutdatedRoute> whenLate) {
+        return new WriteRound(messenger, new WriteRequest(routedBy, mutation), tally, whenLate).send(datacenter);
     }
 
     CompletableFuture<List<ReadRound.Answer>> read(Stamp routedBy, Query query, Tally tally, boolean digests) {

@@ -26,6 +26,7 @@ import dev.ringfort.core.schema.TableId;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -91,17 +92,16 @@ public final class LoopCoordinator implements Coordinator {
      */
     public CompletableFuture<Page> copy(Query query, Replicas replicas, Placement placement) {
         Stamp stamp = dispatcher.stamp(placement);
-        return Futures.attempt(new RepairingRead(
-                        dispatcher, stamp, query, () -> dispatcher.everyOneOf(replicas.before()))::run)
-                .thenCompose(page ->
-                        page.data().isEmpty() || replicas.newcomers().isEmpty()
-                                ? completedFuture(page)
-                                : dispatcher
-                                        .write(
-                                                stamp,
-                                                Mutation.of(query.table(), page.data()),
-                                                dispatcher.everyOneOf(replicas.newcomers()))
-                                        .thenApply(_ -> page));
+        var read = new RepairingRead(dispatcher, stamp, query, () -> dispatcher.everyOneOf(replicas.before()));
+        return Futures.attempt(read::run).thenCompose(page -> {
+            if (page.data().isEmpty() || replicas.newcomers().isEmpty()) {
+                return completedFuture(page);
+            }
+            Tally newcomers = dispatcher.everyOneOf(replicas.newcomers());
+            return dispatcher
+                    .write(stamp, Mutation.of(query.table(), page.data()), newcomers)
+                    .thenApply(_ -> page);
+        });
     }
 
     private Tally route(Mutation mutation, Consistency level, Placement placement) {
@@ -110,14 +110,19 @@ public final class LoopCoordinator implements Coordinator {
     }
 
     private CompletableFuture<Void> send(Mutation mutation, Tally tally, Placement placement) {
-        // Some replica may have the write by now, so a second try that finds too few up must not say Unavailable.
-        return rerouting(
-                dispatcher.write(dispatcher.stamp(placement), mutation, tally),
-                outdated -> write(List.of(mutation), tally.level())
-                        .exceptionallyCompose(failure -> failedFuture(
-                                Futures.cause(failure) instanceof CoordinationException.Unavailable
-                                        ? outdated.otherwise
-                                        : failure)));
+        Function<OutdatedRoute, CompletableFuture<Void>> again = outdated -> resend(mutation, tally.level(), outdated);
+        // The client has its answer by then, but the replica that refused should not go without the write.
+        Consumer<OutdatedRoute> whenLate = outdated -> Futures.forget(reroute(outdated, again));
+        return rerouting(dispatcher.write(dispatcher.stamp(placement), mutation, tally, whenLate), again);
+    }
+
+    /** Some replica may have the write by now, so a try that finds too few up must not say Unavailable. */
+    private CompletableFuture<Void> resend(Mutation mutation, Consistency level, OutdatedRoute outdated) {
+        return write(List.of(mutation), level)
+                .exceptionallyCompose(failure -> failedFuture(
+                        Futures.cause(failure) instanceof CoordinationException.Unavailable
+                                ? outdated.otherwise
+                                : failure));
     }
 
     /** Reads no further than these replicas hold, and ends the page there so that the next goes to their neighbours. */
@@ -157,10 +162,15 @@ public final class LoopCoordinator implements Coordinator {
     private <T extends @Nullable Object> CompletableFuture<T> rerouting(
             CompletableFuture<T> attempt, Function<OutdatedRoute, CompletableFuture<T>> again) {
         return attempt.exceptionallyCompose(failure -> Futures.cause(failure) instanceof OutdatedRoute outdated
-                ? exchange.catchUp(outdated.newer, loop)
-                        .exceptionallyCompose(_ -> failedFuture(outdated.otherwise))
-                        .thenCompose(_ -> again.apply(outdated))
+                ? reroute(outdated, again)
                 : failedFuture(failure));
+    }
+
+    private <T extends @Nullable Object> CompletableFuture<T> reroute(
+            OutdatedRoute outdated, Function<OutdatedRoute, CompletableFuture<T>> again) {
+        return exchange.catchUp(outdated.newer, loop)
+                .exceptionallyCompose(_ -> failedFuture(outdated.otherwise))
+                .thenCompose(_ -> again.apply(outdated));
     }
 
     private static Replicas replicasOf(TableId table, Token token, Placement placement) {

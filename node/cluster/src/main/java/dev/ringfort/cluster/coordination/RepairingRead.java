@@ -11,7 +11,6 @@ import dev.ringfort.core.port.Futures;
 import dev.ringfort.core.request.Mutation;
 import dev.ringfort.core.request.Page;
 import dev.ringfort.core.request.Query;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
@@ -28,7 +27,7 @@ record RepairingRead(Dispatcher dispatcher, Stamp routedBy, Query query, Supplie
         Tally tally = tallies.get();
         return dispatcher.read(routedBy, query, tally, true).thenCompose(answers -> {
             Page agreed = agreedPage(answers);
-            return agreed != null ? completedFuture(agreed) : reconcile(tally);
+            return agreed != null ? completedFuture(agreed) : reconcile(tally.level(), true);
         });
     }
 
@@ -65,38 +64,32 @@ record RepairingRead(Dispatcher dispatcher, Stamp routedBy, Query query, Supplie
         return page;
     }
 
-    private CompletableFuture<Page> reconcile(Tally firstRound) {
+    /** A replica that dies between answering and being repaired is replaced in a second try. */
+    private CompletableFuture<Page> reconcile(Consistency level, boolean firstTry) {
         return dispatcher.read(routedBy, query, tallies.get(), false).thenCompose(answers -> {
             var merged = new Reconciliation(
                     answers.stream().map(RepairingRead::pageOf).toList(), query.direction());
-            List<Owner> replicas =
-                    answers.stream().map(ReadRound.Answer::replica).toList();
-            List<CompletableFuture<Void>> repairs = new ArrayList<>();
-            for (ReadRound.Answer answer : answers) {
-                Chunk missing = merged.missingFrom(pageOf(answer));
-                repairs.add(missing.isEmpty() ? Futures.done() : repair(answer.replica(), missing));
-            }
-            return Futures.all(repairs)
-                    .exceptionallyCompose(
-                            failure -> failedFuture(unrepaired(failure, firstRound.level(), replicas, repairs)))
-                    .thenApply(_ -> merged.page());
+            List<CompletableFuture<Void>> repairs = answers.stream()
+                    .map(answer -> repair(answer.replica(), merged.missingFrom(pageOf(answer))))
+                    .toList();
+            return Futures.all(repairs).thenApply(_ -> merged.page()).exceptionallyCompose(failure -> {
+                long repaired = repairs.stream()
+                        .filter(each -> !each.isCompletedExceptionally())
+                        .count();
+                var timeout = new CoordinationException.ReadTimeout(level, repairs.size(), (int) repaired, true);
+                if (Futures.cause(failure) instanceof OutdatedRoute route) {
+                    return failedFuture(new OutdatedRoute(route.newer, timeout));
+                }
+                return firstTry ? reconcile(level, false) : failedFuture(timeout);
+            });
         });
     }
 
     private CompletableFuture<Void> repair(Owner replica, Chunk missing) {
-        return Futures.attempt(() -> dispatcher.write(
-                routedBy, Mutation.of(query.table(), missing), dispatcher.everyOneOf(List.of(replica))));
-    }
-
-    private static RuntimeException unrepaired(
-            Throwable failure, Consistency level, List<Owner> replicas, List<CompletableFuture<Void>> repairs) {
-        int repaired = (int) repairs.stream()
-                .filter(each -> !each.isCompletedExceptionally())
-                .count();
-        var timeout = new CoordinationException.ReadTimeout(level, replicas.size(), repaired, true);
-        return Futures.cause(failure) instanceof OutdatedRoute route
-                ? new OutdatedRoute(route.newer, timeout)
-                : timeout;
+        return missing.isEmpty()
+                ? Futures.done()
+                : Futures.attempt(() -> dispatcher.write(
+                        routedBy, Mutation.of(query.table(), missing), dispatcher.everyOneOf(List.of(replica))));
     }
 
     private static long digestOf(ReadRound.Answer answer) {

@@ -15,18 +15,23 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 
 /** One sending of a mutation to every replica that is up. Only its loop may touch it. */
 final class WriteRound {
     private final Messenger messenger;
     private final WriteRequest request;
     private final Tally tally;
+    private final Consumer<OutdatedRoute> whenLate;
     private final CompletableFuture<Void> outcome = new CompletableFuture<>();
+    private boolean outdated;
 
-    WriteRound(Messenger messenger, WriteRequest request, Tally tally) {
+    /** Tells {@code whenLate} if a replica refuses the route after the others have met the level. */
+    WriteRound(Messenger messenger, WriteRequest request, Tally tally, Consumer<OutdatedRoute> whenLate) {
         this.messenger = messenger;
         this.request = request;
         this.tally = tally;
+        this.whenLate = whenLate;
     }
 
     /** Completes as soon as the level is met. A write crosses to each other datacenter once, and fans out there. */
@@ -74,7 +79,11 @@ final class WriteRound {
 
     private void answered(Owner replica, Reply reply) {
         if (reply instanceof Reply.Outdated(Stamp newer)) {
-            outcome.completeExceptionally(new OutdatedRoute(newer, tally.writeFailure()));
+            var route = new OutdatedRoute(newer, tally.writeFailure());
+            if (!outdated && !outcome.completeExceptionally(route)) {
+                whenLate.accept(route);
+            }
+            outdated = true;
             return;
         }
         tally.answered(replica);

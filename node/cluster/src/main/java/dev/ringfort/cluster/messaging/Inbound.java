@@ -7,7 +7,9 @@ import dev.ringfort.core.bytes.Encoder;
 import dev.ringfort.core.bytes.MalformedException;
 import dev.ringfort.core.port.Futures;
 import dev.ringfort.core.port.Link;
+import java.util.ArrayDeque;
 import java.util.List;
+import java.util.Queue;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -15,8 +17,8 @@ import org.slf4j.LoggerFactory;
 final class Inbound implements Link.Listener {
     private static final Logger LOG = LoggerFactory.getLogger(Inbound.class);
 
-    /** Past this many bytes of unanswered calls and unsent answers, further calls are turned away. */
-    private static final long MOST_IN_PROGRESS = 32 << 20;
+    /** Past this many bytes of unanswered calls and unsent answers, further calls wait, first here and then in the socket. */
+    private static final long MOST_IN_PROGRESS = 8 << 20;
 
     private static final int OVERHEAD_PER_CALL = 256;
     private static final int LARGEST_KEPT_SCRATCH = 64 << 10;
@@ -27,9 +29,11 @@ final class Inbound implements Link.Listener {
     private final Switchboard switchboard;
     private final Messenger messenger;
     private final Outbox outbox;
+    private final Queue<Decoder> waiting = new ArrayDeque<>();
     private Encoder scratch = new Encoder();
     private long inProgress;
     private boolean greeted;
+    private boolean paused;
 
     Inbound(Link link, Switchboard switchboard) {
         this.link = link;
@@ -40,22 +44,58 @@ final class Inbound implements Link.Listener {
 
     @Override
     public void received(Bytes frame) {
-        try {
-            if (!greeted) {
+        orClose(() -> {
+            if (greeted) {
+                waiting.add(Outbox.open(frame));
+                takeCalls();
+            } else {
                 greet(frame);
-                return;
             }
-            for (Decoder in = Outbox.open(frame); in.hasMore(); ) {
-                take(switchboard.verb(in.u8()), in);
-            }
-        } catch (MalformedException malformed) {
-            LOG.warn("Closed a connection to the internode port: {}", malformed.getMessage());
-            link.close();
-        }
+        });
     }
 
     @Override
-    public void closed(String reason) {}
+    public void drained() {
+        resume();
+    }
+
+    @Override
+    public void closed(String reason) {
+        waiting.clear();
+    }
+
+    private void takeCalls() {
+        while (!waiting.isEmpty() && hasRoom()) {
+            Decoder in = waiting.element();
+            take(switchboard.verb(in.u8()), in);
+            if (!in.hasMore()) {
+                waiting.remove();
+            }
+        }
+        paused = !waiting.isEmpty();
+        link.setReading(!paused);
+    }
+
+    private boolean hasRoom() {
+        return inProgress + link.backlog() <= MOST_IN_PROGRESS;
+    }
+
+    private void resume() {
+        if (paused && hasRoom()) {
+            paused = false;
+            link.loop().execute(() -> orClose(this::takeCalls));
+        }
+    }
+
+    private void orClose(Runnable reading) {
+        try {
+            reading.run();
+        } catch (MalformedException malformed) {
+            LOG.warn("Closed a connection to the internode port: {}", malformed.getMessage());
+            link.close();
+            waiting.clear();
+        }
+    }
 
     private void greet(Bytes frame) {
         link.send(new Hello(switchboard.cluster(), switchboard.self(), null).toFrame());
@@ -80,22 +120,19 @@ final class Inbound implements Link.Listener {
     }
 
     private <Q, A> void serve(long id, HostId host, Verb<Q, A> verb, Q question, int weight) {
-        if (inProgress + link.backlog() > MOST_IN_PROGRESS) {
-            refuse(id, new CallException(CallException.Reason.UNREACHABLE, "the node is overloaded"));
-            return;
-        }
         inProgress += weight;
         Futures.then(
                 host.equals(switchboard.self())
                         ? switchboard.answer(verb, question, link.loop())
                         : messenger.ask(host, verb, question),
                 answer -> {
-                    inProgress -= weight;
                     send(id, verb, answer);
+                    finished(weight);
                 },
                 failure -> {
-                    inProgress -= weight;
-                    refuse(id, CallException.of(failure));
+                    CallException.of(failure)
+                            .encode(outbox.nextMessage().varint(id).bool(false));
+                    finished(weight);
                 });
     }
 
@@ -108,7 +145,8 @@ final class Inbound implements Link.Listener {
         }
     }
 
-    private void refuse(long id, CallException failure) {
-        failure.encode(outbox.nextMessage().varint(id).bool(false));
+    private void finished(int weight) {
+        inProgress -= weight;
+        resume();
     }
 }

@@ -58,7 +58,7 @@ public final class Messenger {
         if (link != null && link.leadsTo(address)) {
             return link;
         }
-        Outbound fresh = switchboard.connect(loop, peer, address);
+        Outbound fresh = new Outbound(switchboard, loop, peer, address);
         links.put(peer, fresh);
         if (link != null) {
             link.closed("it has a new address");

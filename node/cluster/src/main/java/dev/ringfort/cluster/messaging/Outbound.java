@@ -10,7 +10,6 @@ import dev.ringfort.core.bytes.Encoder;
 import dev.ringfort.core.bytes.MalformedException;
 import dev.ringfort.core.port.Link;
 import dev.ringfort.core.port.Loop;
-import dev.ringfort.core.port.Network;
 import java.net.InetAddress;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -28,27 +27,26 @@ import java.util.concurrent.CompletableFuture;
  * The peer answers the first id itself, and puts the same question to the others on the caller's behalf.
  */
 final class Outbound implements Link.Listener {
-    /** Past this, calls fail at once, so a peer that has stopped reading cannot exhaust this node's memory. */
-    private static final long MOST_BACKLOG = 32 << 20;
-
     private final HostId peer;
     private final InetAddress address;
     private final ClusterId cluster;
+    private final long mostBacklog;
     private final OpenCalls calls;
     private final Link link;
     private final Outbox outbox;
     private boolean greeted;
     private boolean closed;
 
-    Outbound(Network network, Loop loop, ClusterId cluster, HostId self, HostId peer, InetAddress address) {
+    Outbound(Switchboard switchboard, Loop loop, HostId peer, InetAddress address) {
         this.peer = peer;
         this.address = address;
-        this.cluster = cluster;
+        this.cluster = switchboard.cluster();
+        this.mostBacklog = switchboard.mostBacklog();
         // A link that outlived a partition can take minutes to notice that it healed; a new one notices at once.
         this.calls = new OpenCalls(loop, () -> closed("it fell silent"));
-        this.link = network.connect(loop, address, this);
+        this.link = switchboard.network().connect(loop, address, this);
         this.outbox = new Outbox(link);
-        link.send(new Hello(cluster, self, peer).toFrame());
+        link.send(new Hello(cluster, switchboard.self(), peer).toFrame());
     }
 
     boolean leadsTo(InetAddress current) {
@@ -57,7 +55,7 @@ final class Outbound implements Link.Listener {
 
     /** The peer's answer, followed by those of the others. */
     <Q, A> List<CompletableFuture<A>> ask(Verb<Q, A> verb, Q question, List<HostId> others) {
-        if (link.backlog() > MOST_BACKLOG) {
+        if (link.backlog() > mostBacklog) {
             return Collections.nCopies(1 + others.size(), failedFuture(unreachable("it is not keeping up")));
         }
         List<CompletableFuture<A>> answers = new ArrayList<>(1 + others.size());

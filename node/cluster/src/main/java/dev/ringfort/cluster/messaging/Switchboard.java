@@ -31,15 +31,23 @@ public final class Switchboard {
     private final HostId self;
     private final Network network;
     private final Loop control;
+    private final long mostBacklog;
     private final Function<HostId, @Nullable InetAddress> addresses;
     private final IdentityHashMap<Loop, Messenger> messengers = new IdentityHashMap<>();
     private final Map<Integer, Route<?, ?>> routes = new HashMap<>();
 
-    public Switchboard(ClusterId cluster, HostId self, Ports ports, Function<HostId, @Nullable InetAddress> addresses) {
+    /** Calls fail at once while more than {@code mostBacklog} bytes wait on their link, so a peer that has stopped reading cannot exhaust this node's memory. */
+    public Switchboard(
+            ClusterId cluster,
+            HostId self,
+            Ports ports,
+            long mostBacklog,
+            Function<HostId, @Nullable InetAddress> addresses) {
         this.cluster = cluster;
         this.self = self;
         this.network = ports.network();
         this.control = ports.scheduler().controlLoop();
+        this.mostBacklog = mostBacklog;
         this.addresses = addresses;
         messengers.put(control, new Messenger(this, control));
         ports.scheduler().requestLoops().forEach(loop -> messengers.put(loop, new Messenger(this, loop)));
@@ -84,8 +92,12 @@ public final class Switchboard {
         return addresses.apply(host);
     }
 
-    Outbound connect(Loop loop, HostId peer, InetAddress address) {
-        return new Outbound(network, loop, cluster, self, peer, address);
+    Network network() {
+        return network;
+    }
+
+    long mostBacklog() {
+        return mostBacklog;
     }
 
     Verb<?, ?> verb(int number) {

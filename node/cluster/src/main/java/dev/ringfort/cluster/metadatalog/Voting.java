@@ -143,10 +143,7 @@ public final class Voting {
         @Override
         public void send(HostId to, Bytes message) {
             // Raft repeats whatever is lost.
-            messenger
-                    .loop()
-                    .execute(() ->
-                            Futures.then(messenger.ask(to, CONSENSUS, new Letter(self, message)), _ -> {}, _ -> {}));
+            messenger.loop().execute(() -> Futures.forget(messenger.ask(to, CONSENSUS, new Letter(self, message))));
         }
 
         @Override

@@ -65,7 +65,8 @@ final class Membership implements Cluster {
     private volatile boolean serving;
 
     /** Waits for the disk. */
-    Membership(ClusterId cluster, Location location, Seeds seeds, DataFolder folder, Store store) {
+    Membership(
+            ClusterId cluster, Location location, NodeSettings settings, Seeds seeds, DataFolder folder, Store store) {
         this.self = seeds.self();
         this.location = location;
         this.ports = seeds.ports();
@@ -73,7 +74,7 @@ final class Membership implements Cluster {
         this.newestHeard = new Stamp(self, Epoch.NONE);
         var book = new AddressBook(folder.addresses(), self, ports);
         peers = new Peers((before, after) -> listeners.forEach(each -> each.peerChanged(before, after)));
-        switchboard = new Switchboard(cluster, self, ports, book::addressOf);
+        switchboard = new Switchboard(cluster, self, ports, settings.mostBacklog(), book::addressOf);
         local = new LocalMetadata(folder.metadata(), self, location, store, ports.scheduler(), this::metadataChanged);
         exchange = new MetadataExchange(switchboard, local, peers);
         voting = new Voting(folder.votes(), switchboard, local, peers, ports);
@@ -196,7 +197,7 @@ final class Membership implements Cluster {
             if (local.epoch().isBefore(report.epoch())) {
                 newestHeard = new Stamp(from, report.epoch());
                 // If this fails, the next heartbeat brings another chance.
-                Futures.then(exchange.catchUp(newestHeard, ports.scheduler().controlLoop()), _ -> {}, _ -> {});
+                Futures.forget(exchange.catchUp(newestHeard, ports.scheduler().controlLoop()));
             }
         }
 

@@ -164,7 +164,7 @@ public final class Node {
     private void takePart(Enrollment enrollment) {
         var location = new Location(datacenter(), enrollment.rack());
         LOG.info("Node {} of cluster {} is in {}, rack {}", id(), enrollment.cluster(), datacenter(), location.rack());
-        var started = new Membership(enrollment.cluster(), location, seeds, folder, store);
+        var started = new Membership(enrollment.cluster(), location, settings, seeds, folder, store);
         membership = started;
         var arrival = new Arrival(started, enrollment, settings, ports);
         ports.scheduler()

@@ -25,4 +25,9 @@ public record NodeSettings(
         long storageMemory) {
     public static final String DEFAULT_DATACENTER = "datacenter1";
     public static final String DEFAULT_RACK = "rack1";
+
+    /** More than a node's clients can have in flight, so only a replica that really lags has its copies dropped. */
+    long mostBacklog() {
+        return Math.max(64 << 20, storageMemory / 16);
+    }
 }

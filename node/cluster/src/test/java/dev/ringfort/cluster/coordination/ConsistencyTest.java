@@ -11,6 +11,7 @@ import dev.ringfort.cluster.sim.Registers;
 import dev.ringfort.cluster.sim.SimulatedCluster;
 import dev.ringfort.cluster.sim.Workload;
 import dev.ringfort.core.bytes.Bytes;
+import dev.ringfort.core.port.Futures;
 import dev.ringfort.core.request.Page;
 import dev.ringfort.core.schema.Replication;
 import dev.ringfort.core.schema.Schema;
@@ -20,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -147,6 +149,22 @@ class ConsistencyTest {
                 1,
                 0);
         simulation.await(coordinator.write(westOnly.set(1, 10), Consistency.EACH_QUORUM));
+    }
+
+    @Test
+    void aBurstOfLargeRequestsWaitsForTheReplicasRatherThanFailing() {
+        var far = new Registers(cluster.createTable(new Replication.ByDatacenter(new TreeMap<>(Map.of("west", 1)))));
+        Bytes large = Bytes.wrap(new byte[1 << 20]);
+
+        simulation.await(Futures.all(IntStream.range(1, 40)
+                .mapToObj(value -> coordinator.write(far.set(1, value, large), Consistency.ONE))
+                .toList()));
+        List<CompletableFuture<Page>> reads = IntStream.range(1, 40)
+                .mapToObj(_ -> coordinator.read(far.get(1), Consistency.ONE))
+                .toList();
+
+        assertThat(reads)
+                .allMatch(read -> Registers.valueOf(simulation.await(read).data()) == 39);
     }
 
     @Test

@@ -67,6 +67,28 @@ class JoiningTest {
         assertThat(workload.failed()).isZero();
     }
 
+    @ParameterizedTest
+    @ValueSource(longs = {1, 2, 3})
+    void writesAtOneDuringJoinsStillReachEveryReplica(long seed) {
+        var cluster = SimulatedCluster.of(seed, "east", "east", "east");
+        var registers = new Registers(cluster.createTable(new Replication.Simple(3)));
+        List<Machine> newcomers = List.of(cluster.addMachine("east", "rack1"), cluster.addMachine("east", "rack1"));
+
+        newcomers.forEach(Machine::start);
+        int rows = 0;
+        for (; !newcomers.stream().allMatch(Machine::isReady); rows++) {
+            Futures.forget(cluster.machine(rows % 3).write(registers.set(rows, 10), Consistency.ONE));
+            cluster.simulation().runFor(Duration.ofNanos(300_000));
+        }
+        cluster.simulation().runFor(Duration.ofSeconds(5));
+
+        assertThat(cluster.machines().stream()
+                        .mapToInt(machine -> Registers.valuesOf(machine.readLocally(registers.all()))
+                                .size())
+                        .sum())
+                .isEqualTo(3 * rows);
+    }
+
     @Test
     void aWriteThatOnlyOneOldReplicaHasSurvivesAJoin() {
         var cluster = SimulatedCluster.of(1, "east", "east", "east");

@@ -48,6 +48,11 @@ public final class Futures {
         });
     }
 
+    /** Says that nobody waits for this work, and that its failure is of no consequence. */
+    public static <T extends @Nullable Object> void forget(CompletableFuture<T> future) {
+        then(future, _ -> {}, _ -> {});
+    }
+
     /** The failure itself, without the wrapper that a dependent stage puts around it. */
     public static Throwable cause(Throwable thrown) {
         return thrown instanceof CompletionException && thrown.getCause() != null ? thrown.getCause() : thrown;

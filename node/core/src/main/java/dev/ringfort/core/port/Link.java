@@ -12,6 +12,9 @@ public interface Link {
     /** The bytes that were sent but have not left this node yet. */
     long backlog();
 
+    /** Whether to take more from the peer, which otherwise has to wait. A few frames may still arrive. */
+    void setReading(boolean reading);
+
     /** Closes the link after trying to write what was sent. The listener hears nothing more. */
     void close();
 
@@ -19,6 +22,9 @@ public interface Link {
     interface Listener {
         /** The frame is the listener's to keep. */
         void received(Bytes frame);
+
+        /** The backlog has shrunk. */
+        default void drained() {}
 
         /** The link could not be made, broke, or was closed by the peer. */
         void closed(String reason);

@@ -129,6 +129,7 @@ public final class SimulatedNetwork {
         private End other;
         private long backlog;
         private boolean closed;
+        private boolean reading = true;
 
         End(Host host, Loop loop, InetAddress peer) {
             this.host = host;
@@ -160,6 +161,11 @@ public final class SimulatedNetwork {
         @Override
         public long backlog() {
             return backlog;
+        }
+
+        @Override
+        public void setReading(boolean now) {
+            reading = now;
         }
 
         @Override
@@ -201,7 +207,7 @@ public final class SimulatedNetwork {
         }
 
         private void arrive() {
-            if (cut.test(host.address, peer)) {
+            if (cut.test(host.address, peer) || (other != null && !other.reading && !other.closed)) {
                 simulation.at(simulation.nanos() + RETRANSMIT_NANOS, this::arrive);
                 return;
             }
@@ -211,6 +217,7 @@ public final class SimulatedNetwork {
                 simulation.at(inFlight.getFirst().due(), this::arrive);
             }
             first.arrival().run();
+            deliver(() -> listener.drained());
         }
     }
 }

@@ -93,6 +93,13 @@ final class TcpLink extends ChannelInboundHandlerAdapter implements Link {
     }
 
     @Override
+    public void setReading(boolean reading) {
+        if (channel != null) {
+            channel.config().setAutoRead(reading);
+        }
+    }
+
+    @Override
     public void close() {
         if (!closed) {
             closed = true;
@@ -182,6 +189,9 @@ final class TcpLink extends ChannelInboundHandlerAdapter implements Link {
                     writing = false;
                     backlog -= length;
                     writeUnsent();
+                    if (!closed) {
+                        requireNonNull(listener).drained();
+                    }
                 });
             } else {
                 fail(String.valueOf(written.cause().getMessage()));
