@@ -88,9 +88,7 @@ public final class CommitLog {
         if (file != null) {
             try (Disk.File last = file) {
                 confirm();
-                if (failedSync == null) {
-                    last.truncate(end.offset());
-                }
+                last.truncate(end.offset());
             } finally {
                 file = null;
             }

@@ -33,7 +33,7 @@ public interface Fragments {
     static void split(Partition partition, Consumer<Chunk> fragments) {
         PartitionKey key = partition.key();
         // Every fragment repeats the key, which must stay a small part of it.
-        int fullAt = 1024 + 8 * key.bytes().length();
+        int fullAt = 512 + 8 * key.bytes().length();
         ChunkWriter out = new ChunkWriter(320).partition(key, partition.deletion(), partition.statics());
         Deletion open = Deletion.NONE;
         Cursor<Entry> entries = partition.entries();

@@ -19,6 +19,7 @@ record Layer(Space space, int reference) implements Fragments {
     private static final int DEPTH_AND_MIXING = 12;
     private static final int COUNT = 16;
     private static final int ENDS = 20;
+    private static final int PREFETCHED_BYTES = 320;
 
     static Layer write(Space space, Draft draft, @Nullable Layer below) {
         int count = draft.count();
@@ -57,6 +58,11 @@ record Layer(Space space, int reference) implements Fragments {
     @Override
     public boolean mayMixKeys() {
         return (space.getInt(address() + DEPTH_AND_MIXING) & 1) != 0;
+    }
+
+    /** Starts to bring the first bytes into the processor's cache. */
+    void prefetch() {
+        space.prefetch(address(), PREFETCHED_BYTES);
     }
 
     @Nullable

@@ -11,6 +11,9 @@ import dev.ringfort.storage.fragment.FragmentReader;
 import dev.ringfort.storage.fragment.Fragments;
 import dev.ringfort.storage.memory.References;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Iterator;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -23,10 +26,13 @@ import org.jspecify.annotations.Nullable;
  * writes has about log n, no byte is copied more than about log n times, and a reader sees a write whole or not at all.
  */
 public final class Memtable {
-    /** Layers past this size are left as they are, which bounds the time and heap that one write takes. */
+    /** A small write starts no merge past this size, which bounds the time and heap that it takes. */
     private static final int LARGEST_MERGE = 1 << 20;
 
     private static final int DEEPEST_STACK = 32;
+
+    /** How many tokens are fetched from memory side by side. */
+    private static final int PREFETCHED = 32;
 
     private final Space space;
     private final TokenTrie trie;
@@ -58,14 +64,15 @@ public final class Memtable {
         return tooDeep;
     }
 
-    public void write(Chunk data) {
-        Cursor<Partition> partitions = data.partitions();
-        for (Partition partition = partitions.next(); partition != null; partition = partitions.next()) {
-            var draft = new Draft(partition.key().token().value());
-            draft.add(partition);
-            if (draft.count() > 0) {
-                push(draft);
-            }
+    public void write(List<Chunk> chunks) {
+        for (int start = 0; start < chunks.size(); start += PREFETCHED) {
+            List<Chunk> next = chunks.subList(start, Math.min(chunks.size(), start + PREFETCHED));
+            long[] tokens = new long[next.size()];
+            Arrays.setAll(
+                    tokens,
+                    i -> next.get(i).isEmpty() ? 0 : next.get(i).firstToken().value());
+            trie.prefetch(tokens);
+            next.forEach(this::write);
         }
     }
 
@@ -77,20 +84,30 @@ public final class Memtable {
     }
 
     public boolean holdsAnyOf(TokenRange tokens) {
-        Layer first = trie.ceiling(tokens.start().value() + 1);
-        return first != null && first.token() <= tokens.end().value();
+        return trie.from(tokens.start().value() + 1, 1).stream()
+                .anyMatch(first -> first.token() <= tokens.end().value());
     }
 
     /** The partitions that the query reads, cut to its slices. */
     public Cursor<Partition> scan(Query query) {
-        long highest = FragmentReader.highestToken(query);
-        Cursor<Layer> tops = new Cursor<Layer>() {
-            private long from = query.lowestKey().token().value();
+        Cursor<Layer> tops = tops(query.lowestKey().token().value(), FragmentReader.highestToken(query));
+        return FragmentReader.flatten(tops, top -> read(top, query));
+    }
+
+    private Cursor<Layer> tops(long lowest, long highest) {
+        return new Cursor<Layer>() {
+            private Iterator<Layer> fetched = Collections.emptyIterator();
+            private long from = lowest;
             private boolean ended;
 
             @Override
             public @Nullable Layer next() {
-                Layer top = ended ? null : trie.ceiling(from);
+                if (!ended && !fetched.hasNext()) {
+                    List<Layer> more = trie.from(from, PREFETCHED);
+                    more.forEach(Layer::prefetch);
+                    fetched = more.iterator();
+                }
+                Layer top = ended || !fetched.hasNext() ? null : fetched.next();
                 ended = top == null || top.token() >= highest;
                 if (top == null || top.token() > highest) {
                     return null;
@@ -99,7 +116,6 @@ public final class Memtable {
                 return top;
             }
         };
-        return FragmentReader.flatten(tops, top -> read(top, query));
     }
 
     private static Cursor<Partition> read(Layer top, Query query) {
@@ -113,21 +129,32 @@ public final class Memtable {
         return Merge.partitions(versions, query.direction());
     }
 
+    private void write(Chunk data) {
+        Cursor<Partition> partitions = data.partitions();
+        for (Partition partition = partitions.next(); partition != null; partition = partitions.next()) {
+            var draft = new Draft(partition.key().token().value());
+            draft.add(partition);
+            if (draft.count() > 0) {
+                push(draft);
+            }
+        }
+    }
+
     private void push(Draft draft) {
         Layer below = trie.get(draft.token());
         List<Fragments> taken = new ArrayList<>(2);
         taken.add(draft);
-        for (long bytes = draft.bytes(); below != null && takesIn(bytes, below.bytes()); below = below.below()) {
+        long bytes = draft.bytes();
+        long mostBytes = Math.min(Math.max(LARGEST_MERGE, 3 * bytes), space.spareBytes());
+        for (;
+                below != null && below.bytes() <= Math.min(bytes + bytes / 2, mostBytes - bytes);
+                below = below.below()) {
             bytes += below.bytes();
             taken.add(below);
         }
         Layer top = Layer.write(space, taken.size() == 1 ? draft : merge(taken), below);
         trie.put(top);
         tooDeep |= top.depth() > DEEPEST_STACK;
-    }
-
-    private static boolean takesIn(long upperBytes, int lowerBytes) {
-        return lowerBytes <= upperBytes + upperBytes / 2 && upperBytes + lowerBytes <= LARGEST_MERGE;
     }
 
     private static Draft merge(List<Fragments> versions) {

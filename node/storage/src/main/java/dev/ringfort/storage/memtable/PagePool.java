@@ -29,6 +29,11 @@ public final class PagePool implements AutoCloseable {
         return usedBytes;
     }
 
+    /** Negative past the limit. */
+    public long spareBytes() {
+        return region.capacity() - usedBytes;
+    }
+
     int pageBytes() {
         return pageBytes;
     }

@@ -12,6 +12,7 @@ import java.util.Arrays;
  */
 final class Space {
     private static final VarHandle REFERENCE = ValueLayout.JAVA_INT.varHandle();
+    private static final int CACHE_LINE = 64;
 
     private final PagePool pool;
     private final int pageBytes;
@@ -28,6 +29,11 @@ final class Space {
 
     long bytes() {
         return (long) pageCount << shift;
+    }
+
+    /** What can still be allocated without going past the pool's limit. */
+    long spareBytes() {
+        return pool.spareBytes();
     }
 
     /** Room with any content, at a multiple of the alignment, which is a power of two. It may span pages. */
@@ -50,6 +56,15 @@ final class Space {
 
     int follow(long address) {
         return (int) REFERENCE.getAcquire(page(address), offset(address));
+    }
+
+    /** Loads a word of each cache line, within one page. The loads are opaque so that the compiler keeps them. */
+    void prefetch(long address, int length) {
+        MemorySegment page = page(address);
+        long end = Math.min(pageBytes, offset(address) + length);
+        for (long offset = offset(address); offset < end; offset += CACHE_LINE) {
+            int _ = (int) REFERENCE.getOpaque(page, offset);
+        }
     }
 
     int getInt(long address) {

@@ -1,6 +1,9 @@
 package dev.ringfort.storage.memtable;
 
 import dev.ringfort.core.bytes.Bytes;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,13 +19,14 @@ final class TokenTrie {
     private static final int TOP_SHIFT = Long.SIZE - BITS;
     private static final int BRANCH_BYTES = FAN_OUT * Integer.BYTES;
 
-    /** Branches are allocated side by side, so that a search touches few pages of memory. */
-    private static final Bytes EMPTY_BRANCHES = Bytes.wrap(new byte[8 * BRANCH_BYTES]);
+    /** Branches are allocated side by side, ever more at a time, so that a search touches few pages of memory. */
+    private static final Bytes EMPTY_BRANCHES = Bytes.wrap(new byte[1024 * BRANCH_BYTES]);
 
     private final Space space;
     private final long root;
     private long nextBranch;
     private long branchesEnd;
+    private int branches;
 
     TokenTrie(Space space) {
         this.space = space;
@@ -42,10 +46,33 @@ final class TokenTrie {
         return layer.token() == token ? layer : null;
     }
 
-    /** The top layer of the lowest token that is not below the given one. */
-    @Nullable
-    Layer ceiling(long token) {
-        return ceiling(root, TOP_SHIFT, token, true);
+    /** The top layers of the first {@code most} tokens that are not below the given one. */
+    List<Layer> from(long token, int most) {
+        List<Layer> found = new ArrayList<>(most);
+        collect(root, TOP_SHIFT, token, true, most, found);
+        return found;
+    }
+
+    /**
+     * Brings the paths and layers of these tokens into the processor's cache. A single search waits for memory at every
+     * level; going down level by level for many tokens lets those waits overlap.
+     */
+    void prefetch(long[] tokens) {
+        int[] references = new int[tokens.length];
+        Arrays.setAll(references, i -> space.getInt(slot(root, digit(tokens[i], TOP_SHIFT))));
+        boolean deeper = true;
+        for (int shift = TOP_SHIFT - BITS; deeper; shift -= BITS) {
+            deeper = false;
+            for (int i = 0; i < tokens.length; i++) {
+                if (references[i] < 0) {
+                    references[i] = space.getInt(slot(branchAt(references[i]), digit(tokens[i], shift)));
+                    deeper = true;
+                }
+            }
+        }
+        for (int reference : references) {
+            new Layer(space, reference).prefetch();
+        }
     }
 
     /** Makes the layer the top one of its token, in one step for readers. */
@@ -70,28 +97,28 @@ final class TokenTrie {
         }
     }
 
-    private @Nullable Layer ceiling(long branch, int shift, long token, boolean onPath) {
+    /** Only a branch on the token's own path can lead to lower ones. */
+    private void collect(long branch, int shift, long token, boolean onPath, int most, List<Layer> found) {
         int first = onPath ? digit(token, shift) : 0;
-        for (int digit = first; digit < FAN_OUT; digit++) {
+        for (int digit = first; digit < FAN_OUT && found.size() < most; digit++) {
             int reference = space.follow(slot(branch, digit));
-            if (reference != 0) {
-                Layer found = reference > 0
-                        ? new Layer(space, reference)
-                        : ceiling(branchAt(reference), shift - BITS, token, onPath && digit == first);
-                if (found != null && found.token() >= token) {
-                    return found;
-                }
+            boolean stillOnPath = onPath && digit == first;
+            if (reference < 0) {
+                collect(branchAt(reference), shift - BITS, token, stillOnPath, most, found);
+            } else if (reference > 0 && (!stillOnPath || new Layer(space, reference).token() >= token)) {
+                found.add(new Layer(space, reference));
             }
         }
-        return null;
     }
 
     private long newBranch() {
         if (nextBranch == branchesEnd) {
-            nextBranch = space.allocate(EMPTY_BRANCHES.length(), BRANCH_BYTES);
-            branchesEnd = nextBranch + EMPTY_BRANCHES.length();
-            space.write(nextBranch, EMPTY_BRANCHES);
+            int bytes = Math.clamp((long) branches / 4 * BRANCH_BYTES, 4 * BRANCH_BYTES, EMPTY_BRANCHES.length());
+            nextBranch = space.allocate(bytes, BRANCH_BYTES);
+            branchesEnd = nextBranch + bytes;
+            space.write(nextBranch, EMPTY_BRANCHES.slice(0, bytes));
         }
+        branches++;
         nextBranch += BRANCH_BYTES;
         return nextBranch - BRANCH_BYTES;
     }

@@ -12,8 +12,10 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -39,6 +41,10 @@ final class Catalog {
     private final SsTableFolder folder;
     private final Object committing = new Object();
     private final List<StoredTable> dropped = new ArrayList<>();
+
+    /** The files of failed commits. The manifest may list them all the same, until another one replaces it. */
+    private final Queue<SsTable> inDoubt = new ConcurrentLinkedQueue<>();
+
     private volatile Map<TableId, StoredTable> tables = new LinkedHashMap<>();
     private volatile LogPosition applied;
     private volatile LogPosition replayFrom;
@@ -96,15 +102,24 @@ final class Catalog {
     /** Makes the changes and any drops durable, then visible. After a failure nothing has changed for readers. */
     void commit(List<Change> changes) {
         synchronized (committing) {
+            List<SsTable> written = changes.stream()
+                    .flatMap(change -> change.written().stream())
+                    .toList();
+            List<StoredTable> gone;
             try {
-                syncNames(changes);
-                List<StoredTable> gone = writeManifest(changes);
-                changes.forEach(Catalog::apply);
-                gone.forEach(this::forget);
-            } finally {
-                // The manifest may have been replaced despite a failure, so the files stay; a start sorts them out.
-                changes.forEach(change ->
-                        change.written().forEach(file -> file.references().release()));
+                if (!written.isEmpty()) {
+                    folder.syncNames();
+                }
+                gone = writeManifest(changes);
+            } catch (RuntimeException failure) {
+                inDoubt.addAll(written);
+                throw failure;
+            }
+            changes.forEach(Catalog::apply);
+            gone.forEach(this::forget);
+            written.forEach(file -> file.references().release());
+            while (!inDoubt.isEmpty()) {
+                SsTableFolder.discard(inDoubt.remove());
             }
         }
     }
@@ -113,12 +128,7 @@ final class Catalog {
     synchronized void close() {
         tables().forEach(StoredTable::retire);
         dropped.forEach(StoredTable::retire);
-    }
-
-    private void syncNames(List<Change> changes) {
-        if (changes.stream().anyMatch(change -> !change.written().isEmpty())) {
-            folder.syncNames();
-        }
+        inDoubt.forEach(file -> file.references().release());
     }
 
     /** Returns the dropped tables that the manifest is now without. */

@@ -101,7 +101,7 @@ final class Committer {
     }
 
     private boolean isMemoryFull() {
-        return pool.usedBytes() + 2 * settings.groupBytes() > settings.memtableBytes();
+        return pool.spareBytes() < 2 * settings.groupBytes();
     }
 
     /** Returns the failure, if any. */

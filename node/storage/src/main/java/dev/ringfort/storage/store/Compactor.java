@@ -11,6 +11,7 @@ import dev.ringfort.storage.commitlog.LogPosition;
 import dev.ringfort.storage.compaction.Run;
 import dev.ringfort.storage.compaction.SizeTiered;
 import dev.ringfort.storage.fragment.FragmentReader;
+import dev.ringfort.storage.memory.References;
 import dev.ringfort.storage.sstable.Access;
 import dev.ringfort.storage.sstable.SsTable;
 import dev.ringfort.storage.sstable.SsTableFolder;
@@ -163,7 +164,7 @@ final class Compactor {
     }
 
     private void merge(StoredTable table, List<Run> runs) {
-        whileLeased(table, () -> {
+        whileHolding(table, runs.stream().flatMap(run -> run.files().stream()).toList(), () -> {
             List<Cursor<Partition>> sources = runs.stream()
                     .map(run -> run.scan(FragmentReader.EVERYTHING, Access.PASSING))
                     .toList();
@@ -176,7 +177,7 @@ final class Compactor {
 
     /** Goes file by file, so that it needs little spare space. */
     private void trim(StoredTable table, SsTable file, Ownership ownership) {
-        whileLeased(table, () -> {
+        whileHolding(table, List.of(file), () -> {
             if (ownership.foreign().stream().anyMatch(file::holdsAnyOf)) {
                 List<SsTable> files = write(
                         table,
@@ -188,17 +189,21 @@ final class Compactor {
         });
     }
 
-    /** Only this worker removes files from a table that is not dropped, so the lease covers any it has seen. */
-    private void whileLeased(StoredTable table, Runnable work) {
-        try (StoredTable.Lease lease = table.lease()) {
-            checkpoint(table);
-            if (lease != null) {
-                work.run();
-            }
+    /** Holds the files alone: a lease would also keep the table's memtables, and so make writes wait for the work. */
+    private void whileHolding(StoredTable table, List<SsTable> files, Runnable work) {
+        List<References> held = files.stream()
+                .map(SsTable::references)
+                .filter(References::tryAcquire)
+                .toList();
+        try {
+            checkpoint(table); // Only this worker removes files, unless the table is dropped or the store closed.
+            work.run();
         } catch (CancellationException cancelled) {
             if (stopped) {
                 throw cancelled;
             }
+        } finally {
+            held.forEach(References::release);
         }
     }
 

@@ -2,9 +2,11 @@ package dev.ringfort.storage.store;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.ringfort.core.data.Chunk;
 import dev.ringfort.core.request.Mutation;
 import dev.ringfort.core.request.Update;
+import dev.ringfort.core.schema.TableId;
 import dev.ringfort.storage.commitlog.LogPosition;
 import dev.ringfort.storage.memtable.Memtable;
 import java.util.ArrayList;
@@ -35,15 +37,20 @@ final class Memtables {
     }
 
     /** Makes a durable group visible, which ends at {@code end} of the log. Returns whether a flush is now due. */
+    @CanIgnoreReturnValue
     boolean apply(List<Mutation> group, LogPosition end) {
+        Map<TableId, List<Chunk>> byTable = new LinkedHashMap<>();
         for (Mutation mutation : group) {
             for (Update update : mutation.updates()) {
-                StoredTable table = catalog.get(update.table());
-                if (table != null && end.isAfter(table.sources().replayFloor())) {
-                    write(table, update.data());
-                }
+                byTable.computeIfAbsent(update.table(), _ -> new ArrayList<>()).add(update.data());
             }
         }
+        byTable.forEach((id, chunks) -> {
+            StoredTable table = catalog.get(id);
+            if (table != null && end.isAfter(table.sources().replayFloor())) {
+                write(table, chunks);
+            }
+        });
         boolean newSegment = end.segment() != catalog.applied().segment();
         catalog.applied(end);
         int before = active.size();
@@ -64,11 +71,11 @@ final class Memtables {
                 .forEach(this::seal);
     }
 
-    private void write(StoredTable table, Chunk data) {
+    private void write(StoredTable table, List<Chunk> chunks) {
         Unflushed unflushed = active.get(table);
         Memtable memtable = (unflushed != null ? unflushed : start(table)).memtable();
         long before = memtable.bytes();
-        memtable.write(data);
+        memtable.write(chunks);
         activeBytes += memtable.bytes() - before;
         if (memtable.isTooDeep()) {
             tooDeep.add(table);

@@ -4,8 +4,6 @@ import dev.ringfort.core.bytes.MalformedException;
 import dev.ringfort.core.port.Disk;
 import dev.ringfort.core.port.SealedFile;
 import dev.ringfort.core.schema.TableId;
-import dev.ringfort.storage.commitlog.LogPosition;
-import dev.ringfort.storage.commitlog.Replay;
 import dev.ringfort.storage.compaction.Run;
 import dev.ringfort.storage.sstable.SsTable;
 import dev.ringfort.storage.sstable.SsTableFolder;
@@ -70,15 +68,5 @@ final class Recovery {
             opened.forEach(file -> file.references().release());
         }
         folder.deleteAllBut(manifest.files());
-    }
-
-    /** Replays the log into memtables, flushing as they fill, and returns where it ends. */
-    static LogPosition replay(Disk disk, Path folder, Catalog catalog, Memtables memtables, Flusher flusher) {
-        return new Replay(disk, folder.resolve(LOG_FOLDER), (group, end) -> {
-                    if (memtables.apply(group, end)) {
-                        flusher.flushQueued();
-                    }
-                })
-                .from(catalog.replayFrom());
     }
 }

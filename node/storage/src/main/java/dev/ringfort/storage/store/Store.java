@@ -17,6 +17,7 @@ import dev.ringfort.core.request.Update;
 import dev.ringfort.core.schema.TableId;
 import dev.ringfort.storage.commitlog.CommitLog;
 import dev.ringfort.storage.commitlog.LogPosition;
+import dev.ringfort.storage.commitlog.Replay;
 import dev.ringfort.storage.memory.References;
 import dev.ringfort.storage.memtable.Memtable;
 import dev.ringfort.storage.memtable.PagePool;
@@ -61,6 +62,7 @@ public final class Store {
 
     private Store(StoreSettings settings, Disk disk, Scheduler scheduler, Set<TableId> tables) {
         Path folder = settings.folder();
+        Path logFolder = folder.resolve(Recovery.LOG_FOLDER);
         Manifest manifest = Recovery.manifest(disk, folder, tables);
         io = scheduler.io();
         pool = new PagePool(settings.memtableBytes());
@@ -74,9 +76,8 @@ public final class Store {
         memtables = new Memtables(settings, catalog, () -> new Memtable(pool, memoryUsers), flusher);
         try {
             Recovery.openTables(manifest, tables, sstables, catalog);
-            LogPosition end = Recovery.replay(disk, folder, catalog, memtables, flusher);
-            log = new CommitLog(
-                    disk, folder.resolve(Recovery.LOG_FOLDER), end, settings.segmentBytes(), catalog::replayFrom);
+            LogPosition end = new Replay(disk, logFolder, this::replay).from(manifest.replayFrom());
+            log = new CommitLog(disk, logFolder, end, settings.segmentBytes(), catalog::replayFrom);
         } catch (RuntimeException failure) {
             memtables.sealIf((_, _) -> true);
             flusher.abandon();
@@ -95,7 +96,7 @@ public final class Store {
      */
     public static Store open(StoreSettings settings, Disk disk, Scheduler scheduler, Set<TableId> tables) {
         var store = new Store(settings, disk, scheduler, tables);
-        store.compactor.wake();
+        store.flusher.wake();
         return store;
     }
 
@@ -214,6 +215,14 @@ public final class Store {
             closed = CompletableFuture.allOf(flushed, released);
         }
         return closed;
+    }
+
+    /** Flushes only when memory is full, so that a start is quick and as a rule needs no room on the disk. */
+    private void replay(List<Mutation> group, LogPosition end) {
+        if (pool.spareBytes() <= 0) {
+            flusher.flushQueued();
+        }
+        memtables.apply(group, end);
     }
 
     private CompletableFuture<Void> release() {

@@ -75,7 +75,7 @@ final class WriteQueue {
 
     /** The leading writes, up to the one that reaches the size. They count as waiting until they are {@link #finished}. */
     synchronized List<Write> takeGroup(long groupBytes) {
-        List<Write> group = new ArrayList<>(items.size());
+        List<Write> group = new ArrayList<>();
         for (long taken = 0; taken < groupBytes && items.peek() instanceof Write write; taken += write.bytes()) {
             group.add(write);
             items.remove();
