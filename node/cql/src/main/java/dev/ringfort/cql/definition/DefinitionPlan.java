@@ -47,8 +47,8 @@ public record DefinitionPlan(SchemaChange change, BiFunction<Metadata, TableId, 
         };
     }
 
-    private static Plan createKeyspace(Statement.CreateKeyspace create) {
-        String name = create.name();
+    /** Throws a {@link CqlException} unless a new keyspace may have this name. */
+    public static void requireKeyspaceName(String name) {
         if (!isPlainName(name, Limits.KEYSPACE_NAME_LENGTH)) {
             throw new CqlException.Invalid(badName("keyspace", name, Limits.KEYSPACE_NAME_LENGTH));
         }
@@ -56,6 +56,11 @@ public record DefinitionPlan(SchemaChange change, BiFunction<Metadata, TableId, 
             throw new CqlException.Invalid(
                     "The keyspace name " + name + " is reserved for the database. Choose another.");
         }
+    }
+
+    private static Plan createKeyspace(Statement.CreateKeyspace create) {
+        String name = create.name();
+        requireKeyspaceName(name);
         KeyspaceOptions options = KeyspaceOptions.of(create.properties());
         return new DefinitionPlan(
                 new SchemaChange(Change.CREATED, SchemaChange.Target.KEYSPACE, name, null), (metadata, _) -> {

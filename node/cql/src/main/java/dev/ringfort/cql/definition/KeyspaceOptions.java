@@ -47,6 +47,11 @@ public record KeyspaceOptions(boolean byDatacenter, SortedMap<String, Integer> f
         return new KeyspaceOptions(strategy.equals(BY_DATACENTER), factors, Boolean.parseBoolean(durable));
     }
 
+    /** Throws a {@link CqlException} unless a datacenter may have so many copies. */
+    public static void requireFactor(String datacenter, int copies) {
+        factor(BY_DATACENTER, datacenter, Integer.toString(copies));
+    }
+
     private static int factor(String strategy, String key, String value) {
         if (strategy.equals(SIMPLE) && !key.equals(FACTOR)) {
             throw new CqlException.Config("%s takes only '%s', not '%s'. To name datacenters, use %s."
@@ -59,7 +64,7 @@ public record KeyspaceOptions(boolean byDatacenter, SortedMap<String, Integer> f
     }
 
     /** With {@code replication_factor} given to every datacenter that is not named, and those with no copies left out. */
-    Replication replication(SortedSet<String> datacenters) {
+    public Replication replication(SortedSet<String> datacenters) {
         int everywhere = factors.getOrDefault(FACTOR, 0);
         Replication replication = new Replication.Simple(everywhere);
         if (byDatacenter) {

@@ -22,11 +22,13 @@ import dev.ringfort.core.schema.Replication;
 import dev.ringfort.core.schema.Schema;
 import dev.ringfort.core.schema.Table;
 import dev.ringfort.core.schema.TableId;
+import dev.ringfort.cql.plan.Catalog;
 import dev.ringfort.server.http.Refusal;
 import dev.ringfort.server.http.Request;
 import dev.ringfort.server.http.Response;
 import dev.ringfort.storage.store.Store;
 import java.util.Collection;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -151,6 +153,10 @@ public final class AdminRoutes {
     private static Collection<Table> select(Schema schema, TableSelection selection) {
         if (selection.keyspace() == null) {
             return schema.tables();
+        }
+        if (Catalog.isReserved(selection.keyspace())) {
+            // System tables are computed when they are read, so there is nothing to flush or compact.
+            return List.of();
         }
         Keyspace keyspace = ManagedKeyspaces.find(schema, selection.keyspace());
         if (selection.tables().isEmpty()) {

@@ -10,8 +10,10 @@ import dev.ringfort.cluster.metadata.Metadata;
 import dev.ringfort.core.schema.Keyspace;
 import dev.ringfort.core.schema.Replication;
 import dev.ringfort.core.schema.Schema;
+import dev.ringfort.cql.api.CqlException;
+import dev.ringfort.cql.definition.DefinitionPlan;
+import dev.ringfort.cql.definition.KeyspaceOptions;
 import dev.ringfort.server.http.Refusal;
-import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Function;
@@ -34,13 +36,18 @@ final class ManagedKeyspaces {
     /** Creates the keyspace, or adopts one that is replicated as wanted. */
     static Function<Metadata, Schema> manage(String name, KeyspaceSettings wanted) {
         String resource = requireResource(wanted.managedBy());
-        var replication = new Replication.ByDatacenter(new TreeMap<>(wanted.replication()));
-        requireValid(name, replication);
+        requireValid(name, wanted.replication());
+        var options = new KeyspaceOptions(true, new TreeMap<>(wanted.replication()), true);
         return metadata -> {
-            Keyspace keyspace = metadata.schema()
-                    .keyspace(name)
-                    .map(existing -> adoptable(existing, resource, replication))
-                    .orElseGet(() -> created(metadata, name, replication));
+            Replication replication = replication(options, metadata);
+            Keyspace keyspace = metadata.schema().keyspace(name).orElse(Keyspace.empty(name, replication));
+            requireNoOtherManager(keyspace, resource);
+            if (!keyspace.replication().equals(replication)) {
+                throw new Refusal(
+                        HTTP_CONFLICT,
+                        "keyspace '%s' exists with the replication %s, which cannot be changed to %s"
+                                .formatted(name, KeyspaceOptions.shown(keyspace.replication()), wanted.replication()));
+            }
             return metadata.schema().with(keyspace.withManagedBy(resource));
         };
     }
@@ -61,36 +68,21 @@ final class ManagedKeyspaces {
         };
     }
 
-    private static void requireValid(String name, Replication.ByDatacenter replication) {
-        if (!name.matches("\\w{1,48}") || name.toLowerCase(Locale.ROOT).matches("system(_.*)?")) {
-            throw new Refusal(HTTP_BAD_REQUEST, "'" + name + "' cannot be a keyspace's name");
-        }
-        if (replication.factors().values().stream().anyMatch(factor -> factor < 0)) {
-            throw new Refusal(HTTP_BAD_REQUEST, "a replication factor is negative: " + replication.factors());
+    private static void requireValid(String name, Map<String, Integer> factors) {
+        try {
+            DefinitionPlan.requireKeyspaceName(name);
+            factors.forEach(KeyspaceOptions::requireFactor);
+        } catch (CqlException e) {
+            throw new Refusal(HTTP_BAD_REQUEST, e.getMessage());
         }
     }
 
-    private static Keyspace created(Metadata metadata, String name, Replication.ByDatacenter replication) {
-        for (String datacenter : replication.factors().keySet()) {
-            if (!metadata.datacenters().contains(datacenter)) {
-                throw new Refusal(
-                        HTTP_CONFLICT,
-                        "the cluster has no datacenter '%s'; it has %s".formatted(datacenter, metadata.datacenters()));
-            }
+    private static Replication replication(KeyspaceOptions options, Metadata metadata) {
+        try {
+            return options.replication(metadata.datacenters());
+        } catch (CqlException e) {
+            throw new Refusal(HTTP_CONFLICT, e.getMessage());
         }
-        return Keyspace.empty(name, replication);
-    }
-
-    private static Keyspace adoptable(Keyspace keyspace, String resource, Replication.ByDatacenter wanted) {
-        requireNoOtherManager(keyspace, resource);
-        if (!(keyspace.replication() instanceof Replication.ByDatacenter(var factors)
-                && withoutZeros(factors).equals(withoutZeros(wanted.factors())))) {
-            throw new Refusal(
-                    HTTP_CONFLICT,
-                    "keyspace '%s' exists with the replication %s, which cannot be changed to %s"
-                            .formatted(keyspace.name(), factors(keyspace.replication()), wanted.factors()));
-        }
-        return keyspace;
     }
 
     private static void requireNoOtherManager(Keyspace keyspace, String resource) {
@@ -112,11 +104,5 @@ final class ManagedKeyspaces {
             case Replication.Simple(int factor) -> Map.of("replication_factor", factor);
             case Replication.ByDatacenter(var factors) -> factors;
         };
-    }
-
-    private static Map<String, Integer> withoutZeros(Map<String, Integer> factors) {
-        Map<String, Integer> kept = new TreeMap<>(factors);
-        kept.values().removeIf(factor -> factor == 0);
-        return kept;
     }
 }

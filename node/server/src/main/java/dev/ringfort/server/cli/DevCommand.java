@@ -84,6 +84,7 @@ final class DevCommand implements Runnable {
         try (var parts = new Parts()) {
             Path folder = keptFolder().orElseGet(() -> temporaryFolder(parts));
             LocalCluster cluster = parts.add(LocalCluster.start(folder, layout, first, storageMemory));
+            memory().log();
             CompletableFuture.anyOf(stop, cluster.formed()).join();
             if (!stop.isDone()) {
                 cluster.serve();

@@ -44,6 +44,8 @@ final class Logs {
             Level level = Level.convertAnSLF4JLevel(wanted);
             context.getLogger("dev.ringfort").setLevel(level);
             root.setLevel(level == Level.INFO ? Level.WARN : level);
+            // It warns of every routine change of voters.
+            context.getLogger("io.microraft").setLevel(level.isGreaterOrEqual(Level.INFO) ? Level.ERROR : level);
         };
     }
 

@@ -10,6 +10,8 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** All the memory that the process may take, and the one rule by which it is shared out. */
 record Memory(long bytes) {
@@ -35,10 +37,15 @@ record Memory(long bytes) {
         return new Memory((long) bytes);
     }
 
+    /** The container's limit, or else all that the machine has. */
+    static Memory available() {
+        return new Memory(
+                ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getTotalMemorySize());
+    }
+
     /** The whole of a container's limit; of a machine, which is likely to have other work, a quarter. */
     static Memory forNode() {
-        long available =
-                ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getTotalMemorySize();
+        long available = available().bytes;
         boolean limited = available < physicalBytes().orElse(available);
         if (available < LEAST) {
             throw new UsageException("a node needs %s of memory, but only %s is available here"
@@ -68,6 +75,15 @@ record Memory(long bytes) {
             throw new UsageException(this + " of memory is too little for " + nodes + " nodes; give a larger --memory");
         }
         return each;
+    }
+
+    /** A budget past what there is does no harm until it is used, so it is only warned of. */
+    void log() {
+        Logger log = LoggerFactory.getLogger(Memory.class);
+        log.info("Of {} of memory, the heap has {} and the store {}.", this, new Memory(heap()), new Memory(store(1)));
+        if (bytes > available().bytes + MIB) {
+            log.warn("Only {} of the {} of --memory exist; the system may kill this process.", available(), this);
+        }
     }
 
     @Override

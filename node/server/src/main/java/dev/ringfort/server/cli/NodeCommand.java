@@ -98,6 +98,7 @@ final class NodeCommand implements Runnable {
                 .accept(sources().find("log-level", logLevel, Parse::logLevel).orElse(Level.INFO));
         CompletableFuture<Void> stop = surroundings.stopSignal().get();
         try (Server server = Server.start(settings)) {
+            memory().log();
             CompletableFuture.anyOf(stop, server.joined()).join();
             if (!stop.isDone()) {
                 server.serve();

@@ -29,6 +29,9 @@ final class Parse {
                 || !Printable.of(text).equals(text)) {
             throw new IllegalArgumentException("a name has 1 to " + LONGEST_NAME + " printable characters");
         }
+        if (text.chars().anyMatch(c -> c != ' ' && Character.isSpaceChar(c))) {
+            throw new IllegalArgumentException("'" + text + "' holds a no-break or other special space; retype it");
+        }
         return text;
     }
 

@@ -15,7 +15,7 @@ import org.jline.reader.LineReaderBuilder;
 import org.jline.reader.ParsedLine;
 import org.jline.reader.Parser;
 import org.jline.reader.UserInterruptException;
-import org.jline.reader.impl.completer.ArgumentCompleter;
+import org.jline.reader.impl.DefaultParser;
 import org.jline.terminal.Attributes;
 import org.jline.terminal.Terminal;
 import org.jline.terminal.TerminalBuilder;
@@ -103,7 +103,7 @@ public final class Prompt {
         if (context == Parser.ParseContext.ACCEPT_LINE && !splitter.isBetweenStatements()) {
             throw new EOFError(-1, -1, "the statement goes on");
         }
-        return new ArgumentCompleter.ArgumentLine(entered, cursor);
+        return new DefaultParser().parse(entered, cursor, context);
     }
 
     private boolean wantsMore() {

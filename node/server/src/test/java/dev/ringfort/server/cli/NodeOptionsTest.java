@@ -106,6 +106,7 @@ class NodeOptionsTest {
             data: /other       | node.yaml:3: 'data' is given twice
             seeds:             | node.yaml:3: 'seeds' has no value
             rack: [a, b]       | node.yaml:3: 'rack' takes a plain value
+            rack: a\u00a0b     | node.yaml:3: rack: 'a\u00a0b' holds a no-break
             rack: *a           | node.yaml:3: 'rack' takes a plain value
             memory: 1 banana   | node.yaml:3: memory: '1 banana' is not a size
             also-loopback: sure | node.yaml:3: also-loopback: 'sure' is neither true nor false

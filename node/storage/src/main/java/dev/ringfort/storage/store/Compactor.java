@@ -118,12 +118,9 @@ final class Compactor {
     }
 
     private void serve(Request request) {
-        try {
-            request.work().accept(request.flushed().join());
-            request.done().complete(null);
-        } catch (RuntimeException | OutOfMemoryError failure) {
-            request.done().completeExceptionally(Futures.cause(failure));
-        }
+        // The flush is done, so the work runs here and now.
+        CompletableFuture<Void> done = request.done();
+        Futures.then(request.flushed().thenAccept(request.work()), done::complete, done::completeExceptionally);
     }
 
     /** Starts with the table that has the most runs, since its reads suffer most. */
