@@ -35,6 +35,9 @@ import org.slf4j.LoggerFactory;
 final class Conversation {
     private static final Logger LOG = LoggerFactory.getLogger(Conversation.class);
 
+    /** About how many answers {@link #usualAnswer} looks back on. */
+    private static final int REMEMBERED_ANSWERS = 8;
+
     private final Session session;
     private final Inbound inbound;
     private final Outbound outbound;
@@ -47,6 +50,9 @@ final class Conversation {
     private @Nullable Version started;
 
     private long bytesInFlight;
+    /** A moving average of the size of rows. Charging it ahead keeps a client with large pages to a few at a time. */
+    private int usualAnswer;
+
     private boolean ending;
 
     /** @param answeredLate runs after each answer that is written outside {@link #hear} */
@@ -127,12 +133,12 @@ final class Conversation {
         switch (request) {
             case Request.Execute(Bytes id, Options options, KnownColumns known) ->
                 follow(envelope, known, session.execute(id, options));
-            case Request.Query(String cql, Options options) ->
-                follow(envelope, KnownColumns.NONE, session.query(cql, options));
+            case Request.Query(String cql, Options options, KnownColumns known) ->
+                follow(envelope, known, session.query(cql, options));
             case Request.RunBatch(Batch batch, Options options) ->
-                follow(envelope, KnownColumns.NONE, session.batch(batch, options));
+                follow(envelope, KnownColumns.Unverified.NONE, session.batch(batch, options));
             case Request.Prepare prepare ->
-                follow(envelope, KnownColumns.NONE, session.prepare(prepare.cql(), prepare.keyspace()));
+                follow(envelope, KnownColumns.Unverified.NONE, session.prepare(prepare.cql(), prepare.keyspace()));
             case Request.ListOptions _ -> {
                 Handshake.supported(begin(envelope, Opcode.SUPPORTED));
                 outbound.end();
@@ -156,7 +162,7 @@ final class Conversation {
             answer(request, known, outcome.resultNow());
             return;
         }
-        int charge = request.body().length() + ClientMemory.REQUEST_OVERHEAD;
+        int charge = request.body().length() + Math.max(ClientMemory.REQUEST_OVERHEAD, usualAnswer);
         bytesInFlight += charge;
         var _ = outcome.handle((result, failure) -> {
             bytesInFlight -= charge;
@@ -171,8 +177,9 @@ final class Conversation {
     }
 
     private void answer(Envelope request, KnownColumns known, Result result) {
-        if (result instanceof Result.Rows rows
-                && !memory.hasRoomForAnswer(rows.data().length(), outbound.size())) {
+        int size = result instanceof Result.Rows rows ? rows.data().length() : 0;
+        usualAnswer += (size - usualAnswer) / REMEMBERED_ANSWERS;
+        if (!memory.hasRoomForAnswer(size, outbound.size())) {
             refuse(request, ErrorCode.OVERLOADED, "Too many answers are waiting to be read from this connection.");
             return;
         }

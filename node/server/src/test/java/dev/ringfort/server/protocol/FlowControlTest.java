@@ -86,6 +86,27 @@ class FlowControlTest {
     }
 
     @Test
+    void aClientWhosePagesAreLargeHasFewInFlightAndSoIsNotRefused() throws IOException {
+        try (var node = new ScriptedNode(new Limits(16 * MIB, LONG, LONG))) {
+            WireClient client = node.connect(Dialect.V5);
+            Result page = ScriptedNode.blob(new byte[MIB]);
+            node.answer(page);
+            sendQueries(client, 16);
+            receive(client, 16);
+            node.calls.clear();
+            node.hold();
+
+            sendQueries(client, 100);
+
+            await().until(() -> !node.calls.isEmpty());
+            node.settle();
+            assertThat(node.calls).hasSizeLessThan(16);
+            node.release(page);
+            assertThat(receive(client, 100)).allMatch(Rows.class::isInstance);
+        }
+    }
+
+    @Test
     void lateAnswersThatWouldPileUpBeyondTheBudgetBecomeOverloaded() throws IOException {
         try (var node = new ScriptedNode(new Limits(4 * MIB, LONG, LONG))) {
             WireClient client = node.connect(Dialect.V4);

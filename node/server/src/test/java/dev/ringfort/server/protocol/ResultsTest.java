@@ -114,6 +114,17 @@ class ResultsTest {
         assertThat(names(execute(Dialect.V4, COLUMNS.id(), COLUMNS))).containsExactly("ks.t.c0");
     }
 
+    @ParameterizedTest
+    @EnumSource(names = {"V4", "V5"})
+    void aQueryThatAsksToSkipItsColumnsGetsOnlyTheirNumber(Dialect dialect) throws IOException {
+        node.answer(new Result.Rows(COLUMNS, 0, Bytes.EMPTY, null));
+
+        RowsMetadata metadata = ((Rows) node.connect(dialect).call(new Query("Q", SKIP))).getMetadata();
+
+        assertThat(metadata.columnSpecs).isEmpty();
+        assertThat(metadata.columnCount).isEqualTo(1);
+    }
+
     @Test
     void useAndSchemaChangesNameWhatTheyChanged() throws IOException {
         WireClient client = node.connect(Dialect.V5);

@@ -2,24 +2,42 @@ package dev.ringfort.server.protocol.message;
 
 import dev.ringfort.core.bytes.Bytes;
 import dev.ringfort.cql.api.ResultMetadata;
-import org.jspecify.annotations.Nullable;
 
-/**
- * What a client knows of the columns that its prepared statement returns.
- *
- * @param id of the columns as the client last saw them; null in v4, which cannot say
- * @param skip whether it asks that they be left out of the answer
- */
-public record KnownColumns(@Nullable Bytes id, boolean skip) {
-    public static final KnownColumns NONE = new KnownColumns(null, false);
+/** What a client knows of the columns that its statement returns, which decides whether the answer describes them. */
+public sealed interface KnownColumns {
+    /** Whether the client asks that the columns be left out, and can decode the rows without them. */
+    boolean suffice(ResultMetadata actual);
 
-    /** Whether the client can decode the rows without being told their columns. */
-    boolean suffice(ResultMetadata actual) {
-        return skip && actual.id().equals(id);
+    /** Whether the client should replace its copy of the columns. */
+    boolean outdatedBy(ResultMetadata actual);
+
+    enum Unverified implements KnownColumns {
+        NONE,
+        /** The client takes it upon itself to know them. */
+        CLAIMED;
+
+        @Override
+        public boolean suffice(ResultMetadata actual) {
+            return this == CLAIMED;
+        }
+
+        @Override
+        public boolean outdatedBy(ResultMetadata actual) {
+            return false;
+        }
     }
 
-    /** Whether the client should replace its copy. A statement prepared without columns has no lasting ones. */
-    boolean outdatedBy(ResultMetadata actual) {
-        return id != null && !id.equals(actual.id()) && !id.equals(ResultMetadata.NONE.id());
+    /** The columns of a prepared statement as the client last saw them, which only v5 can name. */
+    record ById(Bytes id, boolean skip) implements KnownColumns {
+        @Override
+        public boolean suffice(ResultMetadata actual) {
+            return skip && id.equals(actual.id());
+        }
+
+        /** A statement that was prepared without columns has no lasting ones. */
+        @Override
+        public boolean outdatedBy(ResultMetadata actual) {
+            return !id.equals(actual.id()) && !id.equals(ResultMetadata.NONE.id());
+        }
     }
 }

@@ -15,7 +15,7 @@ public sealed interface Request {
 
     record Register(Set<Event.Kind> kinds) implements Request {}
 
-    record Query(String cql, Options options) implements Request {}
+    record Query(String cql, Options options, KnownColumns known) implements Request {}
 
     record Prepare(String cql, @Nullable String keyspace) implements Request {}
 

@@ -9,6 +9,7 @@ import dev.ringfort.server.protocol.frame.Arrival.Envelope;
 import dev.ringfort.server.protocol.frame.BodyReader;
 import dev.ringfort.server.protocol.frame.ProtocolException;
 import dev.ringfort.server.protocol.frame.Version;
+import dev.ringfort.server.protocol.message.KnownColumns.Unverified;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -63,7 +64,9 @@ public final class Requests {
     private static Request query(Version version, BodyReader in) {
         String cql = in.longString("the statement");
         Level consistency = level(in, "the consistency level");
-        return new Request.Query(cql, options(consistency, flags(version, in), in));
+        int flags = flags(version, in);
+        KnownColumns known = has(flags, SKIP_METADATA) ? Unverified.CLAIMED : Unverified.NONE;
+        return new Request.Query(cql, options(consistency, flags, in), known);
     }
 
     private static Request prepare(Version version, BodyReader in) {
@@ -77,8 +80,10 @@ public final class Requests {
         Bytes columnsId = version == Version.V4 ? null : in.shortBytes("the id of the result metadata");
         Level consistency = level(in, "the consistency level");
         int flags = flags(version, in);
-        return new Request.Execute(
-                id, options(consistency, flags, in), new KnownColumns(columnsId, has(flags, SKIP_METADATA)));
+        // Drivers on v4 keep a statement's first columns even when they prepare it again, so they must always be told.
+        KnownColumns known =
+                columnsId == null ? Unverified.NONE : new KnownColumns.ById(columnsId, has(flags, SKIP_METADATA));
+        return new Request.Execute(id, options(consistency, flags, in), known);
     }
 
     private static Request batch(Version version, BodyReader in) {

@@ -44,7 +44,7 @@ public final class Results {
     private static void rows(Result.Rows rows, KnownColumns known, Version version, BodyWriter out) {
         ResultMetadata metadata = rows.metadata();
         boolean skipped = known.suffice(metadata);
-        boolean changed = !skipped && known.outdatedBy(metadata);
+        boolean changed = known.outdatedBy(metadata);
         Bytes pagingState = rows.pagingState();
         int flags = skipped ? NO_METADATA : tableFlag(metadata.columns());
         out.i32(flags | (changed ? METADATA_CHANGED : 0) | (pagingState != null ? MORE_PAGES : 0));
