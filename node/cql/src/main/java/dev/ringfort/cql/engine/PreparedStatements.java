@@ -8,15 +8,16 @@ import dev.ringfort.core.schema.Schema;
 import dev.ringfort.cql.api.CqlException;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
-import java.util.LinkedHashSet;
+import java.util.Comparator;
+import java.util.Iterator;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A node's prepared statements, within a bound on their memory. To make room, the oldest that has not run since it was
- * last looked at goes; the one being added never does, so a driver that prepares again can always execute. Finding one
- * takes no lock. Safe on any thread.
+ * A node's prepared statements, within a bound on their memory. To make room, those that have been idle longest
+ * go; the one being added never does, so a driver that prepares again can always execute. Finding one takes no lock.
+ * Safe on any thread.
  */
 final class PreparedStatements {
     private static final int ID_BYTES = 16;
@@ -30,7 +31,9 @@ final class PreparedStatements {
     private static final class Held {
         final Compiled statement;
         final long bytes;
-        volatile boolean used;
+
+        /** How many statements had been added when this one was last added or found. */
+        volatile long usedAt;
 
         Held(Compiled statement, long bytes) {
             this.statement = statement;
@@ -41,8 +44,8 @@ final class PreparedStatements {
     private final long capacity;
     private final Map<Bytes, Held> byId = new ConcurrentHashMap<>();
 
-    /** The ids from the oldest on. Like {@code bytes}, guarded by this object's lock. */
-    private final LinkedHashSet<Bytes> order = new LinkedHashSet<>();
+    /** Like {@code bytes}, changed only under this object's lock. */
+    private volatile long additions;
 
     private long bytes;
 
@@ -68,29 +71,33 @@ final class PreparedStatements {
         if (held == null || !held.statement.fits(schema)) {
             throw new CqlException.Unprepared(id);
         }
-        if (!held.used) {
-            held.used = true;
+        long now = additions;
+        if (held.usedAt != now) {
+            held.usedAt = now;
         }
         return held.statement;
     }
 
     private synchronized void put(Bytes id, Held held) {
+        if (!byId.containsKey(id) && bytes + held.bytes > capacity) {
+            shrinkTo(capacity * 3 / 4 - held.bytes);
+        }
+        held.usedAt = additions + 1;
+        additions = held.usedAt;
         Held replaced = byId.put(id, held);
         bytes += held.bytes - (replaced == null ? 0 : replaced.bytes);
-        order.remove(id);
-        int reprieves = order.size();
-        while (bytes > capacity && !order.isEmpty()) {
-            Bytes oldestId = order.removeFirst();
-            Held oldest = requireNonNull(byId.get(oldestId));
-            if (oldest.used && reprieves-- > 0) {
-                oldest.used = false;
-                order.add(oldestId);
-            } else {
-                byId.remove(oldestId);
-                bytes -= oldest.bytes;
-            }
+    }
+
+    /** Frees more than one statement needs, so that sorting them all is rare. */
+    private void shrinkTo(long target) {
+        record Candidate(Bytes id, long usedAt) {}
+        Iterator<Candidate> idlestFirst = byId.entrySet().stream()
+                .map(entry -> new Candidate(entry.getKey(), entry.getValue().usedAt))
+                .sorted(Comparator.comparingLong(Candidate::usedAt))
+                .iterator();
+        while (bytes > target && idlestFirst.hasNext()) {
+            bytes -= requireNonNull(byId.remove(idlestFirst.next().id())).bytes;
         }
-        order.add(id);
     }
 
     private static Bytes idOf(String cql, @Nullable String keyspace) {

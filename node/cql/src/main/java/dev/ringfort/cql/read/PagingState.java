@@ -16,7 +16,7 @@ import dev.ringfort.cql.api.CqlException;
  * @param taken the rows that earlier pages returned
  * @param takenInPartition how many of them belong to the position's partition
  */
-record PagingState(TableId table, Position position, long taken, int takenInPartition) {
+record PagingState(TableId table, Position position, long taken, long takenInPartition) {
     private static final int FORMAT = 1;
 
     Bytes toBytes() {
@@ -33,8 +33,8 @@ record PagingState(TableId table, Position position, long taken, int takenInPart
             Bytes body = whole.raw(bytes.length() - Integer.BYTES);
             var in = new Decoder(body);
             if (whole.i32() == body.crc32c() && in.u8() == FORMAT) {
-                var state = new PagingState(TableId.decode(in), Position.decode(in), in.varint(), in.count());
-                if (!in.hasMore() && state.taken >= 0 && isSound(state.position)) {
+                var state = new PagingState(TableId.decode(in), Position.decode(in), in.varint(), in.varint());
+                if (!in.hasMore() && state.taken >= 0 && state.takenInPartition >= 0 && isSound(state.position)) {
                     return state;
                 }
             }

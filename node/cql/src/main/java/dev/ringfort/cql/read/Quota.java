@@ -6,7 +6,7 @@ package dev.ringfort.cql.read;
  * @param total over all pages
  * @param page in this answer
  */
-record Quota(long total, int perPartition, long page) {
+record Quota(long total, long perPartition, long page) {
     static final long ANY_NUMBER = Long.MAX_VALUE;
 
     boolean isPaged() {

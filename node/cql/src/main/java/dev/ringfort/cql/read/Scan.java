@@ -43,7 +43,7 @@ final class Scan {
     private @Nullable PartitionKey partition;
     private long taken;
     private long takenInPage;
-    private int takenInPartition;
+    private long takenInPartition;
     private int pagesRead;
     private long deadline;
 
@@ -91,8 +91,10 @@ final class Scan {
 
     private int wantedRows() {
         long wanted = Math.min(quota.total() - taken, quota.page() - takenInPage);
-        wanted = Math.min(wanted, plan.where().namesPartitions() ? quota.perPartition() : Integer.MAX_VALUE);
-        return (int) (filter == null ? wanted : Math.max(wanted, LEAST_WANTED_TO_FILTER));
+        if (plan.where().namesPartitions()) {
+            wanted = Math.min(wanted, quota.perPartition());
+        }
+        return Math.clamp(wanted, filter == null ? 1 : LEAST_WANTED_TO_FILTER, Integer.MAX_VALUE);
     }
 
     private void receive(Page page) {
@@ -168,7 +170,7 @@ final class Scan {
         answer.add(row);
         taken++;
         takenInPage++;
-        takenInPartition += takenInPartition < Integer.MAX_VALUE - 1 ? 1 : 0;
+        takenInPartition++;
         return taken == quota.total()
                 || takenInPage == quota.page()
                 || (quota.isPaged() && answer.size() >= Limits.PAGE_BYTES);

@@ -38,9 +38,7 @@ record SelectPlan(
     public CompletableFuture<Result> run(Execution execution) {
         Options options = execution.options();
         long total = limit(limit, "LIMIT", execution);
-        int perPartition = distinct
-                ? 1
-                : (int) Math.min(limit(perPartitionLimit, "PER PARTITION LIMIT", execution), Integer.MAX_VALUE);
+        long perPartition = distinct ? 1 : limit(perPartitionLimit, "PER PARTITION LIMIT", execution);
         if (selection.counts()) {
             var everything = new Quota(Quota.ANY_NUMBER, perPartition, Quota.ANY_NUMBER);
             return new Scan(this, execution, everything, new Answer.Counted(selection, execution)).start(null);

@@ -1,0 +1,156 @@
+package dev.ringfort.cql.engine;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.CompletableFuture.failedFuture;
+
+import dev.ringfort.cluster.coordination.Consistency;
+import dev.ringfort.cluster.coordination.Coordinator;
+import dev.ringfort.cluster.gossip.Peer;
+import dev.ringfort.cluster.identity.ClusterId;
+import dev.ringfort.cluster.identity.HostId;
+import dev.ringfort.cluster.identity.Location;
+import dev.ringfort.cluster.metadata.Epoch;
+import dev.ringfort.cluster.metadata.Member;
+import dev.ringfort.cluster.metadata.Metadata;
+import dev.ringfort.cluster.node.Cluster;
+import dev.ringfort.cluster.node.ClusterListener;
+import dev.ringfort.core.data.Chunk;
+import dev.ringfort.core.data.Direction;
+import dev.ringfort.core.data.Token;
+import dev.ringfort.core.merge.Merge;
+import dev.ringfort.core.port.Loop;
+import dev.ringfort.core.request.Mutation;
+import dev.ringfort.core.request.Page;
+import dev.ringfort.core.request.Query;
+import dev.ringfort.core.schema.Schema;
+import dev.ringfort.core.schema.TableId;
+import dev.ringfort.cql.api.CqlException;
+import java.net.InetAddress;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/** Two members in two datacenters, whose data is one chunk for each table. Its futures complete at once. */
+final class MemoryCluster implements Cluster, Coordinator {
+    static final HostId SELF = new HostId(new UUID(0, 1));
+    static final HostId OTHER = new HostId(new UUID(0, 2));
+
+    final List<List<Mutation>> written = new ArrayList<>();
+    final List<Query> read = new ArrayList<>();
+
+    /** Ends pages early, as replicas may. */
+    int mostRowsInPage = Integer.MAX_VALUE;
+
+    Runnable onRead = () -> {};
+    RuntimeException failure;
+    Consistency lastConsistency;
+
+    private final Map<TableId, Chunk> tables = new HashMap<>();
+    private Metadata metadata;
+
+    MemoryCluster() {
+        SortedMap<HostId, Member> members = new TreeMap<>();
+        members.put(SELF, new Member(SELF, new Location("east", "a"), Member.State.NORMAL, List.of(new Token(5))));
+        members.put(
+                OTHER,
+                new Member(
+                        OTHER, new Location("west", "b"), Member.State.NORMAL, List.of(new Token(-9), new Token(70))));
+        metadata = metadata(members, Epoch.NONE, Schema.EMPTY);
+    }
+
+    private static Metadata metadata(SortedMap<HostId, Member> members, Epoch epoch, Schema schema) {
+        return new Metadata(
+                new ClusterId(new UUID(1, 1)), "test", epoch, epoch, Epoch.NONE, members, null, schema, List.of());
+    }
+
+    @Override
+    public HostId self() {
+        return SELF;
+    }
+
+    @Override
+    public Metadata metadata() {
+        return metadata;
+    }
+
+    @Override
+    public Coordinator coordinator(Loop loop) {
+        return this;
+    }
+
+    @Override
+    public CompletableFuture<Boolean> changeSchema(Function<Metadata, Schema> change) {
+        return attempt(() -> {
+            Schema next = change.apply(metadata);
+            boolean changed = !next.equals(metadata.schema());
+            metadata = metadata(metadata.members(), metadata.epoch().next(), next);
+            return changed;
+        });
+    }
+
+    @Override
+    public Optional<Peer> peer(HostId id) {
+        return Optional.of(
+                new Peer(id, InetAddress.ofLiteral("127.0.0." + id.value().getLeastSignificantBits()), true, true, 0));
+    }
+
+    @Override
+    public Set<HostId> voters() {
+        return Set.of(SELF);
+    }
+
+    @Override
+    public void subscribe(ClusterListener listener) {
+        throw new AssertionError("the engine reads the metadata when it needs it");
+    }
+
+    @Override
+    public CompletableFuture<Void> write(List<Mutation> mutations, Consistency consistency) {
+        lastConsistency = consistency;
+        return attempt(() -> {
+            written.add(mutations);
+            for (Mutation mutation : mutations) {
+                mutation.updates()
+                        .forEach(update -> tables.merge(
+                                update.table(),
+                                update.data(),
+                                (old, next) -> Chunk.of(Merge.partitions(
+                                        List.of(old.partitions(), next.partitions()), Direction.FORWARD))));
+            }
+            return null;
+        });
+    }
+
+    @Override
+    public CompletableFuture<Page> read(Query query, Consistency consistency) {
+        lastConsistency = consistency;
+        read.add(query);
+        onRead.run();
+        var bounded = new Query(
+                query.table(),
+                query.scope(),
+                query.slices(),
+                query.direction(),
+                query.after(),
+                Math.min(query.wantedRows(), mostRowsInPage),
+                query.now());
+        return attempt(() -> bounded.answerFrom(tables.getOrDefault(query.table(), Chunk.EMPTY)));
+    }
+
+    private <T> CompletableFuture<T> attempt(Supplier<T> work) {
+        try {
+            return failure != null ? failedFuture(failure) : completedFuture(work.get());
+        } catch (CqlException refused) {
+            return failedFuture(refused);
+        }
+    }
+}
