@@ -4,15 +4,12 @@ import dev.ringfort.core.bytes.Bytes;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
-import java.nio.ByteOrder;
 
 /**
- * Off-heap bytes with consecutive addresses, taken from the system slab by slab as they are needed. Numbers are
- * big-endian and aligned. One thread at a time may {@link #extendTo} it; any may use the addresses it has been given.
+ * Off-heap bytes with consecutive addresses, taken from the system slab by slab as they are needed. One
+ * thread at a time may {@link #extendTo} it; any may use the addresses it has been given.
  */
 public final class Region implements AutoCloseable {
-    private static final ValueLayout.OfInt INT = ValueLayout.JAVA_INT.withOrder(ByteOrder.BIG_ENDIAN);
-    private static final ValueLayout.OfLong LONG = ValueLayout.JAVA_LONG.withOrder(ByteOrder.BIG_ENDIAN);
     private static final int SMALLEST_SLAB = 4 << 10;
     private static final int LARGEST_SLAB = 4 << 20;
     private static final int CACHE_LINE = 64;
@@ -49,14 +46,6 @@ public final class Region implements AutoCloseable {
     /** The memory at an address that is a multiple of {@code length}, a power of two no larger than a slab. */
     public MemorySegment slice(long address, int length) {
         return slab(address).asSlice(offset(address), length);
-    }
-
-    public int getInt(long address) {
-        return slab(address).get(INT, offset(address));
-    }
-
-    public long getLong(long address) {
-        return slab(address).get(LONG, offset(address));
     }
 
     public Bytes read(long address, int length) {

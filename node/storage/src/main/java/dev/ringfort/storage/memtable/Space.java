@@ -58,12 +58,17 @@ final class Space {
         return (int) REFERENCE.getAcquire(page(address), offset(address));
     }
 
-    /** Loads a word of each cache line, within one page. The loads are opaque so that the compiler keeps them. */
+    /** Loads a word of each cache line, within one page. */
     void prefetch(long address, int length) {
         MemorySegment page = page(address);
         long end = Math.min(pageBytes, offset(address) + length);
+        int sum = 0;
         for (long offset = offset(address); offset < end; offset += CACHE_LINE) {
-            int _ = (int) REFERENCE.getOpaque(page, offset);
+            sum += page.get(ValueLayout.JAVA_INT, offset);
+        }
+        if (sum == Integer.MIN_VALUE) {
+            Thread.onSpinWait(); // Harmless and rare. Were the sum of no consequence, the compiler would drop the
+            // loads.
         }
     }
 

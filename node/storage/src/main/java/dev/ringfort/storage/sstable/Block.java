@@ -2,6 +2,7 @@ package dev.ringfort.storage.sstable;
 
 import dev.ringfort.core.bytes.Bytes;
 import dev.ringfort.core.data.Chunk;
+import dev.ringfort.storage.fragment.Bisect;
 import java.nio.ByteBuffer;
 
 /**
@@ -11,127 +12,38 @@ import java.nio.ByteBuffer;
  * block = token:i64*count end:i32*count fragment*count
  * </pre>
  */
-abstract sealed class Block {
+final class Block {
     static final int DIRECTORY_ENTRY_BYTES = Long.BYTES + Integer.BYTES;
 
-    private final int count;
-
-    private Block(int count) {
-        this.count = count;
+    /** Where the block's bytes are: on the heap, or in the cache. */
+    interface Source {
+        Bytes read(int from, int to);
     }
 
-    final long token(int index) {
-        long token = longAt(index * Long.BYTES);
-        confirm();
-        return token;
+    private final int count;
+    private final Source source;
+    private final ByteBuffer directory;
+
+    Block(int count, Source source) {
+        this.count = count;
+        this.source = source;
+        directory = source.read(0, count * DIRECTORY_ENTRY_BYTES).asBuffer();
+    }
+
+    long token(int index) {
+        return directory.getLong(index * Long.BYTES);
     }
 
     /** The index of the first fragment whose token is not below the given one. */
-    final int firstFrom(long token) {
-        int low = 0;
-        int high = count;
-        while (low < high) {
-            int middle = (low + high) >>> 1;
-            if (longAt(middle * Long.BYTES) >= token) {
-                high = middle;
-            } else {
-                low = middle + 1;
-            }
-        }
-        confirm();
-        return low;
+    int firstFrom(long token) {
+        return Bisect.first(0, count, index -> token(index) >= token);
     }
 
-    final Chunk fragment(int index) {
-        return new Chunk(checkedCopy(index == 0 ? count * DIRECTORY_ENTRY_BYTES : end(index - 1), end(index)));
-    }
-
-    final Bytes whole() {
-        return checkedCopy(0, end(count - 1));
+    Chunk fragment(int index) {
+        return new Chunk(source.read(index == 0 ? count * DIRECTORY_ENTRY_BYTES : end(index - 1), end(index)));
     }
 
     private int end(int index) {
-        return intAt(count * Long.BYTES + index * Integer.BYTES);
-    }
-
-    private Bytes checkedCopy(int from, int to) {
-        confirm();
-        Bytes bytes = bytesAt(from, to);
-        confirm();
-        return bytes;
-    }
-
-    abstract long longAt(int offset);
-
-    abstract int intAt(int offset);
-
-    abstract Bytes bytesAt(int from, int to);
-
-    /** Throws a {@link CacheMiss} if what was read so far may be wrong. */
-    abstract void confirm();
-
-    static final class OnHeap extends Block {
-        private final Bytes bytes;
-        private final ByteBuffer numbers;
-
-        OnHeap(Bytes bytes, int count) {
-            super(count);
-            this.bytes = bytes;
-            numbers = bytes.asBuffer();
-        }
-
-        @Override
-        long longAt(int offset) {
-            return numbers.getLong(offset);
-        }
-
-        @Override
-        int intAt(int offset) {
-            return numbers.getInt(offset);
-        }
-
-        @Override
-        Bytes bytesAt(int from, int to) {
-            return bytes.slice(from, to);
-        }
-
-        @Override
-        void confirm() {}
-    }
-
-    /** Read in place, where it can be overwritten at any moment. */
-    static final class Cached extends Block {
-        private final BlockCache cache;
-        private final long position;
-        private final long address;
-
-        Cached(BlockCache cache, long position, int count) {
-            super(count);
-            this.cache = cache;
-            this.position = position;
-            address = cache.address(position);
-        }
-
-        @Override
-        long longAt(int offset) {
-            return cache.ring().getLong(address + offset);
-        }
-
-        @Override
-        int intAt(int offset) {
-            return cache.ring().getInt(address + offset);
-        }
-
-        @Override
-        Bytes bytesAt(int from, int to) {
-            return cache.ring().read(address + from, to - from);
-        }
-
-        @Override
-        void confirm() {
-            if (!cache.holds(position)) {
-                throw new CacheMiss();
-            }
-        }
+        return directory.getInt(count * Long.BYTES + index * Integer.BYTES);
     }
 }

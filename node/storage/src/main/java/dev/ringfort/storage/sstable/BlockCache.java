@@ -3,12 +3,13 @@ package dev.ringfort.storage.sstable;
 import dev.ringfort.core.bytes.Bytes;
 import dev.ringfort.storage.memory.Region;
 import java.lang.invoke.VarHandle;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Checked blocks in a ring off the heap, where the newest overwrite the oldest. Safe on any thread.
  *
  * <p>A block's position only ever grows, and the file that owns the block remembers it, so the cache keeps no table and
- * evicts without work. Readers take no lock: they read, and then ask whether the cache still {@link #holds} the block.
+ * evicts without work. Readers take no lock: they copy, and then check that the cache still holds the block.
  */
 public final class BlockCache implements AutoCloseable {
     /** A position at which the cache never holds anything. */
@@ -34,7 +35,7 @@ public final class BlockCache implements AutoCloseable {
 
     /** Returns the block's position, or {@link #NOWHERE} if it would push out too much. */
     synchronized long add(Bytes block) {
-        long length = (block.length() + Long.BYTES - 1L) & -Long.BYTES;
+        long length = block.length();
         if (length > capacity / 8) {
             return NOWHERE;
         }
@@ -47,17 +48,19 @@ public final class BlockCache implements AutoCloseable {
         return position;
     }
 
-    /** Whether the block is there now, and so whether all that was read from it so far is right. */
-    boolean holds(long position) {
-        VarHandle.loadLoadFence();
+    private boolean holds(long position) {
         return head - position <= capacity;
     }
 
-    Region ring() {
-        return ring;
+    /** A copy of a part of the block, or null if the block has been overwritten. */
+    @Nullable
+    Bytes read(long position, int from, int to) {
+        Bytes bytes = holds(position) ? ring.read(address(position) + from, to - from) : null;
+        VarHandle.loadLoadFence(); // If any byte read was a newer block's, the head below has moved too.
+        return holds(position) ? bytes : null;
     }
 
-    long address(long position) {
+    private long address(long position) {
         return position % capacity;
     }
 

@@ -2,6 +2,7 @@ package dev.ringfort.storage.sstable;
 
 import dev.ringfort.core.bytes.Decoder;
 import dev.ringfort.core.bytes.Encoder;
+import dev.ringfort.storage.fragment.Bisect;
 import java.util.Arrays;
 import java.util.BitSet;
 
@@ -11,6 +12,11 @@ final class BlockIndex {
     private final long[] offsets;
     private final int[] firstFragments;
     private final BitSet continuing = new BitSet();
+
+    /** The first block to reach each equal stretch of the file's tokens. As they are hashes, few blocks share one. */
+    private final int[] shortcuts;
+
+    private final int stretchShift;
 
     /** Reads the entries that {@link #encodeEntry} wrote. */
     BlockIndex(int blocks, Decoder in) {
@@ -23,6 +29,11 @@ final class BlockIndex {
             firstFragments[block + 1] = Math.addExact(firstFragments[block], in.count());
             continuing.set(block, in.bool());
         }
+        int spanBits = Long.SIZE - Long.numberOfLeadingZeros(lastTokens[blocks - 1] - lastTokens[0]);
+        int stretchBits = Integer.SIZE - Integer.numberOfLeadingZeros(blocks / 4 + 1);
+        stretchShift = Math.max(0, spanBits - stretchBits);
+        shortcuts = new int[(1 << stretchBits) + 1];
+        Arrays.setAll(shortcuts, stretch -> Bisect.first(0, blocks, block -> stretchOf(lastTokens[block]) >= stretch));
     }
 
     static void encodeEntry(long lastToken, int storedBytes, int fragments, boolean continues, Encoder out) {
@@ -70,17 +81,22 @@ final class BlockIndex {
 
     /** The first block whose last token is not below the given one, or {@link #blocks}. */
     int firstReaching(long token) {
-        int low = 0;
-        for (int span = lastTokens.length; span > 1; span -= span >>> 1) {
-            // Written so that it compiles to a conditional move: the branch would be mispredicted half the time.
-            int middle = low + (span >>> 1);
-            low = lastTokens[middle - 1] < token ? middle : low;
+        if (token <= lastTokens[0]) {
+            return 0;
         }
-        return lastTokens[low] < token ? low + 1 : low;
+        if (token > lastTokens[blocks() - 1]) {
+            return blocks();
+        }
+        int stretch = (int) stretchOf(token);
+        return Bisect.first(shortcuts[stretch], shortcuts[stretch + 1], block -> lastTokens[block] >= token);
     }
 
     int holding(int fragment) {
         int found = Arrays.binarySearch(firstFragments, fragment);
         return found >= 0 ? found : -found - 2;
+    }
+
+    private long stretchOf(long token) {
+        return (token - lastTokens[0]) >>> stretchShift;
     }
 }

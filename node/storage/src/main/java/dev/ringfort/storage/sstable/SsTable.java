@@ -113,27 +113,19 @@ public final class SsTable {
     }
 
     Block block(int block, Access access) {
-        BlockCache cache = folder.cache();
         int count = summary.index().fragmentsIn(block);
         long position = cachePositions.get(block);
-        if (cache.holds(position)) {
-            Block cached = new Block.Cached(cache, position, count);
-            if (access == Access.CACHE_ONLY) {
-                return cached;
-            }
-            try {
-                return new Block.OnHeap(cached.whole(), count);
-            } catch (CacheMiss _) {
-                // It was overwritten just now; the file has it.
-            }
-        } else if (access == Access.CACHE_ONLY) {
-            throw new CacheMiss();
+        if (access == Access.CACHE_ONLY) {
+            return new Block(count, (from, to) -> cached(position, from, to));
         }
-        Bytes loaded = load(block);
-        if (access == Access.CACHING) {
-            cachePositions.set(block, cache.add(loaded));
+        Bytes whole = folder.cache().read(position, 0, storedBytes(block) - TRAILER_BYTES);
+        if (whole == null) {
+            whole = load(block);
+            if (access == Access.CACHING) {
+                cachePositions.set(block, folder.cache().add(whole));
+            }
         }
-        return new Block.OnHeap(loaded, count);
+        return new Block(count, whole::slice);
     }
 
     /** Mixes in the block's place, so that a sound block in the wrong place fails too. */
@@ -151,9 +143,21 @@ public final class SsTable {
         return lowest <= lastToken() && firstToken() <= highest;
     }
 
+    private Bytes cached(long position, int from, int to) {
+        Bytes bytes = folder.cache().read(position, from, to);
+        if (bytes == null) {
+            throw new CacheMiss();
+        }
+        return bytes;
+    }
+
+    private int storedBytes(int block) {
+        return (int) (summary.index().offset(block + 1) - summary.index().offset(block));
+    }
+
     private Bytes load(int block) {
         long offset = summary.index().offset(block);
-        Bytes stored = read(file, offset, (int) (summary.index().offset(block + 1) - offset));
+        Bytes stored = read(file, offset, storedBytes(block));
         int length = stored.length() - TRAILER_BYTES;
         var trailer = new Decoder(stored.slice(length, stored.length()));
         int codec = trailer.u8();

@@ -35,10 +35,13 @@ final class Committer {
     private final Loop worker;
     private final WriteQueue queue;
 
+    // The fields below are the worker's own.
+
     /** Set if a durable group did not get into the memtables. No flush may then move a replay floor past it. */
     private @Nullable Throwable broken;
 
     private boolean confirming;
+    private boolean logFailing;
 
     Committer(StoreSettings settings, CommitLog log, Memtables memtables, PagePool pool, Flusher flusher, Loop worker) {
         this.settings = settings;
@@ -116,7 +119,12 @@ final class Committer {
         LogPosition end;
         try {
             end = log.append(group);
+            logFailing = false;
         } catch (RuntimeException | OutOfMemoryError failure) {
+            if (!logFailing) {
+                LOG.error("Writes are failing, because the commit log cannot be written", failure);
+            }
+            logFailing = true;
             return failure;
         }
         try {

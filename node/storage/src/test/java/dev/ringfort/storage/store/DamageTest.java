@@ -170,6 +170,23 @@ class DamageTest {
     }
 
     @Test
+    void theFilesOfAFlushThatCouldNotBeCommittedGoWithTheNextCommit() {
+        var node = new SimulatedStore(1, MEMORY);
+        node.write(TABLE, soleRow(1, 1, 10));
+        node.disk.beforeEachChange(change -> {
+            if (change == Change.RENAME) {
+                throw failure("Input/output error");
+            }
+        });
+        assertThatThrownBy(node::flush).hasMessageContaining("Input/output error");
+        node.disk.beforeEachChange(_ -> {});
+        node.flush();
+        node.idle();
+        assertThat(node.files("sstables")).hasSize(1);
+        assertThat(node.readAll(TABLE)).isEqualTo(soleRow(1, 1, 10));
+    }
+
+    @Test
     void passingFailuresAnywhereLoseNoAcknowledgedWrite() {
         for (int seed = 0; seed < 30; seed++) {
             var node = new SimulatedStore(seed, 64 << 10);

@@ -38,6 +38,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -207,6 +208,46 @@ class StoreTest {
                 .sum();
         assertThat(node.store.stats().memtableBytes()).isBetween(written, 10 * written);
         assertThat(readAtOnce(node, 1).data()).isEqualTo(soleRow(1, count - 1, 10));
+        node.close();
+    }
+
+    @Test
+    void aFlushFreesItsMemoryWhileACompactionIsStuck() {
+        var node = new SimulatedStore(1, SMALL);
+        for (int key = 0; key < 2; key++) {
+            node.write(TABLE, soleRow(key, 1, 10));
+            node.flush();
+        }
+        var memtableBytesMeanwhile = new AtomicLong(-1);
+        CompletableFuture<Void> compacted = node.store.compact(TABLES);
+        node.disk.beforeEachChange(_ -> {
+            if (node.files("sstables").size() == 3) {
+                node.disk.beforeEachChange(_ -> {});
+                assertThat(node.store.stats().memtableBytes())
+                        .as("when the compaction began")
+                        .isPositive();
+                node.flush();
+                memtableBytesMeanwhile.set(node.store.stats().memtableBytes());
+            }
+        });
+        var applied = node.start(Mutation.of(TABLE, soleRow(2, 1, 10)));
+        node.simulation.await(CompletableFuture.allOf(applied, compacted));
+        assertThat(memtableBytesMeanwhile).hasValue(0);
+        assertThat(node.readAll(TABLE))
+                .isEqualTo(RandomData.merge(List.of(soleRow(0, 1, 10), soleRow(1, 1, 10), soleRow(2, 1, 10))));
+    }
+
+    @Test
+    void aLargeRowThatIsOverwrittenOftenStaysOneVersion() {
+        var node = new SimulatedStore(1, LARGE);
+        for (int timestamp = 0; timestamp < 40; timestamp++) {
+            node.write(TABLE, soleRow(1, timestamp, 600_000));
+        }
+        node.idle();
+        assertThat(node.store.stats().flushes())
+                .as("forced by a deep stack of versions")
+                .isZero();
+        assertThat(readAtOnce(node, 1).data().equals(soleRow(1, 39, 600_000))).isTrue();
         node.close();
     }
 
