@@ -10,6 +10,7 @@ import dev.ringfort.cluster.replica.WriteRequest;
 import dev.ringfort.cluster.ring.Owner;
 import dev.ringfort.core.request.Mutation;
 import dev.ringfort.core.request.Query;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -18,18 +19,25 @@ import java.util.function.Predicate;
 
 /** What every request of one loop shares: the way to the replicas, and who is up. Only that loop may touch it. */
 final class Dispatcher {
+    private static final Duration SLOW_READ = Duration.ofMillis(50);
+
+    /** Longer than a round trip between any two datacenters, so that a healthy write still crosses once. */
+    private static final Duration SLOW_RELAY = Duration.ofMillis(500);
+
     private final HostId self;
     private final String datacenter;
     private final Messenger messenger;
     private final Predicate<HostId> isUp;
-    private final Speculation speculation;
+    private final Speculation slowReads;
+    private final Speculation slowRelays;
 
     Dispatcher(HostId self, String datacenter, Messenger messenger, Peers peers) {
         this.self = self;
         this.datacenter = datacenter;
         this.messenger = messenger;
         this.isUp = id -> id.equals(self) || peers.isUp(id);
-        this.speculation = new Speculation(messenger.loop());
+        this.slowReads = new Speculation(messenger.loop(), SLOW_READ);
+        this.slowRelays = new Speculation(messenger.loop(), SLOW_RELAY);
     }
 
     Stamp stamp(Placement placement) {
@@ -49,6 +57,13 @@ final class Dispatcher {
                 level, replicas.readers(), Quota.of(level, replicas.readers(), replicas.replication(), datacenter));
     }
 
+    /** Whether a move changes any of the replicas that count towards the level. */
+    boolean movesUnder(Consistency level, Replicas replicas) {
+        return replicas.isMoving()
+                && !Quota.of(level, replicas.before(), replicas.replication(), datacenter)
+                        .equals(Quota.of(level, replicas.after(), replicas.replication(), datacenter));
+    }
+
     /** While a range moves, a write meets its level among the old replicas and among the new separately. */
     Tally forWrite(Replicas replicas, Consistency level) {
         List<Quota> quotas = Quota.of(level, replicas.before(), replicas.replication(), datacenter);
@@ -64,10 +79,11 @@ final class Dispatcher {
     }
 
     CompletableFuture<Void> write(Stamp routedBy, Mutation mutation, Tally tally, Consumer<OutdatedRoute> whenLate) {
-        return new WriteRound(messenger, new WriteRequest(routedBy, mutation), tally, whenLate).send(datacenter);
+        return new WriteRound(messenger, new WriteRequest(routedBy, mutation), tally, whenLate)
+                .send(datacenter, slowRelays);
     }
 
     CompletableFuture<List<ReadRound.Answer>> read(Stamp routedBy, Query query, Tally tally, boolean digests) {
-        return new ReadRound(messenger, routedBy, query, tally).send(digests, speculation);
+        return new ReadRound(messenger, routedBy, query, tally).send(digests, slowReads);
     }
 }

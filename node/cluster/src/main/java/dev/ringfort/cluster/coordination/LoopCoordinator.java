@@ -143,7 +143,7 @@ public final class LoopCoordinator implements Coordinator {
         Stamp stamp = dispatcher.stamp(placement);
         CompletableFuture<Page> read =
                 new RepairingRead(dispatcher, stamp, query, () -> dispatcher.forRead(replicas, level)).run();
-        if (!replicas.isMoving() || level == Consistency.ONE || level == Consistency.LOCAL_ONE) {
+        if (level == Consistency.ONE || level == Consistency.LOCAL_ONE || !dispatcher.movesUnder(level, replicas)) {
             return read;
         }
         // A write that never completed may be on a quorum of one placement alone. Once it has been read it must stay

@@ -15,7 +15,7 @@ import java.util.concurrent.CompletableFuture;
  * One asking of enough replicas for a page. A replica that fails or is slow is replaced by another, if there is one.
  * Only its loop may touch it.
  */
-final class ReadRound {
+final class ReadRound implements Speculation.Watched {
     record Answer(Owner replica, Reply reply) {}
 
     private final Messenger messenger;
@@ -50,15 +50,15 @@ final class ReadRound {
         return outcome;
     }
 
-    boolean isDone() {
+    @Override
+    public boolean isDone() {
         return outcome.isDone();
     }
 
     /** Stops counting on the replicas that have not answered yet. */
-    void speculate() {
-        if (!outcome.isDone()) {
-            tally.enlistEnough(false).forEach(replica -> ask(replica, false));
-        }
+    @Override
+    public void speculate() {
+        tally.enlistEnough(false).forEach(replica -> ask(replica, false));
     }
 
     private void ask(Owner replica, boolean digestOnly) {

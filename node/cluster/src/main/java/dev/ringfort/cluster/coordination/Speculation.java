@@ -4,41 +4,48 @@ import dev.ringfort.core.port.Loop;
 import java.time.Duration;
 import java.util.ArrayDeque;
 
-/** Notices reads that are taking long, with one timer for all of a loop's reads. Only that loop may touch it. */
+/** Notices requests that are taking long, with one timer for all of them. Only its loop may touch it. */
 final class Speculation {
-    /** A read is slow once it has waited for between one and two of these. */
-    private static final Duration TICK = Duration.ofMillis(50);
+    interface Watched {
+        boolean isDone();
 
-    private final Loop loop;
-    private ArrayDeque<ReadRound> young = new ArrayDeque<>();
-    private ArrayDeque<ReadRound> old = new ArrayDeque<>();
-    private boolean ticking;
-
-    Speculation(Loop loop) {
-        this.loop = loop;
+        /** Tries another way, without giving up the first. */
+        void speculate();
     }
 
-    void watch(ReadRound read) {
-        // Reads mostly end in order, so this lets go of their pages long before the tick would.
+    private final Loop loop;
+    private final Duration tick;
+    private ArrayDeque<Watched> young = new ArrayDeque<>();
+    private ArrayDeque<Watched> old = new ArrayDeque<>();
+    private boolean ticking;
+
+    /** A request is slow once it has waited for between one and two ticks. */
+    Speculation(Loop loop, Duration tick) {
+        this.loop = loop;
+        this.tick = tick;
+    }
+
+    void watch(Watched request) {
+        // Requests mostly end in order, so this lets go of their data long before the tick would.
         while (!young.isEmpty() && young.getFirst().isDone()) {
             young.removeFirst();
         }
-        young.add(read);
+        young.add(request);
         if (!ticking) {
             ticking = true;
-            loop.schedule(TICK, this::tick);
+            loop.schedule(tick, this::tick);
         }
     }
 
     private void tick() {
-        ArrayDeque<ReadRound> slow = old;
+        ArrayDeque<Watched> slow = old;
         old = young;
         young = new ArrayDeque<>();
-        old.removeIf(ReadRound::isDone);
+        old.removeIf(Watched::isDone);
         ticking = !old.isEmpty();
         if (ticking) {
-            loop.schedule(TICK, this::tick);
+            loop.schedule(tick, this::tick);
         }
-        slow.forEach(ReadRound::speculate);
+        slow.stream().filter(request -> !request.isDone()).forEach(Watched::speculate);
     }
 }

@@ -5,12 +5,15 @@ import dev.ringfort.cluster.messaging.CallException;
 import dev.ringfort.cluster.ring.Owner;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.BinaryOperator;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Where each replica of one request stands, and what that means for its quotas. Only the request's loop may touch it. */
@@ -94,8 +97,13 @@ final class Tally {
         states[replicas.indexOf(replica)] = State.ANSWERED;
     }
 
+    /** A replica that was asked in two ways and has answered one of them stays answered. */
     void failed(Owner replica, Throwable failure) {
-        states[replicas.indexOf(replica)] = State.FAILED;
+        int index = replicas.indexOf(replica);
+        if (states[index] == State.ANSWERED) {
+            return;
+        }
+        states[index] = State.FAILED;
         if (CallException.is(CallException.Reason.FAILED, failure)) {
             if (errors == null) {
                 errors = new TreeMap<>();
@@ -128,9 +136,12 @@ final class Tally {
 
     /** EACH_QUORUM reports the sum over its datacenters; a moving range, the placement that is furthest from its level. */
     private CoordinationException failure(Timeout timeout) {
-        List<Quota> reported = level == Consistency.EACH_QUORUM
-                ? quotas
-                : List.of(Collections.min(quotas, Comparator.comparingInt(each -> received(each) - each.required())));
+        Collection<Quota> reported = quotas.stream()
+                .collect(Collectors.toMap(
+                        quota -> Optional.ofNullable(quota.datacenter()),
+                        quota -> quota,
+                        BinaryOperator.minBy(Comparator.comparingInt(this::received))))
+                .values();
         int required = reported.stream().mapToInt(Quota::required).sum();
         int received = reported.stream().mapToInt(this::received).sum();
         return errors == null

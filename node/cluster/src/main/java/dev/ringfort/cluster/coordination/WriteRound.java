@@ -1,9 +1,5 @@
 package dev.ringfort.cluster.coordination;
 
-import static java.util.concurrent.CompletableFuture.failedFuture;
-
-import dev.ringfort.cluster.identity.HostId;
-import dev.ringfort.cluster.messaging.CallException;
 import dev.ringfort.cluster.messaging.Messenger;
 import dev.ringfort.cluster.metadatalog.Stamp;
 import dev.ringfort.cluster.replica.Reply;
@@ -17,13 +13,20 @@ import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 
-/** One sending of a mutation to every replica that is up. Only its loop may touch it. */
-final class WriteRound {
+/**
+ * One sending of a mutation to every replica that is up. It crosses to each other datacenter once, and a relay there
+ * passes it on. Only its loop may touch it.
+ */
+final class WriteRound implements Speculation.Watched {
     private final Messenger messenger;
     private final WriteRequest request;
     private final Tally tally;
     private final Consumer<OutdatedRoute> whenLate;
     private final CompletableFuture<Void> outcome = new CompletableFuture<>();
+
+    /** The replicas that have been asked only through a relay, and have not answered. */
+    private final List<Owner> behindRelays = new ArrayList<>();
+
     private boolean outdated;
 
     /** Tells {@code whenLate} if a replica refuses the route after the others have met the level. */
@@ -34,40 +37,56 @@ final class WriteRound {
         this.whenLate = whenLate;
     }
 
-    /** Completes as soon as the level is met. A write crosses to each other datacenter once, and fans out there. */
-    CompletableFuture<Void> send(String here) {
+    /** Completes as soon as the level is met. */
+    CompletableFuture<Void> send(String here, Speculation speculation) {
         Map<String, List<Owner>> abroad = new TreeMap<>();
         for (Owner replica : tally.enlistAll()) {
             String datacenter = replica.location().datacenter();
             if (datacenter.equals(here)) {
-                await(replica, ask(replica));
+                askDirectly(replica);
             } else {
                 abroad.computeIfAbsent(datacenter, _ -> new ArrayList<>()).add(replica);
             }
         }
         abroad.values().forEach(this::relay);
+        if (!behindRelays.isEmpty()) {
+            speculation.watch(this);
+        }
         return outcome;
     }
 
+    @Override
+    public boolean isDone() {
+        return outcome.isDone();
+    }
+
+    /** Goes around the relays. */
+    @Override
+    public void speculate() {
+        List.copyOf(behindRelays).forEach(this::bypassRelay);
+    }
+
     private void relay(List<Owner> replicas) {
-        List<HostId> others = replicas.stream().skip(1).map(Owner::id).toList();
-        List<CompletableFuture<Reply>> replies =
-                messenger.askThrough(replicas.getFirst().id(), others, WriteRequest.VERB, request);
+        List<Owner> others = replicas.subList(1, replicas.size());
+        behindRelays.addAll(others);
+        List<CompletableFuture<Reply>> replies = messenger.askThrough(
+                replicas.getFirst().id(), others.stream().map(Owner::id).toList(), WriteRequest.VERB, request);
         await(replicas.getFirst(), replies.getFirst());
-        for (int i = 1; i < replicas.size(); i++) {
-            Owner replica = replicas.get(i);
+        for (int i = 0; i < others.size(); i++) {
+            Owner replica = others.get(i);
             // A dead relay must not cost the replicas behind it their copy.
-            await(
-                    replica,
-                    replies.get(i)
-                            .exceptionallyCompose(failure -> CallException.is(CallException.Reason.FAILED, failure)
-                                    ? failedFuture(failure)
-                                    : ask(replica)));
+            Futures.then(replies.get(i + 1), reply -> answered(replica, reply), _ -> bypassRelay(replica));
         }
     }
 
-    private CompletableFuture<Reply> ask(Owner replica) {
-        return messenger.ask(replica.id(), WriteRequest.VERB, request);
+    private void bypassRelay(Owner replica) {
+        if (behindRelays.remove(replica)) {
+            askDirectly(replica);
+        }
+    }
+
+    private void askDirectly(Owner replica) {
+        await(replica, messenger.ask(replica.id(), WriteRequest.VERB, request));
     }
 
     private void await(Owner replica, CompletableFuture<Reply> reply) {
@@ -78,6 +97,7 @@ final class WriteRound {
     }
 
     private void answered(Owner replica, Reply reply) {
+        behindRelays.remove(replica);
         if (reply instanceof Reply.Outdated(Stamp newer)) {
             var route = new OutdatedRoute(newer, tally.writeFailure());
             if (!outdated && !outcome.completeExceptionally(route)) {

@@ -1,9 +1,11 @@
 package dev.ringfort.cluster.gossip;
 
 import dev.ringfort.cluster.identity.HostId;
+import dev.ringfort.core.bytes.MalformedException;
 import dev.ringfort.core.port.Loop;
 import dev.ringfort.core.port.Ports;
 import dev.ringfort.core.port.SealedFile;
+import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.nio.file.Path;
 import java.util.Comparator;
@@ -11,12 +13,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
- * The last known address of every node, remembered on disk so that a restart needs no seed. Any thread may look up;
+ * The last known address of every node, remembered on disk so that a restart needs no seed. Gossip can rebuild the file, so trouble with it never stops a node. Any thread may look up;
  * only the control loop changes it.
  */
 public final class AddressBook {
+    private static final Logger LOG = LoggerFactory.getLogger(AddressBook.class);
+
     private final SealedFile file;
     private final Loop writer;
     private final Contact own;
@@ -26,7 +32,7 @@ public final class AddressBook {
     public AddressBook(Path path, HostId self, Ports ports) {
         file = new SealedFile(ports.disk(), path, "addresses", 1);
         writer = ports.scheduler().newWorker("addresses");
-        file.read(in -> in.list(Contact::decode)).orElse(List.of()).forEach(each -> contacts.put(each.id(), each));
+        load().forEach(each -> contacts.put(each.id(), each));
         Contact last = contacts.get(self);
         // The clock carries the order on if the file is lost; the file, if the clock goes back.
         long incarnation = Math.max(ports.clock().micros(), last == null ? 1 : last.incarnation() + 1);
@@ -80,7 +86,20 @@ public final class AddressBook {
         writer.execute(this::save);
     }
 
+    private List<Contact> load() {
+        try {
+            return file.read(in -> in.list(Contact::decode)).orElse(List.of());
+        } catch (MalformedException damaged) {
+            LOG.warn("The other nodes will be found through the seeds, or find this one: {}", damaged.getMessage());
+            return List.of();
+        }
+    }
+
     private void save() {
-        file.write(out -> out.list(all(), Contact::encode));
+        try {
+            file.write(out -> out.list(all(), Contact::encode));
+        } catch (UncheckedIOException failure) {
+            LOG.warn("Cannot remember the nodes' addresses: {}", failure.getMessage());
+        }
     }
 }

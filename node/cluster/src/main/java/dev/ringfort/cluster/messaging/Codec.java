@@ -6,7 +6,7 @@ import dev.ringfort.core.bytes.Encoder;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 
-/** How a value crosses a link. Its bytes must show where they end. */
+/** How a value crosses a link.  */
 public record Codec<T>(BiConsumer<T, Encoder> writer, Function<Decoder, T> reader) {
     public static final Codec<Nothing> NOTHING = new Codec<>((_, _) -> {}, _ -> Nothing.NOTHING);
     public static final Codec<Bytes> BYTES = new Codec<>((bytes, out) -> out.bytes(bytes), Decoder::bytes);

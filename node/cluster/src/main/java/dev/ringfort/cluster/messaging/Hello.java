@@ -19,7 +19,7 @@ record Hello(
         @Nullable ClusterId cluster, HostId from, @Nullable HostId to) {
     private static final int MAGIC = 0x52465254; // "RFRT"
 
-    /** The format of everything that follows on the link. */
+    /** The newest format that this release speaks. Two nodes use the older of theirs, so the newer one adapts. */
     private static final int VERSION = 1;
 
     Bytes toFrame() {
@@ -34,8 +34,8 @@ record Hello(
             throw new MalformedException("the other side is not a Ringfort node");
         }
         int version = in.count();
-        if (version != VERSION) {
-            throw new MalformedException("the other side speaks internode format " + version + ", not " + VERSION);
+        if (version < 1) {
+            throw new MalformedException("there is no internode format " + version);
         }
         return new Hello(in.nullable(ClusterId::decode), HostId.decode(in), in.nullable(HostId::decode));
     }

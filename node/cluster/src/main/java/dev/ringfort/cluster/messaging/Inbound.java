@@ -3,7 +3,6 @@ package dev.ringfort.cluster.messaging;
 import dev.ringfort.cluster.identity.HostId;
 import dev.ringfort.core.bytes.Bytes;
 import dev.ringfort.core.bytes.Decoder;
-import dev.ringfort.core.bytes.Encoder;
 import dev.ringfort.core.bytes.MalformedException;
 import dev.ringfort.core.port.Futures;
 import dev.ringfort.core.port.Link;
@@ -20,17 +19,14 @@ final class Inbound implements Link.Listener {
     /** Past this many bytes of unanswered calls and unsent answers, further calls wait, first here and then in the socket. */
     private static final long MOST_IN_PROGRESS = 8 << 20;
 
-    private static final int OVERHEAD_PER_CALL = 256;
-    private static final int LARGEST_KEPT_SCRATCH = 64 << 10;
-
-    private record Other(long id, HostId host) {}
+    private record Target(long id, HostId host) {}
 
     private final Link link;
     private final Switchboard switchboard;
     private final Messenger messenger;
     private final Outbox outbox;
     private final Queue<Decoder> waiting = new ArrayDeque<>();
-    private Encoder scratch = new Encoder();
+
     private long inProgress;
     private boolean greeted;
     private boolean paused;
@@ -67,7 +63,7 @@ final class Inbound implements Link.Listener {
     private void takeCalls() {
         while (!waiting.isEmpty() && hasRoom()) {
             Decoder in = waiting.element();
-            take(switchboard.verb(in.u8()), in);
+            take(in);
             if (!in.hasMore()) {
                 waiting.remove();
             }
@@ -107,16 +103,26 @@ final class Inbound implements Link.Listener {
         }
     }
 
-    private <Q, A> void take(Verb<Q, A> verb, Decoder in) {
-        int start = in.remaining();
-        long id = in.varint();
-        List<Other> others = in.list(from -> new Other(from.varint(), HostId.decode(from)));
-        Q question = verb.question().reader().apply(in);
-        int weight = start - in.remaining() + OVERHEAD_PER_CALL;
-        for (Other other : others) {
-            serve(other.id(), other.host(), verb, question, weight);
+    private void take(Decoder in) {
+        int number = in.u8();
+        var own = new Target(in.varint(), switchboard.self());
+        List<Target> targets = in.list(from -> new Target(from.varint(), HostId.decode(from)));
+        targets.add(own);
+        Bytes question = in.sized();
+        Verb<?, ?> verb = switchboard.verb(number);
+        if (verb == null) {
+            var unknown = new CallException(CallException.Reason.FAILED, "this release has no verb " + number);
+            targets.forEach(target -> refuse(target.id(), unknown));
+        } else {
+            serveAll(targets, verb, question);
         }
-        serve(id, switchboard.self(), verb, question, weight);
+    }
+
+    private <Q, A> void serveAll(List<Target> targets, Verb<Q, A> verb, Bytes encoded) {
+        Q question = verb.question().reader().apply(new Decoder(encoded));
+        for (Target target : targets) {
+            serve(target.id(), target.host(), verb, question, encoded.length() + CallMemory.OVERHEAD_PER_CALL);
+        }
     }
 
     private <Q, A> void serve(long id, HostId host, Verb<Q, A> verb, Q question, int weight) {
@@ -126,23 +132,20 @@ final class Inbound implements Link.Listener {
                         ? switchboard.answer(verb, question, link.loop())
                         : messenger.ask(host, verb, question),
                 answer -> {
-                    send(id, verb, answer);
+                    outbox.nextMessage()
+                            .varint(id)
+                            .bool(true)
+                            .sized(answer, verb.answer().writer());
                     finished(weight);
                 },
                 failure -> {
-                    CallException.of(failure)
-                            .encode(outbox.nextMessage().varint(id).bool(false));
+                    refuse(id, CallException.of(failure));
                     finished(weight);
                 });
     }
 
-    private <A> void send(long id, Verb<?, A> verb, A answer) {
-        scratch.clear();
-        verb.answer().writer().accept(answer, scratch);
-        outbox.nextMessage().varint(id).bool(true).bytes(scratch.toBytes());
-        if (scratch.size() > LARGEST_KEPT_SCRATCH) {
-            scratch = new Encoder();
-        }
+    private void refuse(long id, CallException failure) {
+        failure.encode(outbox.nextMessage().varint(id).bool(false));
     }
 
     private void finished(int weight) {

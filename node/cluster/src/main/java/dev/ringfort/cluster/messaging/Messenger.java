@@ -25,7 +25,7 @@ public final class Messenger {
     Messenger(Switchboard switchboard, Loop loop) {
         this.switchboard = switchboard;
         this.loop = loop;
-        this.ownCalls = new OpenCalls(loop, () -> {});
+        this.ownCalls = new OpenCalls(loop, switchboard.callMemory(), () -> {});
     }
 
     public Loop loop() {

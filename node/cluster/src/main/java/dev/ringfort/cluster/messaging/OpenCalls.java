@@ -17,11 +17,13 @@ import java.util.concurrent.CompletableFuture;
 final class OpenCalls {
     private static final Duration SWEEP = Duration.ofMillis(100);
     private static final long SWEEP_MILLIS = SWEEP.toMillis();
+    private static final int SWEEPS_THAT_MAKE_A_LAG = 5;
 
     static final class Call<A> extends CompletableFuture<A> {
         final long id;
         private final Verb<?, A> verb;
         private final long lastSweep;
+        private int charge;
 
         private Call(long id, Verb<?, A> verb, long lastSweep) {
             this.id = id;
@@ -31,16 +33,20 @@ final class OpenCalls {
     }
 
     private final Loop loop;
+    private final CallMemory memory;
     private final Runnable onSilence;
     private final Map<Long, Call<?>> calls = new HashMap<>();
     private long nextId;
     private long sweeps;
     private long lastHeard;
+    private long held;
+    private boolean lag;
     private boolean sweeping;
 
     /** Runs {@code onSilence} when a call times out and nothing at all was answered while it was open. */
-    OpenCalls(Loop loop, Runnable onSilence) {
+    OpenCalls(Loop loop, CallMemory memory, Runnable onSilence) {
         this.loop = loop;
+        this.memory = memory;
         this.onSilence = onSilence;
     }
 
@@ -54,8 +60,24 @@ final class OpenCalls {
         return call;
     }
 
+    /** Counts so many bytes as held until the call ends. */
+    void charge(Call<?> call, int bytes) {
+        call.charge = bytes;
+        held += bytes;
+        memory.add(bytes);
+    }
+
+    long held() {
+        return held;
+    }
+
+    /** Whether some call has been open for half a second. */
+    boolean lag() {
+        return lag;
+    }
+
     <A> void answer(Call<A> call, A answer) {
-        calls.remove(call.id);
+        close(call);
         call.complete(answer);
     }
 
@@ -70,8 +92,9 @@ final class OpenCalls {
 
     void fail(long id, Throwable failure) {
         lastHeard = sweeps;
-        Call<?> call = calls.remove(id);
+        Call<?> call = calls.get(id);
         if (call != null) {
+            close(call);
             call.completeExceptionally(failure);
         }
     }
@@ -89,8 +112,8 @@ final class OpenCalls {
         boolean silent = false;
         for (Call<?> call :
                 calls.values().stream().filter(each -> each.lastSweep < sweeps).toList()) {
-            calls.remove(call.id);
-            silent |= lastHeard <= call.lastSweep - patience(call.verb);
+            close(call);
+            silent |= lastHeard <= firstSweep(call);
             String message = "no answer to " + call.verb.code() + " in "
                     + call.verb.timeout().toMillis() + " ms";
             call.completeExceptionally(new CallException(CallException.Reason.TIMED_OUT, message));
@@ -98,10 +121,24 @@ final class OpenCalls {
         if (silent) {
             onSilence.run();
         }
+        lag = calls.values().stream().anyMatch(call -> sweeps - firstSweep(call) >= SWEEPS_THAT_MAKE_A_LAG);
         sweeping = !calls.isEmpty();
         if (sweeping) {
             loop.schedule(SWEEP, this::sweep);
         }
+    }
+
+    private void close(Call<?> call) {
+        calls.remove(call.id);
+        if (call.charge > 0) {
+            held -= call.charge;
+            memory.add(-call.charge);
+            call.charge = 0;
+        }
+    }
+
+    private static long firstSweep(Call<?> call) {
+        return call.lastSweep - patience(call.verb);
     }
 
     private static long patience(Verb<?, ?> verb) {

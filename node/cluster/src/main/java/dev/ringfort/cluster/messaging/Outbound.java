@@ -20,17 +20,17 @@ import java.util.concurrent.CompletableFuture;
  * The calling end of a link to one peer. Once closed it stays closed. Only its loop may touch it.
  *
  * <pre>
- * call   = verb:u8 id:varint others:list(id:varint host) question
- * answer = id:varint (1 answer:bytes | 0 reason:text message:text)
+ * call   = verb:u8 id:varint others:list(id:varint host) question:sized
+ * answer = id:varint (1 answer:sized | 0 reason:text message:text)
  * </pre>
  *
- * The peer answers the first id itself, and puts the same question to the others on the caller's behalf.
+ * The peer answers the first id itself, and puts the same question to the others on the caller's behalf. Questions and answers are sized so that a node can refuse a verb, and ignore added fields, that it does not know.
  */
 final class Outbound implements Link.Listener {
     private final HostId peer;
     private final InetAddress address;
     private final ClusterId cluster;
-    private final long mostBacklog;
+    private final CallMemory memory;
     private final OpenCalls calls;
     private final Link link;
     private final Outbox outbox;
@@ -41,9 +41,9 @@ final class Outbound implements Link.Listener {
         this.peer = peer;
         this.address = address;
         this.cluster = switchboard.cluster();
-        this.mostBacklog = switchboard.mostBacklog();
+        this.memory = switchboard.callMemory();
         // A link that outlived a partition can take minutes to notice that it healed; a new one notices at once.
-        this.calls = new OpenCalls(loop, () -> closed("it fell silent"));
+        this.calls = new OpenCalls(loop, memory, () -> closed("it fell silent"));
         this.link = switchboard.network().connect(loop, address, this);
         this.outbox = new Outbox(link);
         link.send(new Hello(cluster, switchboard.self(), peer).toFrame());
@@ -55,16 +55,22 @@ final class Outbound implements Link.Listener {
 
     /** The peer's answer, followed by those of the others. */
     <Q, A> List<CompletableFuture<A>> ask(Verb<Q, A> verb, Q question, List<HostId> others) {
-        if (link.backlog() > mostBacklog) {
+        if (!memory.admits(calls.held(), calls.lag())) {
             return Collections.nCopies(1 + others.size(), failedFuture(unreachable("it is not keeping up")));
         }
         List<CompletableFuture<A>> answers = new ArrayList<>(1 + others.size());
-        Encoder out = outbox.nextMessage().u8(verb.code().number);
-        out.varint(open(verb, answers)).varint(others.size());
+        Encoder out = outbox.nextMessage();
+        int start = out.size();
+        OpenCalls.Call<A> first = calls.open(verb);
+        answers.add(first);
+        out.u8(verb.code().number).varint(first.id).varint(others.size());
         for (HostId other : others) {
-            other.encode(out.varint(open(verb, answers)));
+            OpenCalls.Call<A> relayed = calls.open(verb);
+            answers.add(relayed);
+            other.encode(out.varint(relayed.id));
         }
-        verb.question().writer().accept(question, out);
+        out.sized(question, verb.question().writer());
+        calls.charge(first, out.size() - start + answers.size() * CallMemory.OVERHEAD_PER_CALL);
         return answers;
     }
 
@@ -90,12 +96,6 @@ final class Outbound implements Link.Listener {
         }
     }
 
-    private <A> long open(Verb<?, A> verb, List<CompletableFuture<A>> answers) {
-        OpenCalls.Call<A> call = calls.open(verb);
-        answers.add(call);
-        return call.id;
-    }
-
     private void check(Hello hello) {
         greeted = true;
         if (!cluster.equals(hello.cluster())) {
@@ -109,7 +109,7 @@ final class Outbound implements Link.Listener {
         while (in.hasMore()) {
             long id = in.varint();
             if (in.bool()) {
-                calls.answer(id, in.bytes());
+                calls.answer(id, in.sized());
             } else {
                 calls.fail(id, CallException.decode(in));
             }

@@ -6,7 +6,6 @@ import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import dev.ringfort.cluster.identity.ClusterId;
 import dev.ringfort.cluster.identity.HostId;
-import dev.ringfort.core.bytes.MalformedException;
 import dev.ringfort.core.port.Link;
 import dev.ringfort.core.port.Loop;
 import dev.ringfort.core.port.Network;
@@ -31,23 +30,23 @@ public final class Switchboard {
     private final HostId self;
     private final Network network;
     private final Loop control;
-    private final long mostBacklog;
+    private final CallMemory callMemory;
     private final Function<HostId, @Nullable InetAddress> addresses;
     private final IdentityHashMap<Loop, Messenger> messengers = new IdentityHashMap<>();
     private final Map<Integer, Route<?, ?>> routes = new HashMap<>();
 
-    /** Calls fail at once while more than {@code mostBacklog} bytes wait on their link, so a peer that has stopped reading cannot exhaust this node's memory. */
+    /** {@code callMemory} is the budget of {@link CallMemory}. */
     public Switchboard(
             ClusterId cluster,
             HostId self,
             Ports ports,
-            long mostBacklog,
+            long callMemory,
             Function<HostId, @Nullable InetAddress> addresses) {
         this.cluster = cluster;
         this.self = self;
         this.network = ports.network();
         this.control = ports.scheduler().controlLoop();
-        this.mostBacklog = mostBacklog;
+        this.callMemory = new CallMemory(callMemory);
         this.addresses = addresses;
         messengers.put(control, new Messenger(this, control));
         ports.scheduler().requestLoops().forEach(loop -> messengers.put(loop, new Messenger(this, loop)));
@@ -96,29 +95,25 @@ public final class Switchboard {
         return network;
     }
 
-    long mostBacklog() {
-        return mostBacklog;
+    CallMemory callMemory() {
+        return callMemory;
     }
 
+    @Nullable
     Verb<?, ?> verb(int number) {
-        return route(number).verb();
+        Route<?, ?> route = routes.get(number);
+        return route == null ? null : route.verb();
     }
 
     @SuppressWarnings("unchecked") // A number belongs to one verb, and handle() pairs it with a handler of its types.
     <Q, A> CompletableFuture<A> answer(Verb<Q, A> verb, Q question, Loop loop) {
         try {
-            return ((Route<Q, A>) route(verb.code().number)).handler().answer(question, loop);
+            return ((Route<Q, A>) requireNonNull(routes.get(verb.code().number)))
+                    .handler()
+                    .answer(question, loop);
         } catch (RuntimeException failure) {
             LoggerFactory.getLogger(Switchboard.class).error("Answering {} failed", verb.code(), failure);
             return failedFuture(failure);
         }
-    }
-
-    private Route<?, ?> route(int number) {
-        Route<?, ?> route = routes.get(number);
-        if (route == null) {
-            throw new MalformedException("there is no verb " + number);
-        }
-        return route;
     }
 }

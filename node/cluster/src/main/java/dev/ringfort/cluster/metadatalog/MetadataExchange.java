@@ -23,8 +23,8 @@ public final class MetadataExchange {
     private static final Duration TIMEOUT = Duration.ofSeconds(5);
     private static final Verb<Nothing, Bytes> FETCH =
             new Verb<>(Verb.Code.FETCH_METADATA, Codec.NOTHING, Codec.BYTES, TIMEOUT);
-    private static final Verb<Stamp, Nothing> ANNOUNCE =
-            new Verb<>(Verb.Code.ANNOUNCE_METADATA, Stamp.CODEC, Codec.NOTHING, TIMEOUT);
+    private static final Verb<Stamp, Stamp> ANNOUNCE =
+            new Verb<>(Verb.Code.ANNOUNCE_METADATA, Stamp.CODEC, Stamp.CODEC, TIMEOUT);
 
     private final HostId self;
     private final Messenger messenger;
@@ -41,7 +41,8 @@ public final class MetadataExchange {
         this.peers = peers;
         switchboard.handleOnControl(
                 FETCH, _ -> completedFuture(local.placement().metadata().toBytes()));
-        switchboard.handle(ANNOUNCE, (stamp, loop) -> catchUp(stamp, loop).thenApply(_ -> Nothing.NOTHING));
+        switchboard.handle(
+                ANNOUNCE, (stamp, loop) -> catchUp(stamp, loop).thenApply(_ -> new Stamp(self, local.epoch())));
     }
 
     /** Completes, on the loop, once this node has the stamp's epoch or a later one. */
@@ -51,12 +52,18 @@ public final class MetadataExchange {
                 .whenCompleteAsync((_, _) -> {}, loop);
     }
 
-    /** Completes once every node that is up has this node's epoch, or has failed to take it. On the control loop. */
-    CompletableFuture<Void> announce() {
+    /**
+     * Completes once every node that is up has this node's epoch and this node has theirs, or that has failed. On the
+     * control loop.
+     */
+    CompletableFuture<Void> levelWithPeers() {
         var stamp = new Stamp(self, local.epoch());
         return Futures.all(peers.all().stream()
                 .filter(Peer::up)
-                .map(peer -> messenger.ask(peer.id(), ANNOUNCE, stamp).exceptionally(_ -> Nothing.NOTHING))
+                .map(peer -> messenger
+                        .ask(peer.id(), ANNOUNCE, stamp)
+                        .thenCompose(this::fetchIfBehind)
+                        .handle((_, _) -> peer))
                 .toList());
     }
 

@@ -1,7 +1,5 @@
 package dev.ringfort.cluster.metadatalog;
 
-import static java.util.concurrent.CompletableFuture.completedFuture;
-
 import dev.ringfort.cluster.metadata.Metadata;
 import dev.ringfort.cluster.metadata.MetadataUnavailableException;
 import dev.ringfort.core.port.Futures;
@@ -27,7 +25,7 @@ public final class MetadataLog {
     private final MetadataExchange exchange;
     private final Ports ports;
     private final Loop control;
-    private CompletableFuture<?> lastInLine = Futures.done();
+    private CompletableFuture<Void> lastInLine = Futures.done();
 
     public MetadataLog(LocalMetadata local, Voting voting, MetadataExchange exchange, Ports ports) {
         this.local = local;
@@ -46,19 +44,20 @@ public final class MetadataLog {
         var change =
                 new Change(function, ports.random().nextLong(), ports.clock().nanos() + PATIENCE.toNanos());
         control.execute(() -> {
-            Runnable start = () -> control.execute(change::attempt);
-            Futures.then(lastInLine, _ -> start.run(), _ -> start.run());
-            lastInLine = change.decided;
+            Futures.then(lastInLine, _ -> control.execute(change::attempt), _ -> {});
+            lastInLine = change.turnOver;
         });
-        return change.decided.thenCompose(
-                changed -> changed ? exchange.announce().thenApply(_ -> true) : completedFuture(false));
+        return change.outcome;
     }
 
     private final class Change {
         private final UnaryOperator<Metadata> function;
         private final long id;
         private final long deadline;
-        private final CompletableFuture<Boolean> decided = new CompletableFuture<>();
+        private final CompletableFuture<Boolean> outcome = new CompletableFuture<>();
+
+        /** The next change need not wait while this one spreads. */
+        private final CompletableFuture<Void> turnOver = new CompletableFuture<>();
 
         Change(UnaryOperator<Metadata> function, long id, long deadline) {
             this.function = function;
@@ -67,30 +66,54 @@ public final class MetadataLog {
         }
 
         void attempt() {
+            Metadata base = local.placement().metadata();
+            // An offer whose answer was lost may have won all the same, and must not be applied on top of itself.
+            if (base.recentChanges().contains(id)) {
+                afterLevelling(() -> outcome.complete(true));
+                return;
+            }
             try {
-                Metadata base = local.placement().metadata();
-                // An offer whose answer was lost may have won all the same, and must not be applied on top of itself.
-                if (base.recentChanges().contains(id)) {
-                    decided.complete(true);
-                    return;
-                }
                 Metadata next = function.apply(base);
                 if (next.equals(base)) {
-                    decided.complete(false);
-                    return;
+                    unlessOutdated(base, () -> outcome.complete(false));
+                } else {
+                    Futures.then(voting.propose(next.succeeding(base, id)), _ -> attempt(), this::retry);
                 }
-                Futures.then(voting.propose(next.succeeding(base, id)), _ -> attempt(), this::retry);
             } catch (RuntimeException refused) {
-                decided.completeExceptionally(refused);
+                unlessOutdated(base, () -> outcome.completeExceptionally(refused));
             }
         }
 
+        /**
+         * An answer that changes nothing needs no voters, so it is given even without a quorum. But it must hold for
+         * the newest version in reach, and the other nodes must have what it rests on.
+         */
+        private void unlessOutdated(Metadata base, Runnable answer) {
+            afterLevelling(() -> {
+                if (local.epoch().equals(base.epoch()) || isOverdue()) {
+                    answer.run();
+                } else {
+                    attempt();
+                }
+            });
+        }
+
+        private void afterLevelling(Runnable next) {
+            turnOver.complete(null);
+            Futures.then(exchange.levelWithPeers(), _ -> next.run(), outcome::completeExceptionally);
+        }
+
+        private boolean isOverdue() {
+            return ports.clock().nanos() - deadline >= 0;
+        }
+
         private void retry(Throwable failure) {
-            if (ports.clock().nanos() - deadline < 0) {
+            if (!isOverdue()) {
                 control.schedule(PAUSE, this::attempt);
                 return;
             }
-            decided.completeExceptionally(new MetadataUnavailableException(
+            turnOver.complete(null);
+            outcome.completeExceptionally(new MetadataUnavailableException(
                     "The change was not confirmed by a majority of the cluster's voters in %d s (%s), and may still take effect. Reads and writes are not affected; `ringfort admin status` shows which voters are down."
                             .formatted(PATIENCE.toSeconds(), failure.getMessage())));
         }

@@ -42,6 +42,11 @@ final class Filling {
                         .forEach(replicas -> tasks.add(new Task(table, replicas))));
     }
 
+    /** Whether this is the filling that the placement's move needs. On any thread. */
+    boolean isFor(Placement current) {
+        return current.metadata().placementEpoch().equals(placement.metadata().placementEpoch());
+    }
+
     /** Called on any thread, when no earlier run is under way. */
     CompletableFuture<Void> run() {
         var done = new CompletableFuture<Void>();

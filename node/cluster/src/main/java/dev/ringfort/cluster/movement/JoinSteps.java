@@ -3,6 +3,7 @@ package dev.ringfort.cluster.movement;
 import dev.ringfort.cluster.identity.ClusterId;
 import dev.ringfort.cluster.identity.HostId;
 import dev.ringfort.cluster.identity.Location;
+import dev.ringfort.cluster.metadata.Epoch;
 import dev.ringfort.cluster.metadata.Member;
 import dev.ringfort.cluster.metadata.Metadata;
 import dev.ringfort.cluster.metadata.Move;
@@ -40,8 +41,22 @@ public final class JoinSteps {
                 .withMove(new Move(id, Move.Phase.FILLING));
     }
 
-    static Metadata switchReads(Metadata metadata, HostId id) {
-        return new Move(id, Move.Phase.FILLING).equals(metadata.move())
+    /** Gives up the filling that began at the epoch. Every write has met its level in the old placement all along. */
+    static Metadata abandon(Metadata metadata, Epoch began) {
+        Move move = metadata.move();
+        if (move == null
+                || move.phase() != Move.Phase.FILLING
+                || !metadata.placementEpoch().equals(began)) {
+            return metadata;
+        }
+        Location location = metadata.member(move.driver()).location();
+        return metadata.with(new Member(move.driver(), location, Member.State.WAITING, List.of()))
+                .withMove(null);
+    }
+
+    /** Only for the very filling that began at the epoch, not for one that was abandoned and begun again. */
+    static Metadata switchReads(Metadata metadata, HostId id, Epoch began) {
+        return metadata.placementEpoch().equals(began)
                 ? metadata.withMove(new Move(id, Move.Phase.SWITCHING))
                 : metadata;
     }

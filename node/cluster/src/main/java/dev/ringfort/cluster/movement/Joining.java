@@ -3,11 +3,13 @@ package dev.ringfort.cluster.movement;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import dev.ringfort.cluster.coordination.LoopCoordinator;
+import dev.ringfort.cluster.gossip.Peers;
 import dev.ringfort.cluster.identity.HostId;
 import dev.ringfort.cluster.identity.Location;
 import dev.ringfort.cluster.messaging.CallException;
 import dev.ringfort.cluster.messaging.Messenger;
 import dev.ringfort.cluster.messaging.Switchboard;
+import dev.ringfort.cluster.metadata.Epoch;
 import dev.ringfort.cluster.metadata.Member;
 import dev.ringfort.cluster.metadata.Move;
 import dev.ringfort.cluster.metadatalog.LocalMetadata;
@@ -33,16 +35,20 @@ public final class Joining {
     private static final Logger LOG = LoggerFactory.getLogger(Joining.class);
     private static final Duration PAUSE = Duration.ofMillis(250);
 
+    private static final Duration PATIENCE = Duration.ofMinutes(1);
+
     private final HostId self;
     private final Location location;
     private final LocalMetadata local;
     private final MetadataLog log;
     private final Messenger messenger;
     private final LoopCoordinator coordinator;
+    private final Peers peers;
     private final Ports ports;
     private final CompletableFuture<Void> joined = new CompletableFuture<>();
     private @Nullable Filling filling;
     private String obstacle = "";
+    private int pausesWithoutDriver;
 
     /** The coordinator is that of the first request loop. */
     public Joining(
@@ -51,6 +57,7 @@ public final class Joining {
             LocalMetadata local,
             MetadataLog log,
             LoopCoordinator coordinator,
+            Peers peers,
             Ports ports) {
         this.self = switchboard.self();
         this.location = location;
@@ -58,6 +65,7 @@ public final class Joining {
         this.log = log;
         this.messenger = switchboard.controlMessenger();
         this.coordinator = coordinator;
+        this.peers = peers;
         this.ports = ports;
     }
 
@@ -84,6 +92,7 @@ public final class Joining {
 
     private CompletableFuture<?> nextStep(@Nullable Member me, Placement placement) {
         Move move = placement.metadata().move();
+        Epoch step = placement.metadata().placementEpoch();
         if (me == null) {
             return log.change(metadata -> JoinSteps.admit(metadata, self, location));
         }
@@ -91,18 +100,30 @@ public final class Joining {
             return log.change(metadata -> JoinSteps.begin(metadata, self, ports.random()));
         }
         if (!move.driver().equals(self)) {
-            return failedFuture(new IllegalStateException("node " + move.driver() + " is joining first"));
+            return awaitTurn(move, step);
         }
         return switch (move.phase()) {
             case FILLING ->
-                fill(placement).thenCompose(_ -> log.change(metadata -> JoinSteps.switchReads(metadata, self)));
+                fill(placement).thenCompose(_ -> log.change(metadata -> JoinSteps.switchReads(metadata, self, step)));
             case SWITCHING ->
                 fence(placement).thenCompose(_ -> log.change(metadata -> JoinSteps.finish(metadata, self)));
         };
     }
 
+    /** A node that died while it was filling must not keep all others from joining. It starts over if it returns. */
+    private CompletableFuture<?> awaitTurn(Move move, Epoch step) {
+        pausesWithoutDriver = peers.isUp(move.driver()) ? 0 : pausesWithoutDriver + 1;
+        if (move.phase() == Move.Phase.FILLING
+                && PAUSE.multipliedBy(pausesWithoutDriver).compareTo(PATIENCE) > 0) {
+            LOG.warn("Node {} went down while joining, and loses its turn", move.driver());
+            pausesWithoutDriver = 0;
+            return log.change(metadata -> JoinSteps.abandon(metadata, step));
+        }
+        return failedFuture(new IllegalStateException("node " + move.driver() + " is joining first"));
+    }
+
     private CompletableFuture<Void> fill(Placement placement) {
-        if (filling == null) {
+        if (filling == null || !filling.isFor(placement)) {
             LOG.info("Taking over {} tokens and their data", TokenAllocator.TOKENS);
             filling = new Filling(
                     placement,

@@ -4,13 +4,14 @@ import dev.ringfort.cluster.identity.Enrollment;
 import dev.ringfort.cluster.identity.HostId;
 import dev.ringfort.cluster.identity.StartupException;
 import dev.ringfort.cluster.messaging.Probe;
+import dev.ringfort.cluster.metadata.Member;
+import dev.ringfort.cluster.metadata.Metadata;
 import dev.ringfort.core.port.Futures;
 import dev.ringfort.core.port.Ports;
 import java.net.InetAddress;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 
 /** The way from enrollment, or a restart, to being ready for clients. Only the control loop may touch it. */
@@ -55,12 +56,12 @@ record Arrival(Membership membership, Enrollment enrollment, NodeSettings settin
     }
 
     private void refuseAnotherMembersAddress() {
-        Set<HostId> members = membership.metadata().members().keySet();
-        if (!addressesAreChosenByHand() || members.contains(membership.self())) {
+        Metadata metadata = membership.metadata();
+        if (!addressesAreChosenByHand() || metadata.members().containsKey(membership.self())) {
             return;
         }
         InetAddress address = ports.network().address();
-        for (HostId member : members) {
+        for (HostId member : metadata.readMembers().stream().map(Member::id).toList()) {
             if (membership
                     .peer(member)
                     .filter(peer -> peer.address().equals(address))

@@ -7,6 +7,7 @@ import dev.ringfort.cluster.identity.StartupException;
 import dev.ringfort.cluster.metadatalog.MetadataFile;
 import dev.ringfort.core.port.Ports;
 import dev.ringfort.core.port.SealedFile;
+import dev.ringfort.storage.store.Store;
 import java.nio.file.Path;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -48,6 +49,12 @@ final class DataFolder {
                     stored.id(),
                     Objects.requireNonNullElse(settings.datacenter(), NodeSettings.DEFAULT_DATACENTER),
                     null);
+        }
+        // Without its data the node would answer reads as if nothing had ever been written.
+        if (!Store.isIn(store(), ports.disk())) {
+            throw new StartupException(
+                    "%s or its commit log is missing, so this member has lost writes that it acknowledged. Restore the folder."
+                            .formatted(store()));
         }
         requireUnchanged("datacenter", stored.datacenter(), settings.datacenter());
         requireUnchanged("rack", enrollment.rack(), settings.rack());

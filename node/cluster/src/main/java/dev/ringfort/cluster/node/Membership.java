@@ -74,7 +74,7 @@ final class Membership implements Cluster {
         this.newestHeard = new Stamp(self, Epoch.NONE);
         var book = new AddressBook(folder.addresses(), self, ports);
         peers = new Peers((before, after) -> listeners.forEach(each -> each.peerChanged(before, after)));
-        switchboard = new Switchboard(cluster, self, ports, settings.mostBacklog(), book::addressOf);
+        switchboard = new Switchboard(cluster, self, ports, settings.callMemory(), book::addressOf);
         local = new LocalMetadata(folder.metadata(), self, location, store, ports.scheduler(), this::metadataChanged);
         exchange = new MetadataExchange(switchboard, local, peers);
         voting = new Voting(folder.votes(), switchboard, local, peers, ports);
@@ -162,7 +162,7 @@ final class Membership implements Cluster {
 
     CompletableFuture<Void> join() {
         LoopCoordinator first = coordinator(ports.scheduler().requestLoops().getFirst());
-        return new Joining(switchboard, location, local, log, first, ports).run();
+        return new Joining(switchboard, location, local, log, first, peers, ports).run();
     }
 
     /** On any thread. */

@@ -26,8 +26,8 @@ public record NodeSettings(
     public static final String DEFAULT_DATACENTER = "datacenter1";
     public static final String DEFAULT_RACK = "rack1";
 
-    /** More than a node's clients can have in flight, so only a replica that really lags has its copies dropped. */
-    long mostBacklog() {
-        return Math.max(64 << 20, storageMemory / 16);
+    /** The heap for calls that peers have not answered: about an eighth of it, which is what clients may fill. */
+    long callMemory() {
+        return Math.clamp(storageMemory / 24, 20 << 20, 512 << 20);
     }
 }

@@ -138,6 +138,52 @@ class ConsistencyTest {
     }
 
     @Test
+    void aSilentRelayDelaysWritesOnlyBriefly() {
+        for (Machine frozen : cluster.machines().subList(3, 6)) {
+            cluster.isolate(List.of(frozen));
+            long start = simulation.nanos();
+
+            simulation.await(coordinator.write(registers.set(1, 10), Consistency.EACH_QUORUM));
+
+            assertThat(Duration.ofNanos(simulation.nanos() - start)).isLessThan(Duration.ofMillis(1100));
+        }
+    }
+
+    @Test
+    void copiesForASilentDatacenterAreDroppedRatherThanHoarded() {
+        Bytes large = Bytes.wrap(new byte[1 << 20]);
+        long before = bytesFromEastToWest();
+        cluster.isolate(cluster.machines().subList(3, 6));
+
+        for (int value = 1; value <= 100; value++) {
+            simulation.await(coordinator.write(registers.set(1, value, large), Consistency.LOCAL_QUORUM));
+            simulation.runFor(Duration.ofMillis(40));
+        }
+
+        assertThat(bytesFromEastToWest() - before).isLessThan(64 << 20);
+    }
+
+    @Test
+    void aJoinInTheOtherDatacenterNeitherSlowsLocalReadsNorDoublesTheCounts() {
+        simulation.await(coordinator.write(registers.set(1, 10), Consistency.ALL));
+        cluster.addMachine("west", "rack1").start();
+        simulation.runUntil(() -> coordinator.cluster().metadata().move() != null);
+        cluster.isolate(cluster.machines().subList(3, 7));
+        assertFails(
+                coordinator.write(registers.set(1, 11), Consistency.EACH_QUORUM),
+                WriteTimeout.class,
+                Consistency.EACH_QUORUM,
+                4,
+                2);
+        long syncs = coordinator.node().store().stats().logSyncs();
+
+        assertThat(Registers.valuesOf(coordinator.readAll(registers.all(), Consistency.LOCAL_QUORUM)))
+                .containsOnlyKeys(1);
+
+        assertThat(coordinator.node().store().stats().logSyncs()).isEqualTo(syncs);
+    }
+
+    @Test
     void aLocalLevelIsUnavailableWhereAKeyspaceHasNoReplicas() {
         var westOnly =
                 new Registers(cluster.createTable(new Replication.ByDatacenter(new TreeMap<>(Map.of("west", 2)))));

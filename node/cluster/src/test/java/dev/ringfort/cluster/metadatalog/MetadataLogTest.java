@@ -12,7 +12,10 @@ import dev.ringfort.cluster.sim.Registers;
 import dev.ringfort.cluster.sim.SimulatedCluster;
 import dev.ringfort.core.port.Futures;
 import dev.ringfort.core.schema.Replication;
+import dev.ringfort.core.schema.Schema;
 import dev.ringfort.core.schema.TableId;
+import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -75,6 +78,25 @@ class MetadataLogTest {
         assertThat(Registers.valueOf(survivor.readAll(registers.get(1), Consistency.ONE)))
                 .isEqualTo(10);
         assertThatThrownBy(() -> cluster.createTable(THREE)).isInstanceOf(MetadataUnavailableException.class);
+    }
+
+    @Test
+    void aChangeThatFindsNothingToDoLooksAgainAtTheNewestVersion() {
+        var cluster = SimulatedCluster.of(1, "east", "east", "east", "east");
+        cluster.awaitVoters();
+        Machine behind = cluster.machine(3);
+        cluster.isolate(List.of(behind));
+        Futures.forget(cluster.machine(0).createTable(new TableId(1), THREE));
+        cluster.simulation()
+                .runUntil(
+                        () -> !cluster.machine(0).cluster().metadata().schema().equals(Schema.EMPTY));
+
+        CompletableFuture<Boolean> dropAll = behind.cluster().changeSchema(_ -> Schema.EMPTY);
+        cluster.simulation().runFor(Duration.ofMillis(10));
+        cluster.network().heal();
+
+        assertThat(cluster.simulation().await(dropAll)).isTrue();
+        assertThat(cluster.machine(0).cluster().metadata().schema()).isEqualTo(Schema.EMPTY);
     }
 
     @Test

@@ -123,6 +123,28 @@ class JoiningTest {
                 .hasSize(ROWS);
     }
 
+    @Test
+    void aNodeThatDiedWhileFillingLosesItsTurnAndStartsOverWhenItReturns() {
+        var cluster = SimulatedCluster.of(1, "east", "east", "east");
+        cluster.awaitVoters();
+        var registers = new Registers(cluster.createTable(new Replication.Simple(1)));
+        fill(cluster, registers);
+        Machine first = cluster.addMachine("east", "rack1");
+        first.start();
+        cluster.simulation()
+                .runUntil(() -> cluster.machine(0).cluster().metadata().move() != null);
+        first.crash();
+
+        cluster.addMachine("east", "rack1").start();
+        cluster.settle();
+        assertThat(cluster.machine(4).cluster().metadata().readMembers()).hasSize(4);
+        first.start();
+        cluster.settle();
+
+        assertThat(Registers.valuesOf(first.readAll(registers.all(), Consistency.ONE)))
+                .hasSize(ROWS);
+    }
+
     @ParameterizedTest
     @ValueSource(longs = {1, 2, 3})
     void aJoinResumesAfterCrashesAtAnyMoment(long seed) {

@@ -73,7 +73,7 @@ class NodeTest {
         var cluster = new SimulatedCluster(1);
         Machine machine = cluster.addMachine("east", "rack1");
 
-        machine.start(List.of("10.9.9.9"));
+        machine.start(List.of(cluster.newAddress().getHostAddress()));
         cluster.simulation().runFor(Duration.ofMinutes(1));
 
         assertThat(machine.node().state()).isEqualTo(Node.State.EMPTY);
@@ -139,6 +139,31 @@ class NodeTest {
         machine.disk().delete(Machine.FOLDER.resolve(file));
 
         assertThatThrownBy(machine::start).isInstanceOf(StartupException.class).hasMessageContaining(file);
+    }
+
+    @Test
+    void aMemberWhoseLogWasDeletedIsRefusedRatherThanServedEmpty() {
+        var cluster = SimulatedCluster.of(1, "east");
+        var registers = new Registers(cluster.createTable(new Replication.Simple(1)));
+        Machine machine = cluster.machine(0);
+        machine.writeLocally(registers.set(1, 10));
+        machine.crash();
+        machine.disk().list(Machine.FOLDER.resolve("store/log")).forEach(machine.disk()::delete);
+
+        assertThatThrownBy(machine::start).isInstanceOf(StartupException.class).hasMessageContaining("commit log");
+    }
+
+    @Test
+    void aDamagedAddressBookIsRebuilt() {
+        var cluster = SimulatedCluster.of(1, "east", "east");
+        Machine machine = cluster.machine(1);
+        machine.crash();
+        machine.disk().open(Machine.FOLDER.resolve("addresses")).truncate(20);
+
+        machine.start();
+        cluster.settle();
+
+        assertThat(machine.sees(cluster.machine(0))).isTrue();
     }
 
     @Test

@@ -57,7 +57,7 @@ public final class Machine {
     }
 
     public void start() {
-        start(founds ? List.of() : List.of(SimulatedCluster.ALL_MACHINES));
+        start(founds ? List.of() : List.of(SimulatedCluster.ALL_MACHINES, SimulatedCluster.NOBODY));
     }
 
     public void start(List<String> seeds) {
@@ -90,7 +90,7 @@ public final class Machine {
     }
 
     public boolean isReady() {
-        return running && node.ready().isDone();
+        return running && node.ready().getNow(null) != null;
     }
 
     public InetAddress address() {

@@ -18,6 +18,9 @@ public final class SimulatedCluster {
     /** A name with the address of every running machine, like a headless Service. */
     static final String ALL_MACHINES = "machines";
 
+    /** A seed that never answers, so that a machine that runs alone is not its own only seed. */
+    static final String NOBODY = "10.9.9.9";
+
     private final Simulation simulation;
     private final SimulatedNetwork network;
     private final List<Machine> machines = new ArrayList<>();

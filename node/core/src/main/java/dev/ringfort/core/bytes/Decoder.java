@@ -79,6 +79,11 @@ public final class Decoder {
         return raw(count());
     }
 
+    /** What {@link Encoder#sized} wrote, without its length. */
+    public Bytes sized() {
+        return raw(i32());
+    }
+
     public Bytes rest() {
         return raw(remaining());
     }

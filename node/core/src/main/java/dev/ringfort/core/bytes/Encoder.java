@@ -129,6 +129,15 @@ public final class Encoder {
         return this;
     }
 
+    /** Writes a length as an {@link #i32}, followed by whatever {@code writer} writes of the value. */
+    @CanIgnoreReturnValue
+    public <T> Encoder sized(T value, BiConsumer<T, Encoder> writer) {
+        int start = i32(0).size;
+        writer.accept(value, this);
+        INT.set(array, start - Integer.BYTES, size - start);
+        return this;
+    }
+
     private void reserve(int more) {
         if (more > array.length - size) {
             array = Arrays.copyOf(array, Math.max(Math.addExact(size, more), array.length * 2));

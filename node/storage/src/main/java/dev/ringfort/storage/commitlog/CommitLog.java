@@ -53,6 +53,18 @@ public final class CommitLog {
         measure();
     }
 
+    /** Whether the folder holds a log, as it always does after {@link #begin}. */
+    public static boolean isIn(Path folder, Disk disk) {
+        return disk.exists(folder) && !SegmentFormat.numbers(disk, folder).isEmpty();
+    }
+
+    /** Makes the first segment of a new log, so that a log that was deleted cannot pass for one never written. */
+    public void begin() {
+        if (end.segment() == 0) {
+            var _ = startSegment();
+        }
+    }
+
     public long syncs() {
         return syncs.get();
     }

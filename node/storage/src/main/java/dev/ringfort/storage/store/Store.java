@@ -78,6 +78,7 @@ public final class Store {
             Recovery.openTables(manifest, tables, sstables, catalog);
             LogPosition end = new Replay(disk, logFolder, this::replay).from(manifest.replayFrom());
             log = new CommitLog(disk, logFolder, end, settings.segmentBytes(), catalog::replayFrom);
+            log.begin();
         } catch (RuntimeException failure) {
             memtables.sealIf((_, _) -> true);
             flusher.abandon();
@@ -98,6 +99,11 @@ public final class Store {
         var store = new Store(settings, disk, scheduler, tables);
         store.flusher.wake();
         return store;
+    }
+
+    /** Whether a store was opened in the folder and its log is still there. Waits for the disk. */
+    public static boolean isIn(Path folder, Disk disk) {
+        return CommitLog.isIn(folder.resolve(Recovery.LOG_FOLDER), disk);
     }
 
     /** New tables can be used on return. The data of tables that are left out is deleted in the background. */
