@@ -32,7 +32,9 @@ import org.slf4j.LoggerFactory;
 final class Threads implements Scheduler {
     private static final Logger LOG = LoggerFactory.getLogger(Threads.class);
 
-    private static final int IO_THREADS = 16;
+    /** Each may hold a large row several times over while it reads, so a small heap affords fewer. */
+    private static final int IO_THREADS = Math.clamp(Runtime.getRuntime().maxMemory() / (32 << 20), 4, 16);
+
     private static final Duration IO_THREAD_IDLE = Duration.ofMinutes(1);
     private static final Duration STOP_TIMEOUT = Duration.ofSeconds(10);
     /** How long tasks may keep a loop from its sockets. Netty's own second would defeat a scan that yields. */
@@ -43,6 +45,7 @@ final class Threads implements Scheduler {
     private final Loop controlLoop;
     private final EventLoop acceptLoop;
     private final ThreadPoolExecutor io;
+    private final Pacer pacer;
     private final List<EventExecutor> executors = new CopyOnWriteArrayList<>();
     private final EventLoopGroup requestGroup;
     private volatile boolean stopped;
@@ -65,6 +68,7 @@ final class Threads implements Scheduler {
                 named("io"),
                 new ThreadPoolExecutor.DiscardPolicy());
         io.allowCoreThreadTimeOut(true);
+        pacer = new Pacer(requestLoops);
     }
 
     @Override
@@ -84,7 +88,7 @@ final class Threads implements Scheduler {
 
     @Override
     public Executor io() {
-        return task -> io.execute(() -> run(task));
+        return task -> io.execute(() -> pacer.run(() -> run(task)));
     }
 
     /** Owns the listening sockets and runs nothing else, so any other thread may wait for a port to open or close. */

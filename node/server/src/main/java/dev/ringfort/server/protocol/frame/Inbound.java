@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * body is a view of them unless it spans reads. For one thread at a time.
  */
 public final class Inbound {
-    /** The longest body of a request, after decompression: a value of 16 MiB and a statement around it. */
+    /** The longest body of a request, after decompression: the 16 MiB of the largest write, and its statement. */
     public static final int LARGEST_REQUEST = 17 << 20;
 
     /** Beyond the protocol's own limit a length is taken for noise, not for a message to pass over. */
