@@ -26,7 +26,7 @@ public record Table(
     public Table {
         columns = columns.stream()
                 .sorted(Comparator.comparing(Column::kind)
-                        .thenComparing(column -> column.isPrimaryKey() ? Bytes.EMPTY : Bytes.utf8(column.name())))
+                        .thenComparing(column -> column.isPrimaryKey() ? Bytes.EMPTY : nameOrder(column.name())))
                 .toList();
         dropped = List.copyOf(dropped);
     }
@@ -42,6 +42,13 @@ public record Table(
                         new Column(Cells.FIRST_USER_COLUMN, "value", Scalar.BLOB, Column.Kind.REGULAR, false)),
                 List.of(),
                 TableOptions.DEFAULTS);
+    }
+
+    /** Cassandra compares a name's first byte as signed, which puts the names that start outside ASCII first. */
+    private static Bytes nameOrder(String name) {
+        byte[] bytes = Bytes.utf8(name).toArray();
+        bytes[0] ^= Byte.MIN_VALUE;
+        return Bytes.wrap(bytes);
     }
 
     public Optional<Column> column(String columnName) {

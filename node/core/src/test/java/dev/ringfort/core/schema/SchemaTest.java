@@ -24,7 +24,7 @@ final class SchemaTest {
             List.of(
                     new Column(
                             8,
-                            "z",
+                            "é",
                             new Type.MapOf(Scalar.TEXT, new Type.ListOf(POINT, true), false),
                             Column.Kind.REGULAR,
                             false),
@@ -60,7 +60,7 @@ final class SchemaTest {
 
     @Test
     void columnsComeInTheOrderOfSelectAndIdsAreNeverReused() {
-        assertThat(TABLE.columns()).extracting(Column::name).containsExactly("k", "y", "a", "s", "b", "z");
+        assertThat(TABLE.columns()).extracting(Column::name).containsExactly("k", "y", "a", "s", "é", "b");
         assertThat(TABLE.nextColumnId()).isEqualTo(15);
     }
 

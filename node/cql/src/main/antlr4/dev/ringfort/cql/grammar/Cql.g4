@@ -112,7 +112,7 @@ operand
 
 element : term (':' term)? ;
 
-part : '.' name | '[' (term | term? '..' term?) ']' ;
+part : '.' name | '[' term? ('..' term?)? ']' ;
 
 constant : STRING | BOOLEAN | UUID | HEX | minus='-'? (INTEGER | FLOAT | NAN | INFINITY | DURATION) ;
 

@@ -40,6 +40,9 @@ public final class SelectCompiler {
         if (select.distinct()) {
             checkDistinct();
         }
+        if (selection.counts() && select.perPartitionLimit() != null) {
+            throw new CqlException.Invalid("count(*) cannot be used with a PER PARTITION LIMIT.");
+        }
         boolean restrictsRows = where.restricts(Column.Kind.CLUSTERING);
         if (restrictsRows && !select.selectors().isEmpty() && selection.reads(Column.Kind.STATIC) && !readsRows()) {
             throw new CqlException.Invalid(

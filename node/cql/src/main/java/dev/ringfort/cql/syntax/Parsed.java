@@ -37,12 +37,48 @@ public record Parsed(Statement statement, int markers) {
         }
     }
 
+    /**
+     * Bounds how far the parser looks ahead for one decision. Only contrived text needs more, and following it would take
+     * far more than linear time and fill the parser's shared cache.
+     */
+    private static final class NearsightedStream extends CommonTokenStream {
+        private static final int FARTHEST = 16;
+        private static final int NOT_LOOKING = Integer.MAX_VALUE;
+
+        private int lookingFrom = NOT_LOOKING;
+
+        NearsightedStream(List<Token> tokens) {
+            super(new ListTokenSource(tokens));
+        }
+
+        @Override
+        public int mark() {
+            lookingFrom = index();
+            return super.mark();
+        }
+
+        @Override
+        public void release(int marker) {
+            lookingFrom = NOT_LOOKING;
+        }
+
+        @Override
+        public void consume() {
+            if (index() - lookingFrom > FARTHEST) {
+                throw SyntaxErrors.at(
+                        get(lookingFrom),
+                        "what follows can be read in more than one way. Leave out parentheses, or quote names that are keywords.");
+            }
+            super.consume();
+        }
+    }
+
     /** Bounds the nesting that needs no brackets, as in a run of minus signs or type hints. */
     private static final class ShallowParser extends CqlParser {
         private static final int RULES_PER_LEVEL = 4;
 
         ShallowParser(List<Token> tokens, PredictionMode mode) {
-            super(new CommonTokenStream(new ListTokenSource(tokens)));
+            super(new NearsightedStream(tokens));
             removeErrorListeners();
             getInterpreter().setPredictionMode(mode);
         }

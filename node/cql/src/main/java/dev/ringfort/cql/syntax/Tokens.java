@@ -5,7 +5,6 @@ import dev.ringfort.cql.api.Limits;
 import dev.ringfort.cql.grammar.CqlLexer;
 import java.util.ArrayList;
 import java.util.List;
-import org.antlr.v4.runtime.CharStreams;
 import org.antlr.v4.runtime.Token;
 
 /** Splits a statement into tokens, and bounds their number and nesting before the parser looks ahead over them. */
@@ -19,13 +18,13 @@ final class Tokens {
                     "The statement has %d characters, and the limit is %d. Bind large values to markers."
                             .formatted(cql.length(), Limits.STATEMENT_LENGTH));
         }
-        var lexer = new CqlLexer(CharStreams.fromString(cql));
+        var lexer = new CqlLexer(new Characters(cql));
         List<Token> tokens = new ArrayList<>();
         int depth = 0;
         Token token;
         do {
             token = lexer.nextToken();
-            refuseStray(token);
+            refuseStray(token, cql);
             depth += depthChange(token);
             if (depth > Limits.NESTING) {
                 throw tooDeep(token);
@@ -53,15 +52,16 @@ final class Tokens {
         };
     }
 
-    private static void refuseStray(Token token) {
+    private static void refuseStray(Token token, String cql) {
         if (token.getType() == CqlLexer.UNCLOSED) {
             throw SyntaxErrors.at(token, "this " + token.getText() + " is never closed.");
         }
         if (token.getType() == CqlLexer.STRAY) {
+            int character = cql.codePointAt(token.getStartIndex());
             throw SyntaxErrors.at(
                     token,
                     "the character %s (U+%04X) cannot stand here. Put text in single quotes and unusual names in double quotes."
-                            .formatted(token.getText(), token.getText().codePointAt(0)));
+                            .formatted(Character.toString(character), character));
         }
     }
 }

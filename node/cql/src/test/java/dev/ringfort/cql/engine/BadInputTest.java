@@ -29,6 +29,21 @@ final class BadInputTest {
                 .hasMessageContaining("nested");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"(v)", "json ", "distinct "})
+    void textThatStaysAmbiguousIsRefusedWithoutBeingFollowed(String start) {
+        assertThatThrownBy(() -> client.run("SELECT " + start + "- ".repeat(40_000) + "1 FROM t"))
+                .isInstanceOf(CqlException.Syntax.class)
+                .hasMessageContaining("more than one way");
+    }
+
+    @Test
+    void textOutsideAsciiIsKeptAsItIs() {
+        assertThat(client.rows("SELECT (text) 'é😀\u007f' AS \"名\", duration_as_blob(2µs) FROM system.local"))
+                .containsExactly("'é😀\u007f' | 0x00008fa0");
+        assertThatThrownBy(() -> client.run("SELECT 😀")).hasMessageContaining("U+1F600");
+    }
+
     @Test
     void deeplyNestedTypesAreRefusedToo() {
         assertThatThrownBy(() ->
