@@ -1,11 +1,11 @@
 package dev.ringfort.server.admin;
 
+import dev.ringfort.admin.Ring;
 import dev.ringfort.cluster.gossip.Peer;
 import dev.ringfort.cluster.identity.HostId;
 import dev.ringfort.cluster.metadata.Member;
 import dev.ringfort.cluster.metadata.Metadata;
 import dev.ringfort.cluster.node.Cluster;
-import dev.ringfort.cluster.ring.Ring;
 import dev.ringfort.core.data.Token;
 import dev.ringfort.core.schema.Replication;
 import io.netty.util.NetUtil;
@@ -24,45 +24,43 @@ final class RingReport {
     private RingReport() {}
 
     /** Given a replication, a member's share is the part of the data so replicated of which it holds a copy. */
-    static dev.ringfort.admin.Ring of(Cluster cluster, Metadata metadata, @Nullable Replication replication) {
+    static Ring of(Cluster cluster, Metadata metadata, @Nullable Replication replication) {
         Collection<Member> members = metadata.members().values();
-        Ring ring = Ring.of(metadata.readMembers().stream().map(Member::asOwner).toList());
-        Map<HostId, Double> shares = replication == null ? tokenShares(ring, metadata) : copies(ring, replication);
-        return new dev.ringfort.admin.Ring(
+        Map<HostId, Double> shares = shares(metadata.readMembers(), replication);
+        return new Ring(
                 metadata.cluster().value(),
                 metadata.clusterName(),
-                new dev.ringfort.admin.Ring.Epoch(
-                        metadata.epoch().generation(), metadata.epoch().number()),
+                new Ring.Epoch(metadata.epoch().generation(), metadata.epoch().number()),
                 members.stream()
                         .map(member -> describe(cluster, member, shares.getOrDefault(member.id(), 0.0)))
                         .toList());
     }
 
-    private static Map<HostId, Double> tokenShares(Ring ring, Metadata metadata) {
-        return metadata.readMembers().stream().collect(Collectors.toMap(Member::id, member -> ring.share(member.id())));
-    }
-
-    private static Map<HostId, Double> copies(Ring ring, Replication replication) {
+    private static Map<HostId, Double> shares(List<Member> members, @Nullable Replication replication) {
+        var ring = dev.ringfort.cluster.ring.Ring.of(
+                members.stream().map(Member::asOwner).toList());
+        if (replication == null) {
+            return members.stream().collect(Collectors.toMap(Member::id, member -> ring.share(member.id())));
+        }
         Map<HostId, Double> shares = new HashMap<>();
         List<Token> tokens = ring.tokens();
-        for (int i = 0; i < tokens.size(); i++) {
-            double previous = i == 0
-                    ? tokens.getLast().value() - TOKEN_SPACE
-                    : (double) tokens.get(i - 1).value();
-            double width = (tokens.get(i).value() - previous) / TOKEN_SPACE;
-            ring.replicas(tokens.get(i), replication).forEach(owner -> shares.merge(owner.id(), width, Double::sum));
+        double previous = tokens.isEmpty() ? 0 : tokens.getLast().value() - TOKEN_SPACE;
+        for (Token token : tokens) {
+            double width = (token.value() - previous) / TOKEN_SPACE;
+            ring.replicas(token, replication).forEach(owner -> shares.merge(owner.id(), width, Double::sum));
+            previous = (double) token.value();
         }
         return shares;
     }
 
-    private static dev.ringfort.admin.Ring.Member describe(Cluster cluster, Member member, double share) {
+    private static Ring.Member describe(Cluster cluster, Member member, double share) {
         Optional<Peer> peer = cluster.peer(member.id());
-        return new dev.ringfort.admin.Ring.Member(
+        return new Ring.Member(
                 member.id().value(),
                 peer.map(known -> NetUtil.toAddressString(known.address())).orElse(null),
                 member.location().datacenter(),
                 member.location().rack(),
-                dev.ringfort.admin.Ring.Member.State.valueOf(member.state().name()),
+                Ring.Member.State.valueOf(member.state().name()),
                 peer.map(Peer::up).orElse(false),
                 cluster.voters().contains(member.id()),
                 member.tokens().size(),

@@ -40,6 +40,9 @@ final class Logs {
         root.setLevel(Level.ERROR);
         // The shell says in its own words what went wrong in the driver.
         context.getLogger("com.datastax").setLevel(Level.OFF);
+        // Netty logs an error when a listener is added to a future just after its loop has stopped.
+        context.getLogger("io.netty.util.concurrent.DefaultPromise.rejectedExecution")
+                .setLevel(Level.OFF);
         return wanted -> {
             Level level = Level.convertAnSLF4JLevel(wanted);
             context.getLogger("dev.ringfort").setLevel(level);

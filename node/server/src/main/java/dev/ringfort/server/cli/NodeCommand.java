@@ -1,6 +1,8 @@
 package dev.ringfort.server.cli;
 
+import dev.ringfort.cluster.identity.StartupException;
 import dev.ringfort.cluster.node.NodeSettings;
+import dev.ringfort.server.dev.Layout;
 import dev.ringfort.server.node.Server;
 import dev.ringfort.server.node.ServerSettings;
 import java.nio.file.Path;
@@ -93,12 +95,17 @@ final class NodeCommand implements Runnable {
     @Override
     public void run() {
         ServerSettings settings = settings();
+        Memory budget = memory();
+        Path folder = settings.node().folder();
+        if (Layout.storedIn(folder).isPresent()) {
+            throw new StartupException(folder + " holds a whole local cluster; start it with ringfort dev --data.");
+        }
         surroundings
                 .logLevel()
                 .accept(sources().find("log-level", logLevel, Parse::logLevel).orElse(Level.INFO));
         CompletableFuture<Void> stop = surroundings.stopSignal().get();
         try (Server server = Server.start(settings)) {
-            memory().log();
+            budget.log();
             CompletableFuture.anyOf(stop, server.joined()).join();
             if (!stop.isDone()) {
                 server.serve();

@@ -1,9 +1,14 @@
 package dev.ringfort.server.node;
 
-import dev.ringfort.admin.Ports;
+import static dev.ringfort.admin.Ports.ADMIN;
+import static dev.ringfort.admin.Ports.CQL;
+import static dev.ringfort.admin.Ports.INTERNODE;
+import static dev.ringfort.admin.Ports.METRICS;
+
 import dev.ringfort.cluster.identity.StartupException;
 import dev.ringfort.cluster.node.Cluster;
 import dev.ringfort.cluster.node.Node;
+import dev.ringfort.core.port.Ports;
 import dev.ringfort.cql.engine.Engine;
 import dev.ringfort.server.admin.AdminRoutes;
 import dev.ringfort.server.http.HttpPort;
@@ -45,12 +50,11 @@ public final class Server implements AutoCloseable {
                 new NodeRuntime(settings.name(), settings.listen(), settings.alsoLoopback(), settings.requestLoops()));
         requireFreePorts(runtime);
         // The probes answer while the store recovers, however long that takes.
-        parts.add(new HttpPort(runtime.sockets().addresses(), Ports.METRICS, monitor::answer));
+        parts.add(new HttpPort(runtime.sockets().addresses(), METRICS, monitor::answer));
         node = Node.start(settings.node(), runtime.ports());
         parts.add(() -> node.close().join());
         monitor.register(new NodeMetrics(node, Release.VERSION));
-        parts.add(new HttpPort(
-                runtime.sockets().addresses(), Ports.ADMIN, new AdminRoutes(node, Release.VERSION)::answer));
+        parts.add(new HttpPort(runtime.sockets().addresses(), ADMIN, new AdminRoutes(node, Release.VERSION)::answer));
     }
 
     /**
@@ -74,9 +78,9 @@ public final class Server implements AutoCloseable {
 
     /** Opens the CQL port, waiting first until the node has {@link #joined}. */
     public void serve() {
-        var ports = runtime.ports();
+        Ports ports = ports();
         Cluster cluster = joined().join();
-        var engine = new Engine(cluster, ports.clock(), ports.random(), Ports.CQL, Release.VERSION);
+        var engine = new Engine(cluster, ports.clock(), ports.random(), CQL, Release.VERSION);
         NativeServer clients = parts.add(new NativeServer(runtime, cluster, engine));
         monitor.register(new ClientMetrics(clients::statistics));
         clients.start();
@@ -89,7 +93,7 @@ public final class Server implements AutoCloseable {
         LOG.info(
                 "Ringfort {} serves CQL on port {} of {}.",
                 Release.VERSION,
-                Ports.CQL,
+                CQL,
                 address().getHostAddress());
         if (!address().isLoopbackAddress()) {
             LOG.warn("There is no authentication or TLS: whoever reaches this address can read and change all data.");
@@ -100,7 +104,7 @@ public final class Server implements AutoCloseable {
         return settings.listen();
     }
 
-    public dev.ringfort.core.port.Ports ports() {
+    public Ports ports() {
         return runtime.ports();
     }
 
@@ -135,8 +139,8 @@ public final class Server implements AutoCloseable {
     private static void requireFreePorts(NodeRuntime runtime) {
         NativeServer.requireFreePort(runtime);
         Sockets sockets = runtime.sockets();
-        sockets.requireFree(Ports.INTERNODE, "other nodes");
-        sockets.requireFree(Ports.ADMIN, "the admin API");
-        sockets.requireFree(Ports.METRICS, "metrics and probes");
+        sockets.requireFree(INTERNODE, "other nodes");
+        sockets.requireFree(ADMIN, "the admin API");
+        sockets.requireFree(METRICS, "metrics and probes");
     }
 }

@@ -42,12 +42,13 @@ final class Grid {
         headed = false;
     }
 
-    void finish() {
+    /** A result is not {@code whole} if the user stopped before its last page. */
+    void finish(boolean whole) {
         if (rowCount == 0) {
             printHeadingIfDue();
         }
         out.println();
-        out.println("(" + rowCount + " rows)");
+        out.println("(" + rowCount + (whole ? " rows)" : " rows; stopped before the end)"));
     }
 
     private void widen(List<String> row) {

@@ -118,17 +118,19 @@ final class Interpreter {
             if (out.checkError()) {
                 throw new ShellException("cannot write to the standard output");
             }
-            if (!page.hasMorePages()) {
-                break;
-            }
-            if (paging && pager != null && !rows.isEmpty()) {
-                if (!pager.wantsMore()) {
-                    break;
-                }
-                grid.repeatHeading();
+            if (!page.hasMorePages() || (!rows.isEmpty() && !goOn(grid))) {
+                grid.finish(!page.hasMorePages());
+                return;
             }
         }
-        grid.finish();
+    }
+
+    private boolean goOn(Grid grid) {
+        if (!paging || pager == null) {
+            return true;
+        }
+        grid.repeatHeading();
+        return pager.wantsMore();
     }
 
     /** The driver decodes a value of no bytes, which is not a null, as one. */

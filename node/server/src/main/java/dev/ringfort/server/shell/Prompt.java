@@ -74,6 +74,9 @@ public final class Prompt {
         } catch (ShellException e) {
             out.println(Printable.of(String.valueOf(e.getMessage())));
             out.flush();
+        } finally {
+            // A Ctrl-C that was meant for these statements must not reach the next prompt.
+            Thread.interrupted();
         }
     }
 

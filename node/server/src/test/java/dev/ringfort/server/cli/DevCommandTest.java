@@ -36,6 +36,7 @@ class DevCommandTest {
 
         ringfort("dev", "--listen", FIRST, "--data", folder, "--datacenters", "east:3")
                 .failsWith(1, "holds a cluster of east:2,west:1, not east:3");
+        ringfort("node", "--listen", FIRST, "--data", folder).failsWith(1, "holds a whole local cluster");
 
         try (Invocation _ = ringfort("dev", "--listen", FIRST, "--data", folder).serving(FIRST)) {
             assertThat(ringfort("shell", "127.0.125.53", "-e", "CONSISTENCY ALL; SELECT * FROM app.t")

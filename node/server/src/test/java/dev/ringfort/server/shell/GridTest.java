@@ -16,7 +16,7 @@ class GridTest {
         grid.print(List.of(List.of("1", "東京都")));
         grid.print(List.of(List.of("2", "Oslo")));
         grid.print(List.of(List.of("300", "Bern")));
-        grid.finish();
+        grid.finish(true);
 
         assertThat(text.toString()).isEqualTo("""
 

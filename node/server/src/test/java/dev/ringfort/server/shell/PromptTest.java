@@ -43,7 +43,13 @@ class PromptTest {
 
         assertThat(screen.toString(UTF_8))
                 .containsSubsequence(
-                        "ringfort:app> ", "InvalidRequest", " a!!\\\\b\n", "more", " second\n", "more", "(2 rows)");
+                        "ringfort:app> ",
+                        "InvalidRequest",
+                        " a!!\\\\b\n",
+                        "more",
+                        " second\n",
+                        "more",
+                        "(2 rows; stopped before the end)");
         assertThat(history).content().contains("replication =\\n  {'class'", "SELECT c FROM t;");
     }
 }
