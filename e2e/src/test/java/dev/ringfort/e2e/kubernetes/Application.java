@@ -27,7 +27,7 @@ import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** A user's program in one datacenter: the Apache Java driver, keeping sales in the keyspace {@code app}. */
 final class Application implements AutoCloseable {
@@ -70,14 +70,20 @@ final class Application implements AutoCloseable {
 
     /** Writes new sales, all of which must be acknowledged. */
     List<Sale> write(int count, ConsistencyLevel level) {
-        return IntStream.range(0, count)
-                .mapToObj(_ -> {
-                    Sale sale = ledger.newSale();
-                    execute(insert(sale, level));
-                    ledger.acknowledged(sale, level);
-                    return sale;
-                })
-                .toList();
+        return Stream.generate(() -> write(level)).limit(count).toList();
+    }
+
+    void writeUntilFailure(ConsistencyLevel level) {
+        while (true) {
+            write(level);
+        }
+    }
+
+    private Sale write(ConsistencyLevel level) {
+        Sale sale = ledger.newSale();
+        execute(insert(sale, level));
+        ledger.acknowledged(sale, level);
+        return sale;
     }
 
     void assertReads(List<Sale> sales, ConsistencyLevel level) {

@@ -164,7 +164,7 @@ class TwoDatacentersIT {
 
         try (var east = connect(EAST)) {
             int enough = ledger.acknowledgedSales().size() + ROWS;
-            var writer = CompletableFuture.runAsync(() -> east.write(Integer.MAX_VALUE, LOCAL_QUORUM));
+            var writer = CompletableFuture.runAsync(() -> east.writeUntilFailure(LOCAL_QUORUM));
             await("writes are under way")
                     .until(() -> writer.isDone() || ledger.acknowledgedSales().size() >= enough);
             assertThat(writer).isNotDone();
