@@ -24,13 +24,15 @@ record Faults(KubernetesClient client) {
 
     /** Deletes the pod as {@code kubectl delete} does, with SIGTERM, and returns once it is gone. */
     void stop(Pod pod) {
-        remove(List.of(pod));
+        client.resource(pod).delete();
+        awaitGone(pod);
     }
 
     /** Sends SIGKILL to all the processes first, and then deletes their pods so that they lose their addresses. */
     void kill(List<Pod> pods) {
         pods.stream().map(PodProcess::of).toList().parallelStream().forEach(PodProcess::sigkill);
-        remove(pods);
+        pods.forEach(pod -> client.resource(pod).withGracePeriod(0).delete());
+        pods.forEach(this::awaitGone);
     }
 
     /** Silently drops every packet between the two groups. Clients, probes and the operator still reach both. */
@@ -53,17 +55,12 @@ record Faults(KubernetesClient client) {
                 """.formatted(addresses)));
     }
 
-    private void remove(List<Pod> pods) {
-        pods.forEach(pod -> client.resource(pod).delete());
-        for (Pod pod : pods) {
-            await(pod.getMetadata().getName() + " is gone").until(() -> {
-                Pod current = client.resource(pod).get();
-                return current == null
-                        || !current.getMetadata()
-                                .getUid()
-                                .equals(pod.getMetadata().getUid());
-            });
-        }
+    private void awaitGone(Pod pod) {
+        await(pod.getMetadata().getName() + " is gone").until(() -> {
+            Pod current = client.resource(pod).get();
+            return current == null
+                    || !current.getMetadata().getUid().equals(pod.getMetadata().getUid());
+        });
     }
 
     private void setUnschedulable(boolean unschedulable) {
