@@ -22,7 +22,7 @@ import dev.ringfort.cql.plan.Compilation;
 import dev.ringfort.cql.plan.Context;
 import dev.ringfort.cql.plan.Execution;
 import dev.ringfort.cql.plan.Plan;
-import dev.ringfort.cql.syntax.Statement;
+import dev.ringfort.cql.syntax.Definition;
 import dev.ringfort.cql.syntax.Unsupported;
 import java.util.List;
 import java.util.Optional;
@@ -38,12 +38,12 @@ import java.util.regex.Pattern;
 public record DefinitionPlan(SchemaChange change, BiFunction<Metadata, TableId, Schema> edit) implements Plan {
     private static final Pattern PLAIN_NAME = Pattern.compile("\\w+");
 
-    public static Plan compile(Statement.Definition statement, Compilation compilation) {
+    public static Plan compile(Definition statement, Compilation compilation) {
         return switch (statement) {
-            case Statement.CreateKeyspace create -> createKeyspace(create);
-            case Statement.DropKeyspace drop -> dropKeyspace(drop);
-            case Statement.CreateTable create -> createTable(create, compilation.keyspaceOf(create.name()));
-            case Statement.DropTable drop -> dropTable(drop, compilation.keyspaceOf(drop.name()));
+            case Definition.CreateKeyspace create -> createKeyspace(create);
+            case Definition.DropKeyspace drop -> dropKeyspace(drop);
+            case Definition.CreateTable create -> createTable(create, compilation.keyspaceOf(create.name()));
+            case Definition.DropTable drop -> dropTable(drop, compilation.keyspaceOf(drop.name()));
         };
     }
 
@@ -58,7 +58,7 @@ public record DefinitionPlan(SchemaChange change, BiFunction<Metadata, TableId, 
         }
     }
 
-    private static Plan createKeyspace(Statement.CreateKeyspace create) {
+    private static Plan createKeyspace(Definition.CreateKeyspace create) {
         String name = create.name();
         requireKeyspaceName(name);
         KeyspaceOptions options = KeyspaceOptions.of(create.properties());
@@ -76,7 +76,7 @@ public record DefinitionPlan(SchemaChange change, BiFunction<Metadata, TableId, 
                 });
     }
 
-    private static Plan dropKeyspace(Statement.DropKeyspace drop) {
+    private static Plan dropKeyspace(Definition.DropKeyspace drop) {
         String name = drop.name();
         Catalog.requireModifiable(name);
         return new DefinitionPlan(
@@ -95,7 +95,7 @@ public record DefinitionPlan(SchemaChange change, BiFunction<Metadata, TableId, 
                 });
     }
 
-    private static Plan createTable(Statement.CreateTable create, String keyspaceName) {
+    private static Plan createTable(Definition.CreateTable create, String keyspaceName) {
         String name = create.name().table();
         Catalog.requireModifiable(keyspaceName);
         if (!isPlainName(name, Limits.TABLE_NAME_LENGTH)) {
@@ -121,7 +121,7 @@ public record DefinitionPlan(SchemaChange change, BiFunction<Metadata, TableId, 
                 });
     }
 
-    private static Plan dropTable(Statement.DropTable drop, String keyspaceName) {
+    private static Plan dropTable(Definition.DropTable drop, String keyspaceName) {
         String name = drop.name().table();
         Catalog.requireModifiable(keyspaceName);
         return new DefinitionPlan(

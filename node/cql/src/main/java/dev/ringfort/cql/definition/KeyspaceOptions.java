@@ -2,7 +2,7 @@ package dev.ringfort.cql.definition;
 
 import dev.ringfort.core.schema.Replication;
 import dev.ringfort.cql.api.CqlException;
-import dev.ringfort.cql.syntax.Statement;
+import dev.ringfort.cql.syntax.Definition;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
@@ -24,7 +24,7 @@ public record KeyspaceOptions(boolean byDatacenter, SortedMap<String, Integer> f
     /** What {@code system_schema} shows for a keyspace that each node has for itself. */
     public static final Map<String, String> LOCAL = Map.of("class", PACKAGE + "LocalStrategy");
 
-    static KeyspaceOptions of(Statement.Properties properties) {
+    static KeyspaceOptions of(Definition.Properties properties) {
         OptionValues.requireKnown(properties, List.of("durable_writes"), List.of("replication"));
         SortedMap<String, String> replication = properties.maps().get("replication");
         if (replication == null) {

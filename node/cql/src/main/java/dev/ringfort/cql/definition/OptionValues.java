@@ -1,7 +1,7 @@
 package dev.ringfort.cql.definition;
 
 import dev.ringfort.cql.api.CqlException;
-import dev.ringfort.cql.syntax.Statement;
+import dev.ringfort.cql.syntax.Definition;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 final class OptionValues {
     private OptionValues() {}
 
-    static void requireKnown(Statement.Properties given, List<String> values, List<String> maps) {
+    static void requireKnown(Definition.Properties given, List<String> values, List<String> maps) {
         given.values().keySet().forEach(name -> requireAmong(name, values, maps, "a map"));
         given.maps().keySet().forEach(name -> requireAmong(name, maps, values, "one value, not a map"));
     }

@@ -4,8 +4,9 @@ import dev.ringfort.core.data.Cells;
 import dev.ringfort.core.schema.Column;
 import dev.ringfort.core.type.Scalar;
 import dev.ringfort.cql.api.CqlException;
+import dev.ringfort.cql.syntax.Definition;
+import dev.ringfort.cql.syntax.Definition.ColumnDefinition;
 import dev.ringfort.cql.syntax.Statement;
-import dev.ringfort.cql.syntax.Statement.ColumnDefinition;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -20,17 +21,17 @@ public final class TableColumns {
 
     private TableColumns() {}
 
-    public static List<Column> of(Statement.CreateTable create) {
+    public static List<Column> of(Definition.CreateTable create) {
         return new TableColumns().place(create);
     }
 
-    private List<Column> place(Statement.CreateTable create) {
+    private List<Column> place(Definition.CreateTable create) {
         for (ColumnDefinition column : create.columns()) {
             if (unplaced.put(column.name(), column) != null) {
                 throw new CqlException.Invalid("The column " + column.name() + " is defined twice.");
             }
         }
-        Statement.PrimaryKey key = primaryKey(create);
+        Definition.PrimaryKey key = primaryKey(create);
         List<Statement.Ordering> order = create.clusteringOrder();
         if (!order.stream()
                 .map(Statement.Ordering::column)
@@ -57,13 +58,13 @@ public final class TableColumns {
         return columns;
     }
 
-    private static Statement.PrimaryKey primaryKey(Statement.CreateTable create) {
+    private static Definition.PrimaryKey primaryKey(Definition.CreateTable create) {
         if (create.primaryKeys().size() != 1) {
             throw new CqlException.Invalid(
                     "A table needs exactly one PRIMARY KEY, and this has %d. For a key of several columns, write PRIMARY KEY (a, b)."
                             .formatted(create.primaryKeys().size()));
         }
-        Statement.PrimaryKey key = create.primaryKeys().getFirst();
+        Definition.PrimaryKey key = create.primaryKeys().getFirst();
         if (key.partition().size() + key.clustering().size() > MOST_KEY_COLUMNS) {
             throw new CqlException.Invalid("A PRIMARY KEY may have " + MOST_KEY_COLUMNS + " columns at most.");
         }

@@ -8,7 +8,7 @@ import dev.ringfort.core.type.Numbers;
 import dev.ringfort.core.type.Scalar;
 import dev.ringfort.cql.api.CqlException;
 import dev.ringfort.cql.api.Limits;
-import dev.ringfort.cql.syntax.Statement;
+import dev.ringfort.cql.syntax.Definition;
 import dev.ringfort.cql.syntax.Unsupported;
 import java.util.Locale;
 import java.util.Map;
@@ -73,7 +73,7 @@ public enum TableOption {
     }
 
     /** Checks all the options of a table, and gives them in the form in which they are stored and shown. */
-    static TableOptions validate(Statement.Properties given) {
+    static TableOptions validate(Definition.Properties given) {
         if (given.values().containsKey("id")) {
             throw Unsupported.feature("choosing a table's id, since an id is never used twice");
         }

@@ -12,7 +12,10 @@ import dev.ringfort.cql.plan.Execution;
 import dev.ringfort.cql.plan.Markers;
 import dev.ringfort.cql.plan.Plan;
 import dev.ringfort.cql.read.SelectCompiler;
+import dev.ringfort.cql.syntax.Definition;
+import dev.ringfort.cql.syntax.Modification;
 import dev.ringfort.cql.syntax.Parsed;
+import dev.ringfort.cql.syntax.Select;
 import dev.ringfort.cql.syntax.Statement;
 import dev.ringfort.cql.write.WriteCompiler;
 import java.util.List;
@@ -42,10 +45,10 @@ final class Compiled {
         Parsed parsed = Parsed.of(cql);
         var compilation = new Compilation(catalog, keyspace, parsed.markers());
         plan = switch (parsed.statement()) {
-            case Statement.Select select -> SelectCompiler.compile(select, compilation);
-            case Statement.Modification modification -> WriteCompiler.compile(modification, compilation);
-            case Statement.Batch batch -> WriteCompiler.compile(batch, compilation);
-            case Statement.Definition definition -> DefinitionPlan.compile(definition, compilation);
+            case Select select -> SelectCompiler.compile(select, compilation);
+            case Modification modification -> WriteCompiler.compile(modification, compilation);
+            case Modification.Batch batch -> WriteCompiler.compile(batch, compilation);
+            case Definition definition -> DefinitionPlan.compile(definition, compilation);
             case Statement.Use use -> new UseKeyspace(use.keyspace());
         };
         markers = compilation.markers();

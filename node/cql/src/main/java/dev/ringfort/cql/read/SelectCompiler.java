@@ -9,25 +9,26 @@ import dev.ringfort.cql.layout.Layout;
 import dev.ringfort.cql.plan.Compilation;
 import dev.ringfort.cql.plan.Plan;
 import dev.ringfort.cql.plan.Target;
+import dev.ringfort.cql.syntax.Select;
 import dev.ringfort.cql.syntax.Statement;
 import dev.ringfort.cql.where.Where;
 import java.util.List;
 
 /** Checks a SELECT against its table, and makes its plan. */
 public final class SelectCompiler {
-    private final Statement.Select select;
+    private final Select select;
     private final Layout layout;
     private final Selection selection;
     private final Where where;
 
-    private SelectCompiler(Statement.Select select, Expressions expressions) {
+    private SelectCompiler(Select select, Expressions expressions) {
         this.select = select;
         layout = expressions.layout();
         selection = Selection.compile(select.selectors(), expressions);
         where = new Where(select.where(), expressions);
     }
 
-    public static Plan compile(Statement.Select select, Compilation compilation) {
+    public static Plan compile(Select select, Compilation compilation) {
         Target target = compilation.target(select.table());
         var expressions = new Expressions(compilation, target.layout());
         return new SelectCompiler(select, expressions).plan(target, expressions);

@@ -15,7 +15,7 @@ import dev.ringfort.cql.expression.Expression;
 import dev.ringfort.cql.expression.Expressions;
 import dev.ringfort.cql.layout.CurrentRow;
 import dev.ringfort.cql.plan.Execution;
-import dev.ringfort.cql.syntax.Statement;
+import dev.ringfort.cql.syntax.Select;
 import dev.ringfort.cql.syntax.Term;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,16 +30,16 @@ import org.jspecify.annotations.Nullable;
  */
 record Selection(
         ResultMetadata metadata, List<@Nullable Expression> expressions, List<Column> columns, boolean counts) {
-    static Selection compile(List<Statement.Selector> given, Expressions compiler) {
+    static Selection compile(List<Select.Selector> given, Expressions compiler) {
         Table table = compiler.layout().table();
-        List<Statement.Selector> selectors = !given.isEmpty()
+        List<Select.Selector> selectors = !given.isEmpty()
                 ? given
                 : table.columns().stream()
-                        .map(column -> new Statement.Selector(new Term.ColumnName(column.name()), null))
+                        .map(column -> new Select.Selector(new Term.ColumnName(column.name()), null))
                         .toList();
         List<ColumnSpec> specs = new ArrayList<>();
         List<@Nullable Expression> expressions = new ArrayList<>();
-        for (Statement.Selector selector : selectors) {
+        for (Select.Selector selector : selectors) {
             Expression expression =
                     selector.term() instanceof Term.RowCount ? null : compiler.selector(selector.term());
             String name = selector.alias() != null

@@ -1,9 +1,9 @@
 package dev.ringfort.cql.syntax;
 
 import dev.ringfort.cql.grammar.CqlParser;
-import dev.ringfort.cql.syntax.Statement.ColumnDefinition;
+import dev.ringfort.cql.syntax.Definition.ColumnDefinition;
+import dev.ringfort.cql.syntax.Definition.PrimaryKey;
 import dev.ringfort.cql.syntax.Statement.Ordering;
-import dev.ringfort.cql.syntax.Statement.PrimaryKey;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SortedMap;
@@ -13,20 +13,20 @@ import java.util.TreeMap;
 final class DefinitionReader {
     private DefinitionReader() {}
 
-    static Statement.Definition read(CqlParser.StatementContext statement) {
+    static Definition read(CqlParser.StatementContext statement) {
         return switch (statement.getChild(0)) {
             case CqlParser.CreateKeyspaceContext create ->
-                new Statement.CreateKeyspace(
+                new Definition.CreateKeyspace(
                         Names.of(create.name()), create.IF() != null, properties(create.property()));
             case CqlParser.DropKeyspaceContext drop ->
-                new Statement.DropKeyspace(Names.of(drop.name()), drop.IF() != null);
+                new Definition.DropKeyspace(Names.of(drop.name()), drop.IF() != null);
             case CqlParser.DropTableContext drop ->
-                new Statement.DropTable(Names.table(drop.tableName()), drop.IF() != null);
+                new Definition.DropTable(Names.table(drop.tableName()), drop.IF() != null);
             default -> createTable(statement.createTable());
         };
     }
 
-    private static Statement.CreateTable createTable(CqlParser.CreateTableContext create) {
+    private static Definition.CreateTable createTable(CqlParser.CreateTableContext create) {
         List<ColumnDefinition> columns = new ArrayList<>();
         List<PrimaryKey> keys = new ArrayList<>();
         for (CqlParser.TableElementContext element : create.tableElement()) {
@@ -56,7 +56,7 @@ final class DefinitionReader {
             option.clusteringOrder()
                     .forEach(column -> order.add(new Ordering(Names.of(column.name()), column.DESC() != null)));
         }
-        return new Statement.CreateTable(
+        return new Definition.CreateTable(
                 Names.table(create.tableName()), create.IF() != null, columns, keys, order, properties(properties));
     }
 
@@ -66,7 +66,7 @@ final class DefinitionReader {
                 key.clustering == null ? List.of() : Names.of(key.clustering));
     }
 
-    private static Statement.Properties properties(List<CqlParser.PropertyContext> properties) {
+    private static Definition.Properties properties(List<CqlParser.PropertyContext> properties) {
         SortedMap<String, String> values = new TreeMap<>();
         SortedMap<String, SortedMap<String, String>> maps = new TreeMap<>();
         for (CqlParser.PropertyContext property : properties) {
@@ -82,7 +82,7 @@ final class DefinitionReader {
                 maps.put(name, map(property.entry()));
             }
         }
-        return new Statement.Properties(values, maps);
+        return new Definition.Properties(values, maps);
     }
 
     private static SortedMap<String, String> map(List<CqlParser.EntryContext> entries) {

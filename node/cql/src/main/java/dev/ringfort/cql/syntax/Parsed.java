@@ -19,8 +19,18 @@ public record Parsed(Statement statement, int markers) {
         List<Token> tokens = Tokens.of(cql);
         Unsupported.refuseStatement(tokens);
         var terms = new TermReader();
-        Statement statement = new StatementReader(terms).read(parse(tokens).statement());
+        Statement statement = read(parse(tokens).statement(), terms);
         return new Parsed(statement, terms.markers());
+    }
+
+    private static Statement read(CqlParser.StatementContext statement, TermReader terms) {
+        return switch (statement.getChild(0)) {
+            case CqlParser.SelectContext select -> new SelectReader(terms).select(select);
+            case CqlParser.ModificationContext write -> new ModificationReader(terms).modification(write);
+            case CqlParser.BatchContext batch -> new ModificationReader(terms).batch(batch);
+            case CqlParser.UseContext use -> new Statement.Use(Names.of(use.name()));
+            default -> DefinitionReader.read(statement);
+        };
     }
 
     /** The fast mode is right whenever it succeeds; the full one has the last word, and explains errors. */

@@ -44,6 +44,11 @@ final class TermReader {
                 : new Constant(Constant.Kind.INTEGER, quantity.getText());
     }
 
+    @Nullable
+    Term optionalQuantity(CqlParser.@Nullable QuantityContext quantity) {
+        return quantity == null ? null : quantity(quantity);
+    }
+
     Term marker(CqlParser.MarkerContext marker) {
         if (markers == Limits.MARKERS) {
             throw new CqlException.Invalid("A statement may have " + Limits.MARKERS + " bind markers at most.");

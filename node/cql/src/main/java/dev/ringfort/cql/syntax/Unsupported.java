@@ -14,6 +14,12 @@ public final class Unsupported {
         return new CqlException.Invalid("Ringfort does not support " + name + ".");
     }
 
+    static void ifPresent(@Nullable Object clause, String feature) {
+        if (clause != null) {
+            throw feature(feature);
+        }
+    }
+
     /** Knows the statements that have no grammar here by their first words. */
     static void refuseStatement(List<Token> tokens) {
         String verb = word(tokens, 0);

@@ -16,8 +16,8 @@ import dev.ringfort.cql.definition.KeyspaceOptions;
 import dev.ringfort.cql.definition.TableColumns;
 import dev.ringfort.cql.layout.Layout;
 import dev.ringfort.cql.plan.Target;
+import dev.ringfort.cql.syntax.Definition;
 import dev.ringfort.cql.syntax.Parsed;
-import dev.ringfort.cql.syntax.Statement;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -71,7 +71,7 @@ public final class SystemTables {
     }
 
     private static Table define(String cql) {
-        var create = (Statement.CreateTable) Parsed.of(cql).statement();
+        var create = (Definition.CreateTable) Parsed.of(cql).statement();
         String keyspace = requireNonNull(create.name().keyspace());
         var id = new TableId(
                 Murmur3.hash(Bytes.utf8(keyspace + "." + create.name().table())));

@@ -6,12 +6,12 @@ import dev.ringfort.cql.api.Limits;
 import dev.ringfort.cql.expression.Expression;
 import dev.ringfort.cql.expression.Expressions;
 import dev.ringfort.cql.plan.Execution;
-import dev.ringfort.cql.syntax.Statement;
+import dev.ringfort.cql.syntax.Modification;
 import org.jspecify.annotations.Nullable;
 
 /** The compiled USING clause of a write. */
 record Attributes(@Nullable Expression ttl, @Nullable Expression timestamp) {
-    static Attributes compile(Statement.Using using, Expressions expressions) {
+    static Attributes compile(Modification.Using using, Expressions expressions) {
         return new Attributes(
                 expressions.optional(using.ttl(), Scalar.INT, "[ttl]"),
                 expressions.optional(using.timestamp(), Scalar.BIGINT, "[timestamp]"));

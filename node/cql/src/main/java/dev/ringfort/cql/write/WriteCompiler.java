@@ -8,9 +8,10 @@ import dev.ringfort.cql.expression.Expressions;
 import dev.ringfort.cql.layout.Layout;
 import dev.ringfort.cql.plan.Catalog;
 import dev.ringfort.cql.plan.Compilation;
+import dev.ringfort.cql.syntax.Modification;
+import dev.ringfort.cql.syntax.Modification.Assignment;
 import dev.ringfort.cql.syntax.Relation;
 import dev.ringfort.cql.syntax.Statement;
-import dev.ringfort.cql.syntax.Statement.Assignment;
 import dev.ringfort.cql.syntax.Term;
 import dev.ringfort.cql.where.Where;
 import java.util.ArrayList;
@@ -31,16 +32,16 @@ public final class WriteCompiler {
         expressions = new Expressions(compilation, layout);
     }
 
-    public static Writing compile(Statement.Modification statement, Compilation compilation) {
+    public static Writing compile(Modification statement, Compilation compilation) {
         return new WriteCompiler(statement.table(), compilation).plan(statement);
     }
 
-    public static Writing compile(Statement.Batch batch, Compilation compilation) {
+    public static Writing compile(Modification.Batch batch, Compilation compilation) {
         if (batch.using().ttl() != null) {
             throw new CqlException.Invalid("A batch cannot have a TTL. Give it to each statement.");
         }
         List<WritePlan> plans = new ArrayList<>();
-        for (Statement.Modification statement : batch.statements()) {
+        for (Modification statement : batch.statements()) {
             if (batch.using().timestamp() != null && statement.using().timestamp() != null) {
                 throw new CqlException.Invalid("Give a TIMESTAMP to the batch or to its statements, not to both.");
             }
@@ -57,15 +58,15 @@ public final class WriteCompiler {
         return new BatchPlan(plans, attributes);
     }
 
-    private WritePlan plan(Statement.Modification statement) {
+    private WritePlan plan(Modification statement) {
         return switch (statement) {
-            case Statement.Insert insert -> insert(insert);
-            case Statement.Update update -> assigning(update, where(update.where()), update.assignments());
-            case Statement.Delete delete -> delete(delete);
+            case Modification.Insert insert -> insert(insert);
+            case Modification.Update update -> assigning(update, where(update.where()), update.assignments());
+            case Modification.Delete delete -> delete(delete);
         };
     }
 
-    private WritePlan plan(Statement.Modification statement, Where where, Effect effect) {
+    private WritePlan plan(Modification statement, Where where, Effect effect) {
         Table table = layout.table();
         return new WritePlan(
                 table,
@@ -75,7 +76,7 @@ public final class WriteCompiler {
                 table.options().defaultTtl());
     }
 
-    private WritePlan insert(Statement.Insert insert) {
+    private WritePlan insert(Modification.Insert insert) {
         List<Relation> key = new ArrayList<>();
         List<Assignment> cells = new ArrayList<>();
         Set<String> seen = new HashSet<>();
@@ -93,7 +94,7 @@ public final class WriteCompiler {
         return assigning(insert, where(key), cells);
     }
 
-    private WritePlan delete(Statement.Delete delete) {
+    private WritePlan delete(Modification.Delete delete) {
         Where where = where(delete.where());
         if (!delete.columns().isEmpty()) {
             return assigning(
@@ -114,7 +115,7 @@ public final class WriteCompiler {
         return plan(delete, where, where.namesRows() ? new Effect.DeleteRows(layout) : new Effect.DeleteSlices());
     }
 
-    private WritePlan assigning(Statement.Modification statement, Where where, List<Assignment> assignments) {
+    private WritePlan assigning(Modification statement, Where where, List<Assignment> assignments) {
         Map<Column, Expression> values = new LinkedHashMap<>();
         for (Assignment assignment : assignments) {
             Column column = layout.column(assignment.column());
@@ -125,7 +126,7 @@ public final class WriteCompiler {
             }
             values.put(column, expressions.value(assignment.value(), column.type(), column.name()));
         }
-        boolean inserts = statement instanceof Statement.Insert;
+        boolean inserts = statement instanceof Modification.Insert;
         var statics = new Assignments(values, Column.Kind.STATIC, false);
         var regular = new Assignments(values, Column.Kind.REGULAR, inserts);
         if (regular.isEmpty() && !statics.isEmpty()) {

@@ -1,0 +1,18 @@
+package dev.ringfort.cql.syntax;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A SELECT, which has no selectors if it asks for {@code *}. */
+public record Select(
+        boolean distinct,
+        List<Selector> selectors,
+        TableName table,
+        List<Relation> where,
+        List<Ordering> orderBy,
+        @Nullable Term perPartitionLimit,
+        @Nullable Term limit,
+        boolean allowFiltering)
+        implements Statement {
+    public record Selector(Term term, @Nullable String alias) {}
+}
