@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param timestamp for writes that name none, in microseconds, or {@link #ABSENT} for the server's clock
  * @param keyspace overrides the session's keyspace for this request
  * @param nowInSeconds overrides the server's clock for expiry, or {@link #ABSENT}
+ * @param warnings where the request's warnings go
  */
 public record Options(
         Level consistency,
@@ -20,14 +21,29 @@ public record Options(
         Level serialConsistency,
         long timestamp,
         @Nullable String keyspace,
-        long nowInSeconds) {
+        long nowInSeconds,
+        Warnings warnings) {
     public static final long ABSENT = Long.MIN_VALUE;
 
     public static Options of(Level consistency, Values values) {
-        return new Options(consistency, values, 0, null, Level.SERIAL, ABSENT, null, ABSENT);
+        return new Options(consistency, values, 0, null, Level.SERIAL, ABSENT, null, ABSENT, Warnings.IGNORED);
     }
 
     public Options paged(int rows, @Nullable Bytes state) {
-        return new Options(consistency, values, rows, state, serialConsistency, timestamp, keyspace, nowInSeconds);
+        return new Options(
+                consistency, values, rows, state, serialConsistency, timestamp, keyspace, nowInSeconds, warnings);
+    }
+
+    public Options warningTo(Warnings listener) {
+        return new Options(
+                consistency,
+                values,
+                pageSize,
+                pagingState,
+                serialConsistency,
+                timestamp,
+                keyspace,
+                nowInSeconds,
+                listener);
     }
 }

@@ -40,6 +40,8 @@ public final class Engine {
     /** A session for a connection that lives on one of the request loops. */
     public Session newSession(Loop loop) {
         return new ClientSession(
-                new Context(cluster, cluster.coordinator(loop), loop, clock, timestamps, random), system, prepared);
+                new Context(cluster, cluster.coordinator(loop), loop, clock, timestamps, random, null),
+                system,
+                prepared);
     }
 }

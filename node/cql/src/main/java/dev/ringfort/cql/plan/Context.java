@@ -4,13 +4,20 @@ import dev.ringfort.cluster.coordination.Coordinator;
 import dev.ringfort.cluster.node.Cluster;
 import dev.ringfort.core.port.Clock;
 import dev.ringfort.core.port.Loop;
+import dev.ringfort.cql.tracing.Tracer;
 import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
 
-/** The node as the plans on one request loop see it. */
+/**
+ * The node as the plans on one request loop see it.
+ *
+ * @param tracer null, except in a context that was made for one traced request
+ */
 public record Context(
         Cluster cluster,
         Coordinator coordinator,
         Loop loop,
         Clock clock,
         Timestamps timestamps,
-        RandomGenerator random) {}
+        RandomGenerator random,
+        @Nullable Tracer tracer) {}

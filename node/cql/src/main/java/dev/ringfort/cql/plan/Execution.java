@@ -9,6 +9,7 @@ import dev.ringfort.cql.api.Level;
 import dev.ringfort.cql.api.Options;
 import dev.ringfort.cql.api.Values;
 import dev.ringfort.cql.syntax.Unsupported;
+import dev.ringfort.cql.tracing.Tracer;
 import java.net.InetAddress;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +29,25 @@ public record Execution(Context context, Options options, Values values, long no
     /** For another statement of the same batch. */
     public Execution with(Values others) {
         return new Execution(context, options, others, now);
+    }
+
+    /** Sends a warning with the answer. The same text is sent once, however often it is given. */
+    public void warn(String warning) {
+        options.warnings().warn(warning);
+        trace(warning);
+    }
+
+    /** Whether the client asked for a trace. Ask before building the text for {@link #trace}. */
+    public boolean isTraced() {
+        return context.tracer() != null;
+    }
+
+    /** Adds a step to the request's trace, if it has one. */
+    public void trace(String activity) {
+        Tracer tracer = context.tracer();
+        if (tracer != null) {
+            tracer.note(activity);
+        }
     }
 
     public Consistency readConsistency() {

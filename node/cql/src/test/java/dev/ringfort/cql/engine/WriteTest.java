@@ -17,6 +17,7 @@ import dev.ringfort.cql.api.Limits;
 import dev.ringfort.cql.api.Options;
 import dev.ringfort.cql.api.Result;
 import dev.ringfort.cql.api.Values;
+import dev.ringfort.cql.api.Warnings;
 import java.net.InetAddress;
 import java.util.List;
 import java.util.Map;
@@ -78,7 +79,8 @@ final class WriteTest {
     @Test
     void theClientMayGiveTheTimestampTheKeyspaceAndThePresent() {
         client.run("USE system");
-        Function<Long, Options> at = now -> new Options(Level.ONE, Values.NONE, 0, null, Level.SERIAL, 42, "ks", now);
+        Function<Long, Options> at =
+                now -> new Options(Level.ONE, Values.NONE, 0, null, Level.SERIAL, 42, "ks", now, Warnings.IGNORED);
         client.run("INSERT INTO t (k, c, v) VALUES (1, 1, 0x) USING TTL 10", at.apply(1000L));
         assertThat(Shown.rows((Result.Rows) client.run("SELECT writetime(v), ttl(v) FROM t", at.apply(1003L))))
                 .containsExactly("42 | 7");

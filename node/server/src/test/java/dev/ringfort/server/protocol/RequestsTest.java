@@ -1,5 +1,6 @@
 package dev.ringfort.server.protocol;
 
+import dev.ringfort.cql.api.Warnings;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -58,7 +59,8 @@ class RequestsTest {
                         Level.LOCAL_SERIAL,
                         -12345,
                         v5 ? "ks" : null,
-                        v5 ? 0xffff_fffeL : Options.ABSENT));
+                        v5 ? 0xffff_fffeL : Options.ABSENT,
+                        options.warnings()));
     }
 
     @ParameterizedTest
@@ -109,7 +111,7 @@ class RequestsTest {
                 .containsExactly(List.of(), List.of("0x01", "unset"));
         assertThat(call.options())
                 .isEqualTo(
-                        new Options(Level.QUORUM, Values.NONE, 0, null, Level.LOCAL_SERIAL, 99, null, Options.ABSENT));
+                        new Options(Level.QUORUM, Values.NONE, 0, null, Level.LOCAL_SERIAL, 99, null, Options.ABSENT, Warnings.IGNORED));
     }
 
     @ParameterizedTest

@@ -1,5 +1,6 @@
 package dev.ringfort.server.protocol.message;
 
+import dev.ringfort.cql.api.Warnings;
 import dev.ringfort.core.bytes.Bytes;
 import dev.ringfort.cql.api.Batch;
 import dev.ringfort.cql.api.Level;
@@ -130,8 +131,7 @@ public final class Requests {
                 has(flags, SERIAL_CONSISTENCY) ? level(in, "the serial consistency level") : Level.SERIAL,
                 has(flags, TIMESTAMP) ? timestamp(in) : Options.ABSENT,
                 has(flags, KEYSPACE) ? in.string("the keyspace") : null,
-                has(flags, NOW_IN_SECONDS) ? Integer.toUnsignedLong(in.i32("the current time")) : Options.ABSENT);
-    }
+                has(flags, NOW_IN_SECONDS) ? Integer.toUnsignedLong(in.i32("the current time")) : Options.ABSENT, Warnings.IGNORED); }
 
     private static Values values(BodyReader in, boolean named) {
         @Nullable Bytes[] values = new Bytes[in.count("values")];
