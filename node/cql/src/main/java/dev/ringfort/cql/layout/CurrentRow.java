@@ -7,14 +7,24 @@ import dev.ringfort.core.data.Clustering;
 import dev.ringfort.core.data.Partition;
 import dev.ringfort.core.data.Row;
 import dev.ringfort.core.schema.Column;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The row at which a read stands, by slot. Keys are taken apart only if they are asked for. For one thread. */
+/**
+ * The row at which a read stands, by slot. Keys are taken apart, and collections put together, only if they are asked
+ * for. For one thread.
+ */
 public final class CurrentRow {
     private final Layout layout;
     private final long now;
     private final @Nullable Bytes[] values;
+
+    /** By slot, the live cells of the columns that have one for each element. Empty if the table has no such column. */
+    private final List<List<Element>> elementCells;
+
     private final int firstClustering;
     private final int firstCell;
     private Bytes key = Bytes.EMPTY;
@@ -22,6 +32,7 @@ public final class CurrentRow {
     private boolean hasStatics;
     private int firstRegular;
     private @Nullable Row row;
+    private Cells regulars = Cells.NONE;
     private @Nullable Bytes spelling;
 
     /** Sees the cells that are live at the given second. */
@@ -29,6 +40,8 @@ public final class CurrentRow {
         this.layout = layout;
         this.now = now;
         values = new Bytes[layout.table().columns().size()];
+        elementCells =
+                layout.hasElementCells() ? new ArrayList<>(Collections.nCopies(values.length, List.of())) : List.of();
         firstClustering = layout.partitionKeyColumns().size();
         firstCell = firstClustering + layout.clusteringColumns().size();
         firstRegular = firstCell;
@@ -39,9 +52,9 @@ public final class CurrentRow {
     }
 
     public void enter(Partition partition) {
-        Arrays.fill(values, 0, firstRegular, null);
+        forget(0, firstRegular);
         key = partition.key().bytes();
-        statics = partition.statics();
+        statics = layout.shown(partition.statics());
         hasStatics = !statics.isEmpty() && fill(statics);
     }
 
@@ -49,7 +62,8 @@ public final class CurrentRow {
     public boolean moveTo(Row next) {
         leaveRow();
         row = next;
-        return fill(next.cells());
+        regulars = layout.shown(next.cells());
+        return fill(regulars);
     }
 
     /** Moves to the partition's static columns with no row, and tells whether any is live. */
@@ -63,20 +77,38 @@ public final class CurrentRow {
         return row == null ? null : row.place();
     }
 
+    /** A collection or user type that is not frozen comes as one serialized value, or as null if it is empty. */
     public @Nullable Bytes value(int slot) {
-        if (slot < firstCell && values[slot] == null) {
-            if (slot < firstClustering) {
-                layout.splitPartitionKey(key, values);
-            } else if (row != null) {
-                layout.splitClustering(row.place(), spelling, values);
-            }
+        if (values[slot] != null) {
+            return values[slot];
+        }
+        if (slot < firstClustering) {
+            layout.splitPartitionKey(key, values);
+        } else if (slot < firstCell && row != null) {
+            layout.splitClustering(row.place(), spelling, values);
+        } else if (!elementCells.isEmpty() && !elementCells.get(slot).isEmpty()) {
+            values[slot] = Elements.assemble(layout.table().columns().get(slot).type(), elementCells.get(slot));
         }
         return values[slot];
     }
 
-    /** The live cell of a static or regular column, if it has one. */
+    /**
+     * The live cells of a column whose {@link Elements#areCells elements are cells}, in the order of its value: none if
+     * that is null, and otherwise for a user type one for each field, null where the field is.
+     */
+    public List<? extends @Nullable Element> elements(Column column) {
+        List<Element> cells = elementCells(column);
+        return cells.isEmpty() ? cells : Elements.decode(column.type(), cells);
+    }
+
+    /** The same as they are stored, which for a list is all there is to them. Keys are paths. */
+    public List<Element> elementCells(Column column) {
+        return elementCells.get(layout.slot(column));
+    }
+
+    /** The live cell of a static or regular column that is one cell, if it has one. */
     public @Nullable CellReader cell(Column column) {
-        Cells cells = column.kind() == Column.Kind.STATIC ? statics : row == null ? Cells.NONE : row.cells();
+        Cells cells = column.kind() == Column.Kind.STATIC ? statics : regulars;
         for (CellReader cell = cells.reader(); cell.next(); ) {
             if (cell.column() == column.id() && cell.isLive(now)) {
                 return cell;
@@ -87,9 +119,17 @@ public final class CurrentRow {
 
     private void leaveRow() {
         Arrays.fill(values, firstClustering, firstCell, null);
-        Arrays.fill(values, firstRegular, values.length, null);
+        forget(firstRegular, values.length);
         row = null;
+        regulars = Cells.NONE;
         spelling = null;
+    }
+
+    private void forget(int fromSlot, int toSlot) {
+        Arrays.fill(values, fromSlot, toSlot, null);
+        for (int slot = fromSlot; slot < Math.min(toSlot, elementCells.size()); slot++) {
+            elementCells.set(slot, List.of());
+        }
     }
 
     private boolean fill(Cells cells) {
@@ -100,7 +140,7 @@ public final class CurrentRow {
             }
             int slot = layout.slotOf(cell.column());
             if (slot != Layout.NO_SLOT) {
-                values[slot] = cell.value();
+                keep(slot, cell);
                 live = true;
             } else if (cell.column() == Cells.ROW) {
                 live = true;
@@ -109,5 +149,16 @@ public final class CurrentRow {
             }
         }
         return live;
+    }
+
+    private void keep(int slot, CellReader cell) {
+        if (cell.path().isEmpty()) {
+            values[slot] = cell.value();
+            return;
+        }
+        if (elementCells.get(slot).isEmpty()) {
+            elementCells.set(slot, new ArrayList<>());
+        }
+        elementCells.get(slot).add(Elements.stored(cell));
     }
 }

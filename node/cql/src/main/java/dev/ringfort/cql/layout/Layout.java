@@ -3,12 +3,14 @@ package dev.ringfort.cql.layout;
 import dev.ringfort.core.bytes.Bytes;
 import dev.ringfort.core.bytes.Decoder;
 import dev.ringfort.core.bytes.Encoder;
+import dev.ringfort.core.data.Cells;
 import dev.ringfort.core.data.Clustering;
 import dev.ringfort.core.data.PartitionKey;
 import dev.ringfort.core.schema.Column;
 import dev.ringfort.core.schema.Table;
 import dev.ringfort.core.type.Scalar;
 import dev.ringfort.core.type.SortKey;
+import dev.ringfort.core.type.Type;
 import dev.ringfort.cql.api.CqlException;
 import dev.ringfort.cql.api.Limits;
 import java.util.Arrays;
@@ -22,7 +24,8 @@ import org.jspecify.annotations.Nullable;
 public final class Layout {
     /**
      * The reserved column that holds a row's clustering decimals as they were last written, since 1.0 and 1.00 are one
-     * place. Once it has expired, they read back without trailing zeros.
+     * place. Once it has expired, they read back without trailing zeros. It has [bytes] for each column that is a decimal
+     * or has parts: the value, or nothing if the type held no decimal.
      */
     public static final int SPELLING = 1;
 
@@ -34,18 +37,22 @@ public final class Layout {
     private final Map<String, Column> byName = new HashMap<>();
     private final int[] slotById;
     private final boolean spelled;
+    private final boolean hasElementCells;
+    private final @Nullable ReaddedColumns readded;
 
     public Layout(Table table) {
         this.table = table;
         partitionKey = table.partitionKey();
         clustering = table.clustering();
-        spelled = clustering.stream().anyMatch(column -> column.type() == Scalar.DECIMAL);
+        spelled = clustering.stream().anyMatch(column -> holdsDecimal(column.type()));
+        hasElementCells = table.columns().stream().anyMatch(column -> Elements.areCells(column.type()));
         slotById = new int[table.nextColumnId()];
         Arrays.fill(slotById, NO_SLOT);
         for (Column column : table.columns()) {
             slotById[column.id()] = byName.size();
             byName.put(column.name(), column);
         }
+        readded = ReaddedColumns.of(table, byName);
     }
 
     public Table table() {
@@ -88,6 +95,15 @@ public final class Layout {
     /** {@link #NO_SLOT} for a column that was dropped, or that is newer than this version of the table. */
     int slotOf(int columnId) {
         return columnId < slotById.length ? slotById[columnId] : NO_SLOT;
+    }
+
+    boolean hasElementCells() {
+        return hasElementCells;
+    }
+
+    /** Stored cells as the present columns show them. */
+    Cells shown(Cells stored) {
+        return readded == null ? stored : readded.shown(stored);
     }
 
     public PartitionKey partitionKey(List<Bytes> values) {
@@ -149,8 +165,9 @@ public final class Layout {
         }
         var out = new Encoder();
         for (int i = 0; i < values.size(); i++) {
-            if (clustering.get(i).type() == Scalar.DECIMAL) {
-                out.bytes(values.get(i));
+            Type type = clustering.get(i).type();
+            if (Elements.keepsSpelling(type)) {
+                out.bytes(holdsDecimal(type) ? values.get(i) : Bytes.EMPTY);
             }
         }
         return out.toBytes();
@@ -162,9 +179,22 @@ public final class Layout {
         for (int i = 0; i < clustering.size(); i++) {
             Column column = clustering.get(i);
             Bytes value = SortKey.read(scalar(column), column.descending(), in);
-            slots[partitionKey.size() + i] =
-                    spellings != null && column.type() == Scalar.DECIMAL ? spellings.bytes() : value;
+            Bytes written =
+                    spellings != null && Elements.keepsSpelling(column.type()) ? spellings.bytes() : Bytes.EMPTY;
+            slots[partitionKey.size() + i] = written.isEmpty() ? value : written;
         }
+    }
+
+    private static boolean holdsDecimal(Type type) {
+        return switch (type) {
+            case Scalar scalar -> scalar == Scalar.DECIMAL;
+            case Type.ListOf list -> holdsDecimal(list.element());
+            case Type.SetOf set -> holdsDecimal(set.element());
+            case Type.MapOf map -> holdsDecimal(map.key()) || holdsDecimal(map.value());
+            case Type.VectorOf vector -> holdsDecimal(vector.element());
+            case Type.TupleOf tuple -> tuple.elements().stream().anyMatch(Layout::holdsDecimal);
+            case Type.UserDefined user -> user.fields().stream().anyMatch(field -> holdsDecimal(field.type()));
+        };
     }
 
     private static Bytes requireKeySize(Bytes key, String what) {
