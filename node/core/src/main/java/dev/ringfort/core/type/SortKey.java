@@ -3,6 +3,7 @@ package dev.ringfort.core.type;
 import dev.ringfort.core.bytes.Bytes;
 import dev.ringfort.core.bytes.Decoder;
 import dev.ringfort.core.bytes.Encoder;
+import java.util.Comparator;
 import java.util.UUID;
 
 /**
@@ -25,11 +26,14 @@ public final class SortKey {
     private SortKey() {}
 
     /** Compares two valid values. Durations have no order, but compare as equal when they are. */
-    public static int compare(Scalar type, Bytes a, Bytes b) {
+    public static int compare(Type type, Bytes a, Bytes b) {
         if (a.isEmpty() || b.isEmpty()) {
             return Boolean.compare(b.isEmpty(), a.isEmpty());
         }
-        return switch (type) {
+        if (!(type instanceof Scalar scalar)) {
+            return CompositeKeys.compare(type, a, b);
+        }
+        return switch (scalar) {
             case ASCII, TEXT, BLOB, INET, DATE, TIME, DURATION -> a.compareTo(b);
             case TINYINT, SMALLINT, INT, BIGINT, COUNTER, TIMESTAMP -> Long.compare(Numbers.read(a), Numbers.read(b));
             case DECIMAL -> Numbers.readDecimal(a).compareTo(Numbers.readDecimal(b));
@@ -38,14 +42,29 @@ public final class SortKey {
         };
     }
 
+    public static Comparator<Bytes> order(Type type) {
+        return (a, b) -> compare(type, a, b);
+    }
+
     /** Appends the component for a valid value. */
-    public static void write(Scalar type, boolean descending, Bytes value, Encoder out) {
+    public static void write(Type type, boolean descending, Bytes value, Encoder out) {
         if (value.isEmpty()) {
             out.u8(descending ? EMPTY_LAST : EMPTY_FIRST);
             return;
         }
         out.u8(PRESENT);
-        var body = new Inverting.Writer(out, descending);
+        writeBody(type, value, new Inverting.Writer(out, descending));
+    }
+
+    static void writeBody(Type type, Bytes value, Inverting.Writer body) {
+        if (type instanceof Scalar scalar) {
+            writeScalar(scalar, value, body);
+        } else {
+            CompositeKeys.write(type, value, body);
+        }
+    }
+
+    private static void writeScalar(Scalar type, Bytes value, Inverting.Writer body) {
         int width = type.width();
         switch (type) {
             case ASCII, TEXT, BLOB, INET, DURATION -> body.terminated(value);
@@ -67,11 +86,15 @@ public final class SortKey {
     }
 
     /** Takes one component, and gives its value. */
-    public static Bytes read(Scalar type, boolean descending, Decoder in) {
-        if (in.u8() != PRESENT) {
-            return Bytes.EMPTY;
-        }
-        var body = new Inverting.Reader(in, descending);
+    public static Bytes read(Type type, boolean descending, Decoder in) {
+        return in.u8() == PRESENT ? readBody(type, new Inverting.Reader(in, descending)) : Bytes.EMPTY;
+    }
+
+    static Bytes readBody(Type type, Inverting.Reader body) {
+        return type instanceof Scalar scalar ? readScalar(scalar, body) : CompositeKeys.read(type, body);
+    }
+
+    private static Bytes readScalar(Scalar type, Inverting.Reader body) {
         int width = type.width();
         return switch (type) {
             case ASCII, TEXT, BLOB, INET, DURATION -> body.terminated();
@@ -84,7 +107,7 @@ public final class SortKey {
         };
     }
 
-    private static Bytes ascending(Scalar type, Bytes value) {
+    private static Bytes ascending(Type type, Bytes value) {
         var out = new Encoder(value.length() + Long.BYTES);
         write(type, false, value, out);
         return out.toBytes();

@@ -1,5 +1,6 @@
 package dev.ringfort.core.type;
 
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.ringfort.core.bytes.Bytes;
 import dev.ringfort.core.bytes.Decoder;
 import dev.ringfort.core.bytes.Encoder;
@@ -16,7 +17,8 @@ public record Span(int months, int days, long nanos) {
     }
 
     /** Throws a {@link MalformedException} unless the bytes are a duration. */
-    static void check(Bytes value) {
+    @CanIgnoreReturnValue
+    public static Span of(Bytes value) {
         var in = new Decoder(value);
         long months = read(in);
         long days = read(in);
@@ -27,23 +29,16 @@ public record Span(int months, int days, long nanos) {
         if ((months < 0 || days < 0 || nanos < 0) && (months > 0 || days > 0 || nanos > 0)) {
             throw new MalformedException("the months, days and nanoseconds of a duration must have one sign");
         }
+        return new Span((int) months, (int) days, nanos);
     }
 
-    /** The protocol's [vint]: zig-zag, big-endian, with as many leading ones as bytes follow the first. */
+    /** The protocol's [vint], which is zig-zag. */
     private static void write(long number, Encoder out) {
-        long zigzag = number << 1 ^ number >> 63;
-        int following = Math.min(Long.BYTES, (63 - Long.numberOfLeadingZeros(zigzag | 1)) / 7);
-        int first = following == Long.BYTES ? 0 : (int) (zigzag >>> (Byte.SIZE * following));
-        out.u8(first | ~(0xff >> following)).raw(Numbers.of(zigzag, following));
+        Vints.write(number << 1 ^ number >> 63, out);
     }
 
     private static long read(Decoder in) {
-        int first = in.u8();
-        int following = Integer.numberOfLeadingZeros(~(first << 24));
-        long zigzag = first & (0xff >> following);
-        for (int i = 0; i < following; i++) {
-            zigzag = zigzag << Byte.SIZE | in.u8();
-        }
+        long zigzag = Vints.read(in);
         return zigzag >>> 1 ^ -(zigzag & 1);
     }
 }

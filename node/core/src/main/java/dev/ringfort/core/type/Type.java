@@ -12,6 +12,66 @@ public sealed interface Type
     /** As it is written in CQL and shown in {@code system_schema}. */
     String cql();
 
+    /** Whether a column of this type keeps a cell for each element or field: a collection or user type that is not frozen. */
+    default boolean isMultiCell() {
+        return switch (this) {
+            case ListOf list -> !list.frozen();
+            case SetOf set -> !set.frozen();
+            case MapOf map -> !map.frozen();
+            case UserDefined user -> !user.frozen();
+            case Scalar _, TupleOf _, VectorOf _ -> false;
+        };
+    }
+
+    /** The type with the same values, each kept as one. */
+    default Type freeze() {
+        return switch (this) {
+            case ListOf list -> new ListOf(list.element(), true);
+            case SetOf set -> new SetOf(set.element(), true);
+            case MapOf map -> new MapOf(map.key(), map.value(), true);
+            case UserDefined user -> new UserDefined(user.keyspace(), user.name(), user.fields(), true);
+            case Scalar _, TupleOf _, VectorOf _ -> this;
+        };
+    }
+
+    /** The types that this one is made of. */
+    default List<Type> parts() {
+        return switch (this) {
+            case Scalar _ -> List.of();
+            case ListOf _, SetOf _, VectorOf _ -> List.of(part(0));
+            case MapOf map -> List.of(map.key(), map.value());
+            case TupleOf tuple -> tuple.elements();
+            case UserDefined user -> user.fields().stream().map(Field::type).toList();
+        };
+    }
+
+    /** The type of the part at a place in a value. A map's keys and values come in turn. */
+    default Type part(int index) {
+        return switch (this) {
+            case ListOf list -> list.element();
+            case SetOf set -> set.element();
+            case VectorOf vector -> vector.element();
+            case MapOf map -> index % 2 == 0 ? map.key() : map.value();
+            case TupleOf tuple -> tuple.elements().get(index);
+            case UserDefined user -> user.fields().get(index).type();
+            case Scalar scalar -> throw new IllegalArgumentException(scalar.cql() + " has no parts");
+        };
+    }
+
+    /** How many fields a tuple or user type has; zero for other types. */
+    default int fieldCount() {
+        return switch (this) {
+            case TupleOf tuple -> tuple.elements().size();
+            case UserDefined user -> user.fields().size();
+            default -> 0;
+        };
+    }
+
+    /** Whether it is or holds a duration, so that its values have no meaningful order. */
+    default boolean holdsDuration() {
+        return this == Scalar.DURATION || parts().stream().anyMatch(Type::holdsDuration);
+    }
+
     record ListOf(Type element, boolean frozen) implements Type {
         @Override
         public String cql() {
@@ -51,7 +111,17 @@ public sealed interface Type
     record UserDefined(String keyspace, String name, List<Field> fields, boolean frozen) implements Type {
         @Override
         public String cql() {
-            return freezeIf(frozen, name);
+            return freezeIf(frozen, Identifiers.cql(name));
+        }
+
+        /** The place of the field with this name, or -1. */
+        public int indexOf(String field) {
+            for (int i = 0; i < fields.size(); i++) {
+                if (fields.get(i).name().equals(field)) {
+                    return i;
+                }
+            }
+            return -1;
         }
     }
 

@@ -1,10 +1,13 @@
 package dev.ringfort.core.type;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.ringfort.core.bytes.Bytes;
 import dev.ringfort.core.bytes.Decoder;
 import dev.ringfort.core.bytes.MalformedException;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -15,23 +18,44 @@ public final class Validity {
 
     /** Throws a {@link MalformedException} that says what is wrong, unless the bytes are a value of the type. */
     public static void check(Type type, Bytes value) {
-        switch (type) {
-            case Scalar scalar -> checkScalar(scalar, value);
-            case Type.ListOf list -> Parts.elements(value, 1).forEach(element -> check(list.element(), element));
-            case Type.TupleOf tuple -> checkFields(tuple.elements(), Parts.fields(value));
-            case Type.SetOf _, Type.MapOf _, Type.UserDefined _, Type.VectorOf _ ->
-                throw new MalformedException("values of " + type.cql() + " are not supported");
-        }
+        var _ = normalized(type, value);
     }
 
-    private static void checkFields(List<Type> types, List<@Nullable Bytes> fields) {
-        require(fields.size() <= types.size(), "it has more fields than its type");
-        for (int i = 0; i < fields.size(); i++) {
-            Bytes field = fields.get(i);
-            if (field != null) {
-                check(types.get(i), field);
+    /**
+     * Checks the value, and gives it with every set and map in it sorted and free of duplicates. That is the same
+     * object if nothing had to change.
+     */
+    @SuppressWarnings("ReferenceEquality") // Identity says that a part did not change, without comparing it.
+    public static Bytes normalized(Type type, Bytes value) {
+        if (type instanceof Scalar scalar) {
+            checkScalar(scalar, value);
+            return value;
+        }
+        List<@Nullable Bytes> parts = new ArrayList<>(Parts.split(type, value));
+        require(type.fieldCount() == 0 || parts.size() <= type.fieldCount(), "it has more fields than its type");
+        boolean changed = false;
+        for (int i = 0; i < parts.size(); i++) {
+            Bytes part = parts.get(i);
+            if (part != null) {
+                Bytes normal = normalized(type.part(i), part);
+                changed |= normal != part;
+                parts.set(i, normal);
             }
         }
+        return changed || !isInOrder(type, parts) ? Parts.join(type, parts) : value;
+    }
+
+    private static boolean isInOrder(Type type, List<@Nullable Bytes> parts) {
+        if (type instanceof Type.SetOf || type instanceof Type.MapOf) {
+            int step = type instanceof Type.MapOf ? 2 : 1;
+            for (int i = step; i < parts.size(); i += step) {
+                if (SortKey.compare(type.part(0), requireNonNull(parts.get(i - step)), requireNonNull(parts.get(i)))
+                        >= 0) {
+                    return false;
+                }
+            }
+        }
+        return true;
     }
 
     private static void checkScalar(Scalar type, Bytes value) {
@@ -51,7 +75,7 @@ public final class Validity {
             }
             case DECIMAL -> require(length == 0 || length > Integer.BYTES, "it needs 4 bytes of scale and a number");
             case INET -> require(length == 0 || length == 4 || length == 16, "it needs 4 or 16 bytes");
-            case DURATION -> Span.check(value);
+            case DURATION -> Span.of(value);
         }
     }
 

@@ -102,7 +102,7 @@ operand
     : constant                                                      # constantOperand
     | NULL                                                          # nullOperand
     | marker                                                        # markerOperand
-    | (tableName | TOKEN) '(' (star='*' | terms (AS type)?)? ')'    # callOperand
+    | (tableName | TOKEN) '(' (star='*' | terms (AS type)?)? ')' part*  # callOperand
     | name part*                                                    # nameOperand
     | '(' type ')' operand                                          # hintOperand
     | '(' terms ')'                                                 # tupleOperand
@@ -112,9 +112,9 @@ operand
 
 element : term (':' term)? ;
 
-part : '.' name | '[' term? ('..' term?)? ']' ;
+part : '.' name | '[' from=term? (range='..' to=term?)? ']' ;
 
-constant : STRING | BOOLEAN | UUID | HEX | minus='-'? (INTEGER | FLOAT | NAN | INFINITY | DURATION) ;
+constant : STRING | BOOLEAN | UUID | HEX | minus='-'? (INTEGER '.'? | FLOAT | NAN | INFINITY | DURATION) ;
 
 quantity : minus='-'? INTEGER | marker ;
 
@@ -206,7 +206,8 @@ STRING : '\'' (~'\'' | '\'\'')* '\'' | '$$' (~'$' | '$' ~'$')* '$$' ;
 UUID : HEX4 HEX4 '-' HEX4 '-' HEX4 '-' HEX4 '-' HEX4 HEX4 HEX4 ;
 HEX : '0x' HEX1* ;
 INTEGER : DIGITS ;
-FLOAT : DIGITS ('.' [0-9]*)? ('e' [+-]? DIGITS)? ;
+// A number that ends in its point is two tokens, so that 1..2 is a range.
+FLOAT : DIGITS '.' DIGITS | DIGITS ('.' [0-9]*)? 'e' [+-]? DIGITS ;
 // A duration such as P1DT2H is read as a name, and becomes a duration where a value belongs.
 DURATION
     : (DIGITS ('y' | 'mo' | 'w' | 'd' | 'h' | 'm' | 's' | 'ms' | 'us' | '\u00B5s' | 'ns'))+

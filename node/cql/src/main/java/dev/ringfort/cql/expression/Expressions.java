@@ -68,6 +68,13 @@ public record Expressions(Compilation compilation, Layout layout) {
         return typed;
     }
 
+    /** A term that a SELECT selects, in which aggregates may stand. */
+    public Selected select(Term term, Aggregates aggregates) {
+        return new Selected(
+                term instanceof Term.RowCount ? aggregates.rowCount() : selector(term),
+                layout.table().columns());
+    }
+
     /** Null for a term that takes its type from where it stands. */
     private @Nullable Expression selfTyped(Term term, String receiver) {
         return switch (term) {
@@ -78,8 +85,10 @@ public record Expressions(Compilation compilation, Layout layout) {
                 yield new Expression(
                         column.type(), (_, row) -> requireNonNull(row).value(slot));
             }
-            case Term.Hinted(Type type, Term inner) ->
-                new Expression(type, value(inner, type, receiver).evaluation());
+            case Term.Hinted(var name, Term inner) -> {
+                Type type = compilation.type(name, layout.table().keyspace());
+                yield new Expression(type, value(inner, type, receiver).evaluation());
+            }
             case Term.Tuple(List<Term> elements) -> {
                 if (elements.size() != 1) {
                     throw Unsupported.feature("tuples as values");
@@ -88,12 +97,12 @@ public record Expressions(Compilation compilation, Layout layout) {
             }
             case Term.CellTime time -> cellTime(time);
             case Term.Call call -> call(call);
-            case Term.RowCount _ -> throw Unsupported.feature("count(*) inside another selector");
+            default -> throw Unsupported.feature("terms such as " + term.label());
         };
     }
 
     private Expression cellTime(Term.CellTime time) {
-        Column column = layout.column(time.column());
+        Column column = layout.column(time.of().label());
         if (column.isPrimaryKey()) {
             throw new CqlException.Invalid(
                     time.label() + " has no value: the columns of the primary key are not cells.");

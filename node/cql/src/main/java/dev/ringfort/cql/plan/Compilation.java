@@ -6,10 +6,13 @@ import dev.ringfort.cql.api.ColumnSpec;
 import dev.ringfort.cql.api.CqlException;
 import dev.ringfort.cql.syntax.Statement;
 import dev.ringfort.cql.syntax.Term;
+import dev.ringfort.cql.syntax.TypeName;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Resolves names for one statement while it is compiled, and notes what its plan depends on. For one thread. */
@@ -18,6 +21,7 @@ public final class Compilation {
     private final @Nullable String defaultKeyspace;
     private final ColumnSpec[] markers;
     private final Map<Statement.TableName, Target> targets = new LinkedHashMap<>();
+    private final Set<Type.UserDefined> userTypes = new LinkedHashSet<>();
     private boolean usedDefaultKeyspace;
 
     public Compilation(Catalog catalog, @Nullable String defaultKeyspace, int markers) {
@@ -40,6 +44,25 @@ public final class Compilation {
 
     public Target target(Statement.TableName name) {
         return targets.computeIfAbsent(name, _ -> catalog.table(keyspaceOf(name), name.table()));
+    }
+
+    /** The type that a name means in a keyspace. */
+    public Type type(TypeName name, String keyspace) {
+        return name.resolve(keyspace, user -> {
+            Type.UserDefined type = catalog.schema()
+                    .keyspace(keyspace)
+                    .map(found -> found.types().get(user))
+                    .orElse(null);
+            if (type != null) {
+                userTypes.add(type);
+            }
+            return type;
+        });
+    }
+
+    /** The user types that the statement names, as their keyspaces define them. */
+    public List<Type.UserDefined> userTypes() {
+        return List.copyOf(userTypes);
     }
 
     /** Says what a marker stands for. A marker with a name of its own keeps it. */

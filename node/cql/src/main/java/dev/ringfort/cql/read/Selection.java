@@ -63,11 +63,11 @@ record Selection(
     private static Stream<String> columnsIn(Term term) {
         return switch (term) {
             case Term.ColumnName(String name) -> Stream.of(name);
-            case Term.CellTime time -> Stream.of(time.column());
+            case Term.CellTime time -> columnsIn(time.of());
             case Term.Call call -> call.arguments().stream().flatMap(Selection::columnsIn);
             case Term.Tuple tuple -> tuple.elements().stream().flatMap(Selection::columnsIn);
             case Term.Hinted hinted -> columnsIn(hinted.term());
-            case Term.Constant _, Term.Null _, Term.Marker _, Term.RowCount _ -> Stream.empty();
+            default -> Stream.empty();
         };
     }
 

@@ -5,13 +5,14 @@ import dev.ringfort.core.type.Type;
 import dev.ringfort.cql.api.CqlException;
 import dev.ringfort.cql.api.Limits;
 import dev.ringfort.cql.grammar.CqlParser;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
-import java.util.stream.Collectors;
+import java.util.regex.Pattern;
 
 /** Reads the names of columns, tables and types. */
 final class Names {
+    private static final Pattern DIMENSIONS = Pattern.compile("0*[1-9]\\d{0,8}");
+
     private Names() {}
 
     static String of(CqlParser.NameContext name) {
@@ -34,45 +35,48 @@ final class Names {
     }
 
     static Type type(CqlParser.TypeContext type) {
-        return type(type, false);
+        return typeName(type).resolve("", _ -> null);
     }
 
-    private static Type type(CqlParser.TypeContext type, boolean frozen) {
+    static TypeName typeName(CqlParser.TypeContext type) {
         if (type.STRING() != null) {
             throw Unsupported.feature("custom types");
         }
-        String name = type.SET() != null ? "set" : of(type.tableName().table);
-        List<CqlParser.TypeContext> parameters = type.type();
+        List<TypeName> parameters = type.type().stream().map(Names::typeName).toList();
         if (parameters.isEmpty() && type.SET() == null) {
-            return scalar(name);
+            return simpleType(type.tableName());
         }
-        if (name.equals("tuple") || name.equals("vector")) {
-            throw Unsupported.feature("the type " + name);
+        String name = type.SET() != null ? "set" : type.tableName().getText().toLowerCase(Locale.ROOT);
+        if (name.equals("tuple") && type.INTEGER().isEmpty()) {
+            return new TypeName.TupleOf(parameters);
         }
         return switch (name + "/" + parameters.size() + "/" + type.INTEGER().size()) {
-            case "frozen/1/0" -> type(parameters.getFirst(), true);
-            case "list/1/0" -> new Type.ListOf(type(parameters.getFirst(), frozen), frozen);
-            case "set/1/0" -> new Type.SetOf(type(parameters.getFirst(), frozen), frozen);
-            case "map/2/0" ->
-                new Type.MapOf(type(parameters.getFirst(), frozen), type(parameters.getLast(), frozen), frozen);
+            case "frozen/1/0" -> new TypeName.Frozen(parameters.getFirst());
+            case "list/1/0" -> new TypeName.ListOf(parameters.getFirst());
+            case "set/1/0" -> new TypeName.SetOf(parameters.getFirst());
+            case "map/2/0" -> new TypeName.MapOf(parameters.getFirst(), parameters.getLast());
+            case "vector/1/1" ->
+                new TypeName.VectorOf(
+                        parameters.getFirst(), dimensions(type.INTEGER(0).getText()));
             default -> throw SyntaxErrors.at(type.getStart(), type.getText() + " is not a type.");
         };
     }
 
-    private static Scalar scalar(String name) {
+    private static TypeName simpleType(CqlParser.TableNameContext name) {
+        Statement.TableName qualified = table(name);
+        String word = name.getText().toLowerCase(Locale.ROOT);
         for (Scalar scalar : Scalar.values()) {
-            if (scalar.cql().equals(name.equals("varchar") ? "text" : name)) {
-                return scalar;
+            if (scalar.cql().equals(word.equals("varchar") ? "text" : word)) {
+                return new TypeName.Native(scalar);
             }
         }
-        throw new CqlException.Invalid(
-                "Unknown type %s. Ringfort does not support user-defined types; its types are %s."
-                        .formatted(
-                                name,
-                                Arrays.stream(Scalar.values())
-                                        .filter(type -> type != Scalar.COUNTER)
-                                        .map(Scalar::cql)
-                                        .sorted()
-                                        .collect(Collectors.joining(", "))));
+        return new TypeName.User(qualified.keyspace(), qualified.table());
+    }
+
+    private static int dimensions(String digits) {
+        if (!DIMENSIONS.matcher(digits).matches()) {
+            throw new CqlException.Invalid("A vector has from 1 to 999,999,999 dimensions.");
+        }
+        return Integer.parseInt(digits);
     }
 }

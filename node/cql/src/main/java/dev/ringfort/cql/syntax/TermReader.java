@@ -6,7 +6,9 @@ import dev.ringfort.cql.grammar.CqlParser;
 import dev.ringfort.cql.syntax.Term.Constant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
+import org.antlr.v4.runtime.ParserRuleContext;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the terms of one statement. It numbers the markers, so it must be given the terms in the order of the text. */
@@ -14,13 +16,18 @@ final class TermReader {
     private static final Pattern ISO_DURATION = Pattern.compile(
             "P(?=.*\\d)(\\d+W|(\\d+Y)?(\\d+M)?(\\d+D)?(T(\\d+H)?(\\d+M)?(\\d+S)?)?)", Pattern.CASE_INSENSITIVE);
 
+    /** Each operator or selection in a row puts the ones before it a level deeper in the tree. */
+    private static final int LONGEST_CHAIN = 128;
+
     /** Where a term stands, which decides what a name in it means. */
     private enum Place {
         SELECTOR,
+        ASSIGNMENT,
         VALUE
     }
 
     private int markers;
+    private int chained;
 
     int markers() {
         return markers;
@@ -30,12 +37,30 @@ final class TermReader {
         return term(term, Place.SELECTOR);
     }
 
+    /** What follows {@code column =} in an UPDATE: a value whose outermost operands may be the names of columns. */
+    Term assigned(CqlParser.TermContext term) {
+        return term(term, Place.ASSIGNMENT);
+    }
+
     Term value(CqlParser.TermContext term) {
         return term(term, Place.VALUE);
     }
 
     List<Term> values(CqlParser.@Nullable TermsContext terms) {
         return terms(terms, Place.VALUE);
+    }
+
+    /** A {@link Term.Field}, {@link Term.Element} or {@link Term.Slice} of the term. */
+    Term part(Term of, CqlParser.PartContext part) {
+        if (part.name() != null) {
+            return new Term.Field(of, Names.of(part.name()));
+        }
+        Term from = part.from == null ? null : value(part.from);
+        Term to = part.to == null ? null : value(part.to);
+        if (from == null && to == null) {
+            throw SyntaxErrors.at(part.getStart(), "expected a key or a range of keys in the brackets.");
+        }
+        return from != null && part.range == null ? new Term.Element(of, from) : new Term.Slice(of, from, to);
     }
 
     Term quantity(CqlParser.QuantityContext quantity) {
@@ -87,81 +112,122 @@ final class TermReader {
     }
 
     private Term term(CqlParser.TermContext term, Place place) {
-        if (term.getChildCount() > 1) {
-            throw Unsupported.feature("arithmetic, counters or adding to collections");
+        if (term.getChildCount() == 1) {
+            return operand(term.operand(0), place);
         }
-        return operand(term.operand(0), place);
+        List<CqlParser.OperandContext> operands = term.operand();
+        lengthenChain(operands.size(), term);
+        var sum = new Precedence(operand(operands.getFirst(), place));
+        for (int i = 1; i < operands.size(); i++) {
+            sum.append(term.getChild(2 * i - 1).getText().charAt(0), operand(operands.get(i), place));
+        }
+        chained -= operands.size();
+        return sum.finish();
+    }
+
+    private void lengthenChain(int links, ParserRuleContext where) {
+        chained += links;
+        if (chained > LONGEST_CHAIN) {
+            throw SyntaxErrors.at(
+                    where.getStart(), "a term may chain " + LONGEST_CHAIN + " operands, fields and elements at most.");
+        }
     }
 
     private Term operand(CqlParser.OperandContext operand, Place place) {
+        Place inside = place == Place.SELECTOR ? place : Place.VALUE;
         return switch (operand) {
             case CqlParser.ConstantOperandContext constant -> constant(constant.constant());
             case CqlParser.NullOperandContext _ -> new Term.Null();
             case CqlParser.MarkerOperandContext marker -> marker(marker.marker());
-            case CqlParser.CallOperandContext call -> call(call, place);
-            case CqlParser.NameOperandContext name -> name(name, place);
+            case CqlParser.CallOperandContext call -> parts(() -> call(call, inside), call.part(), place);
+            case CqlParser.NameOperandContext name -> parts(() -> name(name.name(), place), name.part(), place);
             case CqlParser.HintOperandContext hint ->
-                new Term.Hinted(Names.type(hint.type()), operand(hint.operand(), place));
-            case CqlParser.TupleOperandContext tuple -> new Term.Tuple(terms(tuple.terms(), place));
-            case CqlParser.NegatedOperandContext negated -> {
-                if (operand(negated.operand(), place) instanceof Constant(var kind, String text)
-                        && kind == Constant.Kind.DURATION
-                        && !text.startsWith("-")) {
-                    yield new Constant(kind, "-" + text);
-                }
-                throw Unsupported.feature("arithmetic");
-            }
-            default -> throw Unsupported.feature("collection, vector or user type literals");
+                new Term.Hinted(Names.typeName(hint.type()), operand(hint.operand(), inside));
+            case CqlParser.TupleOperandContext tuple -> new Term.Tuple(terms(tuple.terms(), inside));
+            case CqlParser.CollectionOperandContext collection ->
+                collection.getStart().getText().equals("[")
+                        ? new Term.ListLiteral(terms(collection.terms(), inside))
+                        : braces(collection.element(), inside);
+            default -> negated(operand(((CqlParser.NegatedOperandContext) operand).operand(), inside));
         };
     }
 
-    private static Term name(CqlParser.NameOperandContext name, Place place) {
-        if (!name.part().isEmpty()) {
-            throw Unsupported.feature("selecting a field or an element, as in " + name.getText());
+    private static Term negated(Term term) {
+        return term instanceof Constant(var kind, String text)
+                        && kind == Constant.Kind.DURATION
+                        && !text.startsWith("-")
+                ? new Constant(kind, "-" + text)
+                : new Term.Negation(term);
+    }
+
+    private Term parts(Supplier<Term> whole, List<CqlParser.PartContext> parts, Place place) {
+        if (parts.isEmpty()) {
+            return whole.get();
         }
-        if (place == Place.SELECTOR) {
-            return new Term.ColumnName(Names.of(name.name()));
+        lengthenChain(parts.size(), parts.getFirst());
+        Term term = whole.get();
+        if (place != Place.SELECTOR) {
+            throw SyntaxErrors.at(
+                    parts.getFirst().getStart(), "only a SELECT can take a field or an element of a value.");
         }
-        if (ISO_DURATION.matcher(name.getText()).matches()) {
-            return new Constant(Constant.Kind.DURATION, name.getText());
+        for (CqlParser.PartContext part : parts) {
+            term = part(term, part);
         }
-        throw SyntaxErrors.at(
-                name.getStart(),
-                "expected a value but found the name " + name.getText() + ". Text goes in single quotes.");
+        chained -= parts.size();
+        return term;
+    }
+
+    private static Term name(CqlParser.NameContext name, Place place) {
+        String text = name.getText();
+        if ((place == Place.VALUE || text.startsWith("P"))
+                && ISO_DURATION.matcher(text).matches()) {
+            return new Constant(Constant.Kind.DURATION, text);
+        }
+        if (place == Place.VALUE) {
+            throw SyntaxErrors.at(
+                    name.getStart(), "expected a value but found the name " + text + ". Text goes in single quotes.");
+        }
+        return new Term.ColumnName(Names.of(name));
+    }
+
+    private Term braces(List<CqlParser.ElementContext> elements, Place place) {
+        boolean paired = !elements.isEmpty() && elements.getFirst().term().size() == 2;
+        boolean named = paired && place == Place.VALUE && fieldName(elements.getFirst()) != null;
+        List<String> fields = new ArrayList<>();
+        List<Term> keys = new ArrayList<>();
+        List<Term> values = new ArrayList<>();
+        for (CqlParser.ElementContext element : elements) {
+            if (element.term().size() != (paired ? 2 : 1)) {
+                throw SyntaxErrors.at(
+                        element.getStart(), "in braces, either every element is a key: value pair or none is.");
+            }
+            if (named) {
+                String field = fieldName(element);
+                if (field == null) {
+                    throw SyntaxErrors.at(element.getStart(), "expected the name of a field.");
+                }
+                fields.add(field);
+            } else if (paired) {
+                keys.add(term(element.term(0), place));
+            }
+            values.add(term(element.term().getLast(), place));
+        }
+        if (named) {
+            return new Term.UserLiteral(fields, values);
+        }
+        return paired ? new Term.MapLiteral(keys, values) : new Term.SetLiteral(values);
+    }
+
+    private static @Nullable String fieldName(CqlParser.ElementContext element) {
+        CqlParser.TermContext key = element.term(0);
+        return key.getChildCount() == 1
+                        && key.operand(0) instanceof CqlParser.NameOperandContext name
+                        && name.part().isEmpty()
+                ? Names.of(name.name())
+                : null;
     }
 
     private Term call(CqlParser.CallOperandContext call, Place place) {
-        var name = call.TOKEN() != null ? new Statement.TableName(null, "token") : Names.table(call.tableName());
-        String function = name.table();
-        if (name.keyspace() != null && !name.keyspace().equals("system")) {
-            throw Unsupported.feature(
-                    "user-defined functions, such as " + call.tableName().getText());
-        }
-        if (call.type() != null) {
-            throw Unsupported.feature("CAST");
-        }
-        List<Term> arguments = terms(call.terms(), place);
-        boolean countsRows = call.star != null || arguments.equals(List.of(new Constant(Constant.Kind.INTEGER, "1")));
-        if (function.equals("count") && countsRows && place == Place.SELECTOR) {
-            return new Term.RowCount();
-        }
-        if (call.star != null) {
-            throw SyntaxErrors.at(call.star, "only count takes *, and only in what a SELECT selects.");
-        }
-        return switch (function) {
-            case "writetime" -> cellTime(Term.CellTime.Aspect.WRITETIME, arguments);
-            case "maxwritetime" -> cellTime(Term.CellTime.Aspect.MAXWRITETIME, arguments);
-            case "ttl" -> cellTime(Term.CellTime.Aspect.TTL, arguments);
-            case "count", "min", "max", "sum", "avg" ->
-                throw Unsupported.feature("aggregates other than count(*), such as " + function);
-            default -> new Term.Call(function, arguments);
-        };
-    }
-
-    private static Term cellTime(Term.CellTime.Aspect aspect, List<Term> arguments) {
-        if (arguments.size() == 1 && arguments.getFirst() instanceof Term.ColumnName(String column)) {
-            return new Term.CellTime(aspect, column);
-        }
-        throw new CqlException.Invalid(aspect + " takes the name of one column.");
+        return Calls.read(call, terms(call.terms(), place), place == Place.SELECTOR);
     }
 }
