@@ -19,4 +19,7 @@ public interface Coordinator {
 
     /** The next page as the merge of enough replicas, all of which hold it by the time it is returned. */
     CompletableFuture<Page> read(Query query, Consistency consistency);
+
+    /** The next page of a table that nodes publish, as the merge of all members that answer within a second. */
+    CompletableFuture<Page> gather(Query query);
 }

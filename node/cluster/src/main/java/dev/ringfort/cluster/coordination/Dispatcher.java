@@ -6,12 +6,16 @@ import dev.ringfort.cluster.messaging.Messenger;
 import dev.ringfort.cluster.metadatalog.Stamp;
 import dev.ringfort.cluster.placement.Placement;
 import dev.ringfort.cluster.placement.Replicas;
+import dev.ringfort.cluster.replica.PublishedTables;
 import dev.ringfort.cluster.replica.WriteRequest;
 import dev.ringfort.cluster.ring.Owner;
+import dev.ringfort.core.port.Futures;
 import dev.ringfort.core.request.Mutation;
+import dev.ringfort.core.request.Page;
 import dev.ringfort.core.request.Query;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
@@ -53,23 +57,22 @@ final class Dispatcher {
     }
 
     Tally forRead(Replicas replicas, Consistency level) {
-        return tally(
-                level, replicas.readers(), Quota.of(level, replicas.readers(), replicas.replication(), datacenter));
+        return tally(level, replicas.readers().nodes(), Quota.of(level, replicas.readers(), datacenter));
     }
 
     /** Whether a move changes any of the replicas that count towards the level. */
     boolean movesUnder(Consistency level, Replicas replicas) {
         return replicas.isMoving()
-                && !Quota.of(level, replicas.before(), replicas.replication(), datacenter)
-                        .equals(Quota.of(level, replicas.after(), replicas.replication(), datacenter));
+                && !Quota.of(level, replicas.before(), datacenter)
+                        .equals(Quota.of(level, replicas.after(), datacenter));
     }
 
     /** While a range moves, a write meets its level among the old replicas and among the new separately. */
     Tally forWrite(Replicas replicas, Consistency level) {
-        List<Quota> quotas = Quota.of(level, replicas.before(), replicas.replication(), datacenter);
+        List<Quota> quotas = Quota.of(level, replicas.before(), datacenter);
         if (replicas.isMoving()) {
             quotas = new ArrayList<>(quotas);
-            quotas.addAll(Quota.of(level, replicas.after(), replicas.replication(), datacenter));
+            quotas.addAll(Quota.of(level, replicas.after(), datacenter));
         }
         return tally(level, replicas.writers(), quotas);
     }
@@ -81,6 +84,18 @@ final class Dispatcher {
     CompletableFuture<Void> write(Stamp routedBy, Mutation mutation, Tally tally, Consumer<OutdatedRoute> whenLate) {
         return new WriteRound(messenger, new WriteRequest(routedBy, mutation), tally, whenLate)
                 .send(datacenter, slowRelays);
+    }
+
+    /** The pages of those of the members that are up and answer. */
+    CompletableFuture<List<Page>> gather(Query query, Collection<HostId> members) {
+        List<Page> pages = new ArrayList<>();
+        return Futures.all(members.stream()
+                        .filter(isUp)
+                        .map(member -> messenger
+                                .ask(member, PublishedTables.VERB, query)
+                                .thenAccept(pages::add))
+                        .toList())
+                .handle((_, _) -> pages);
     }
 
     CompletableFuture<List<ReadRound.Answer>> read(Stamp routedBy, Query query, Tally tally, boolean digests) {

@@ -84,6 +84,17 @@ public final class LoopCoordinator implements Coordinator {
         }
     }
 
+    @Override
+    public CompletableFuture<Page> gather(Query query) {
+        return dispatcher
+                .gather(query, local.placement().metadata().members().keySet())
+                .thenApply(pages -> new Reconciliation(pages, query.direction()).page());
+    }
+
+    public Loop loop() {
+        return loop;
+    }
+
     /**
      * One step of filling a moving range: brings all its old replicas to their merge for one page, and gives that to
      * the newcomers. Fails unless every one of them takes part, since any may be alone in holding a write.
@@ -92,7 +103,11 @@ public final class LoopCoordinator implements Coordinator {
      */
     public CompletableFuture<Page> copy(Query query, Replicas replicas, Placement placement) {
         Stamp stamp = dispatcher.stamp(placement);
-        var read = new RepairingRead(dispatcher, stamp, query, () -> dispatcher.everyOneOf(replicas.before()));
+        var read = new RepairingRead(
+                dispatcher,
+                stamp,
+                query,
+                () -> dispatcher.everyOneOf(replicas.before().nodes()));
         return Futures.attempt(read::run).thenCompose(page -> {
             if (page.data().isEmpty() || replicas.newcomers().isEmpty()) {
                 return completedFuture(page);

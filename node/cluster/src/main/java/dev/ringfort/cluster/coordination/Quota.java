@@ -1,5 +1,6 @@
 package dev.ringfort.cluster.coordination;
 
+import dev.ringfort.cluster.placement.Holders;
 import dev.ringfort.cluster.ring.Owner;
 import dev.ringfort.core.schema.Replication;
 import java.util.ArrayList;
@@ -18,7 +19,9 @@ record Quota(List<Owner> candidates, int required, @Nullable String datacenter) 
     }
 
     /** The level's conditions on one set of replicas. As in Cassandra they follow the factor, not the nodes that exist. */
-    static List<Quota> of(Consistency level, List<Owner> replicas, Replication replication, String here) {
+    static List<Quota> of(Consistency level, Holders holders, String here) {
+        List<Owner> replicas = holders.nodes();
+        Replication replication = holders.replication();
         return switch (level) {
             case ONE -> List.of(new Quota(replicas, 1, null));
             case TWO -> List.of(new Quota(replicas, 2, null));
@@ -33,7 +36,7 @@ record Quota(List<Owner> candidates, int required, @Nullable String datacenter) 
                                 .filter(each -> each.getValue() > 0)
                                 .map(each -> within(each.getKey(), replicas, majority(each.getValue())))
                                 .toList()
-                        : of(Consistency.QUORUM, replicas, replication, here);
+                        : of(Consistency.QUORUM, holders, here);
         };
     }
 

@@ -13,7 +13,8 @@ public record Verb<Q, A>(Code code, Codec<Q> question, Codec<A> answer, Duration
         ANNOUNCE_METADATA(5),
         WRITE(6),
         READ(7),
-        FENCE(8);
+        FENCE(8),
+        READ_PUBLISHED(9);
 
         final int number;
 

@@ -50,6 +50,11 @@ public record Metadata(
         return requireNonNull(members.get(id), () -> id + " is not a member");
     }
 
+    public boolean isFullMember(HostId id) {
+        Member member = members.get(id);
+        return member != null && member.state() == Member.State.NORMAL;
+    }
+
     public Metadata with(Member member) {
         SortedMap<HostId, Member> next =
                 byId(Stream.concat(members.values().stream(), Stream.of(member)).toList());

@@ -17,6 +17,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -65,6 +66,11 @@ public final class LocalMetadata {
     public Epoch epoch() {
         Placement placement = current;
         return placement == null ? Epoch.NONE : placement.metadata().epoch();
+    }
+
+    /** Runs a short action on the current placement, which stays current until it returns. */
+    public void whileUnchanged(Consumer<Placement> action) {
+        writer.execute(() -> action.accept(placement()));
     }
 
     /** Adopts committed metadata unless it is old news. Completes on the control loop, after the listener has heard. */

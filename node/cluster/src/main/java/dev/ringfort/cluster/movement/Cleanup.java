@@ -1,7 +1,6 @@
 package dev.ringfort.cluster.movement;
 
 import dev.ringfort.cluster.identity.HostId;
-import dev.ringfort.cluster.metadata.Member;
 import dev.ringfort.cluster.placement.Placement;
 import dev.ringfort.core.port.Futures;
 import dev.ringfort.storage.store.Store;
@@ -12,9 +11,9 @@ import org.slf4j.LoggerFactory;
 public record Cleanup(HostId self, Store store) {
     private static final Logger LOG = LoggerFactory.getLogger(Cleanup.class);
 
+    /** The placement must not change meanwhile, or writes to a range that the node is regaining could be dropped. */
     public void run(Placement placement) {
-        Member me = placement.metadata().members().get(self);
-        if (me == null || me.state() != Member.State.NORMAL) {
+        if (!placement.metadata().isFullMember(self)) {
             return;
         }
         placement

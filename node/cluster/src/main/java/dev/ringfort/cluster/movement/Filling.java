@@ -30,15 +30,15 @@ final class Filling {
     private @Nullable Position reached;
 
     /** Tables made after {@code placement} need no filling: all their writes have gone to both placements. */
-    Filling(Placement placement, LocalMetadata local, LoopCoordinator coordinator, Loop loop) {
+    Filling(Placement placement, LocalMetadata local, LoopCoordinator coordinator) {
         this.placement = placement;
         this.local = local;
         this.coordinator = coordinator;
-        this.loop = loop;
+        this.loop = coordinator.loop();
         placement
                 .tables()
                 .forEach((table, map) -> map.moving().stream()
-                        .filter(replicas -> !replicas.before().isEmpty())
+                        .filter(replicas -> !replicas.before().nodes().isEmpty())
                         .forEach(replicas -> tasks.add(new Task(table, replicas))));
     }
 

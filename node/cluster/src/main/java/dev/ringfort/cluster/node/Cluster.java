@@ -4,8 +4,14 @@ import dev.ringfort.cluster.coordination.Coordinator;
 import dev.ringfort.cluster.gossip.Peer;
 import dev.ringfort.cluster.identity.HostId;
 import dev.ringfort.cluster.metadata.Metadata;
+import dev.ringfort.cluster.metadata.MoveUnderWayException;
+import dev.ringfort.core.data.TokenRange;
 import dev.ringfort.core.port.Loop;
+import dev.ringfort.core.request.Page;
+import dev.ringfort.core.request.Query;
+import dev.ringfort.core.request.SizeEstimate;
 import dev.ringfort.core.schema.Schema;
+import dev.ringfort.core.schema.TableId;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -25,7 +31,10 @@ public interface Cluster {
      * Changes the schema through the metadata log, and completes, on any thread, once every reachable node has the
      * change. The function may run several times, on newer metadata each time; what it throws fails the future.
      *
-     * @return whether the schema changed; or a {@link MetadataUnavailableException} if the log had no quorum
+     * <p>If a keyspace's replication changes, its data moves by itself, in the background if there is much of it.
+     *
+     * @return whether the schema changed; or a {@link MetadataUnavailableException} if the log had no quorum, or a
+     *     {@link MoveUnderWayException}
      */
     CompletableFuture<Boolean> changeSchema(Function<Metadata, Schema> change);
 
@@ -34,6 +43,12 @@ public interface Cluster {
 
     /** The members that vote in the metadata log, as last heard. */
     Set<HostId> voters();
+
+    /** What this node has on disk of a table, within the range. */
+    SizeEstimate estimate(TableId table, TokenRange range);
+
+    /** Offers a small table in this node's memory to {@link Coordinator#gather}. The function runs on any request loop. */
+    void publish(TableId table, Function<Query, Page> answer);
 
     void subscribe(ClusterListener listener);
 }

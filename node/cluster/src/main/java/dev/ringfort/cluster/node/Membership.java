@@ -23,14 +23,22 @@ import dev.ringfort.cluster.metadatalog.MetadataLog;
 import dev.ringfort.cluster.metadatalog.Stamp;
 import dev.ringfort.cluster.metadatalog.Voting;
 import dev.ringfort.cluster.movement.Cleanup;
-import dev.ringfort.cluster.movement.JoinSteps;
 import dev.ringfort.cluster.movement.Joining;
+import dev.ringfort.cluster.movement.MoveSteps;
+import dev.ringfort.cluster.movement.Mover;
+import dev.ringfort.cluster.movement.SchemaChanges;
+import dev.ringfort.cluster.replica.PublishedTables;
 import dev.ringfort.cluster.replica.Replica;
+import dev.ringfort.core.data.TokenRange;
 import dev.ringfort.core.port.Futures;
 import dev.ringfort.core.port.Link;
 import dev.ringfort.core.port.Loop;
 import dev.ringfort.core.port.Ports;
+import dev.ringfort.core.request.Page;
+import dev.ringfort.core.request.Query;
+import dev.ringfort.core.request.SizeEstimate;
 import dev.ringfort.core.schema.Schema;
+import dev.ringfort.core.schema.TableId;
 import dev.ringfort.storage.store.Store;
 import java.time.Duration;
 import java.util.IdentityHashMap;
@@ -58,6 +66,8 @@ final class Membership implements Cluster {
     private final Voting voting;
     private final MetadataLog log;
     private final Gossip gossip;
+    private final PublishedTables published;
+    private final Mover mover;
     private final IdentityHashMap<Loop, LoopCoordinator> coordinators = new IdentityHashMap<>();
     private final List<ClusterListener> listeners = new CopyOnWriteArrayList<>();
     private final CompletableFuture<Void> hasMetadata = new CompletableFuture<>();
@@ -85,6 +95,9 @@ final class Membership implements Cluster {
             Messenger messenger = switchboard.messenger(loop);
             coordinators.put(loop, new LoopCoordinator(self, location.datacenter(), messenger, local, exchange, peers));
         }
+        published = new PublishedTables(switchboard);
+        Loop first = ports.scheduler().requestLoops().getFirst();
+        mover = new Mover(switchboard, local, log, peers, requireNonNull(coordinators.get(first)));
     }
 
     @Override
@@ -104,7 +117,7 @@ final class Membership implements Cluster {
 
     @Override
     public CompletableFuture<Boolean> changeSchema(Function<Metadata, Schema> change) {
-        return log.change(metadata -> metadata.withSchema(change.apply(metadata)));
+        return new SchemaChanges(self, local, log, ports.scheduler().controlLoop()).apply(change);
     }
 
     @Override
@@ -117,6 +130,16 @@ final class Membership implements Cluster {
     @Override
     public Set<HostId> voters() {
         return voting.voters();
+    }
+
+    @Override
+    public SizeEstimate estimate(TableId table, TokenRange range) {
+        return store.estimate(table, range);
+    }
+
+    @Override
+    public void publish(TableId table, Function<Query, Page> answer) {
+        published.publish(table, answer);
     }
 
     @Override
@@ -141,14 +164,14 @@ final class Membership implements Cluster {
     }
 
     void found(String clusterName) {
-        voting.found(JoinSteps.found(switchboard.cluster(), clusterName, self, location, ports.random()));
+        voting.found(MoveSteps.found(switchboard.cluster(), clusterName, self, location, ports.random()));
     }
 
     /** Starts taking part. Completes when every node that it knows of has been tried once. */
     CompletableFuture<Void> start(Consumer<Probe.Found> seedAnswered) {
         if (local.find().isPresent()) {
             hasMetadata.complete(null);
-            new Cleanup(self, store).run(local.placement());
+            followPlacement();
         }
         steer();
         return gossip.start(seedAnswered)
@@ -161,8 +184,7 @@ final class Membership implements Cluster {
     }
 
     CompletableFuture<Void> join() {
-        LoopCoordinator first = coordinator(ports.scheduler().requestLoops().getFirst());
-        return new Joining(switchboard, location, local, log, first, peers, ports).run();
+        return new Joining(self, location, local, log, ports).run();
     }
 
     /** On any thread. */
@@ -177,12 +199,17 @@ final class Membership implements Cluster {
 
     private void metadataChanged(@Nullable Metadata before, Metadata after) {
         hasMetadata.complete(null);
+        if (before == null || !before.placementEpoch().equals(after.placementEpoch())) {
+            followPlacement();
+        }
         if (before != null) {
-            if (!before.placementEpoch().equals(after.placementEpoch())) {
-                new Cleanup(self, store).run(local.placement());
-            }
             listeners.forEach(each -> each.metadataChanged(before, after));
         }
+    }
+
+    private void followPlacement() {
+        local.whileUnchanged(new Cleanup(self, store)::run);
+        mover.wake();
     }
 
     private final class GossipHost implements Gossip.Host {

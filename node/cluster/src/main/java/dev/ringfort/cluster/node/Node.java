@@ -7,7 +7,6 @@ import dev.ringfort.cluster.identity.HostId;
 import dev.ringfort.cluster.identity.Identity;
 import dev.ringfort.cluster.identity.Location;
 import dev.ringfort.cluster.identity.StartupException;
-import dev.ringfort.cluster.metadata.Member;
 import dev.ringfort.core.bytes.Bytes;
 import dev.ringfort.core.port.Futures;
 import dev.ringfort.core.port.Link;
@@ -109,8 +108,7 @@ public final class Node {
             return State.SERVING;
         }
         boolean joined = cluster()
-                .map(cluster -> cluster.metadata().members().get(id()))
-                .filter(member -> member.state() == Member.State.NORMAL)
+                .filter(cluster -> cluster.metadata().isFullMember(id()))
                 .isPresent();
         return joined || enrollment.action() == Enrollment.Action.FOUND ? State.STARTING : State.JOINING;
     }

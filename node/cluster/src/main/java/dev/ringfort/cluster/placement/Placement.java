@@ -14,21 +14,27 @@ import org.jspecify.annotations.Nullable;
 
 /** One version of the metadata together with the routing that follows from it. Immutable. */
 public final class Placement {
+    /** A keyspace's replication before and after the current move. */
+    private record Setting(Replication former, Replication target) {}
+
     private final Metadata metadata;
-    private final Map<Replication, ReplicaMap> byReplication = new HashMap<>();
+    private final Map<Setting, ReplicaMap> bySetting = new HashMap<>();
     private final Map<TableId, ReplicaMap> byTable = new LinkedHashMap<>();
 
     /** Reuses what still holds of {@code previous}, so that a change of schema does not walk the ring again. */
     public Placement(Metadata metadata, HostId self, Location here, @Nullable Placement previous) {
         this.metadata = metadata;
         var rings = new Rings(metadata, self, here);
-        Map<Replication, ReplicaMap> known =
+        Map<Setting, ReplicaMap> known =
                 previous != null && previous.metadata.placementEpoch().equals(metadata.placementEpoch())
-                        ? previous.byReplication
+                        ? previous.bySetting
                         : Map.of();
+        Map<String, Replication> former =
+                metadata.move() == null ? Map.of() : metadata.move().formerReplication();
         for (Keyspace keyspace : metadata.schema().keyspaces().values()) {
-            ReplicaMap map = byReplication.computeIfAbsent(
-                    keyspace.replication(), each -> known.containsKey(each) ? known.get(each) : rings.map(each));
+            ReplicaMap map = bySetting.computeIfAbsent(
+                    new Setting(former.getOrDefault(keyspace.name(), keyspace.replication()), keyspace.replication()),
+                    each -> known.containsKey(each) ? known.get(each) : rings.map(each.former(), each.target()));
             keyspace.tables().values().forEach(table -> byTable.put(table.id(), map));
         }
     }

@@ -3,34 +3,29 @@ package dev.ringfort.cluster.placement;
 import dev.ringfort.cluster.ring.Owner;
 import dev.ringfort.core.data.Token;
 import dev.ringfort.core.data.TokenRange;
-import dev.ringfort.core.schema.Replication;
 import java.util.List;
 
 /**
- * The holders of one range of a keyspace, each list nearest first. Unless the range is moving, all four are the same.
+ * Who holds one range of a keyspace. Unless a move changes that, all four are the same nodes.
  *
- * @param before the holders under the old placement
- * @param after the holders under the new placement
+ * @param before under the old placement
+ * @param after under the new placement
  * @param readers whichever of those two serves reads now
- * @param writers everyone in either
+ * @param writers everyone in either, nearest first
  */
-public record Replicas(
-        TokenRange range,
-        Replication replication,
-        List<Owner> before,
-        List<Owner> after,
-        List<Owner> readers,
-        List<Owner> writers) {
-
+public record Replicas(TokenRange range, Holders before, Holders after, Holders readers, List<Owner> writers) {
     public boolean isMoving() {
-        return writers.size() != before.size() || writers.size() != after.size();
+        return writers.size() != before.nodes().size()
+                || writers.size() != after.nodes().size();
     }
 
     public List<Owner> newcomers() {
-        return after.stream().filter(owner -> !before.contains(owner)).toList();
+        return after.nodes().stream()
+                .filter(owner -> !before.nodes().contains(owner))
+                .toList();
     }
 
     Replicas extendedTo(Token end) {
-        return new Replicas(new TokenRange(range.start(), end), replication, before, after, readers, writers);
+        return new Replicas(new TokenRange(range.start(), end), before, after, readers, writers);
     }
 }

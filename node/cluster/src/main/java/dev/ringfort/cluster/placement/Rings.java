@@ -37,14 +37,14 @@ final class Rings {
                 .thenComparing(Owner::id);
     }
 
-    ReplicaMap map(Replication replication) {
+    ReplicaMap map(Replication former, Replication replication) {
         SortedSet<Token> ends = new TreeSet<>(before.tokens());
         ends.addAll(after.tokens());
         ends.add(Token.MAX);
         List<Replicas> ranges = new ArrayList<>();
         Token start = Token.MIN;
         for (Token end : ends) {
-            Replicas next = replicasOf(new TokenRange(start, end), replication);
+            Replicas next = replicasOf(new TokenRange(start, end), former, replication);
             if (!ranges.isEmpty()
                     && ranges.getLast().before().equals(next.before())
                     && ranges.getLast().after().equals(next.after())) {
@@ -57,11 +57,12 @@ final class Rings {
         return new ReplicaMap(ranges);
     }
 
-    private Replicas replicasOf(TokenRange range, Replication replication) {
-        List<Owner> old = sorted(before.replicas(range.end(), replication).stream());
-        List<Owner> next = sorted(after.replicas(range.end(), replication).stream());
-        List<Owner> either = sorted(Stream.concat(old.stream(), next.stream()).distinct());
-        return new Replicas(range, replication, old, next, switched ? next : old, either);
+    private Replicas replicasOf(TokenRange range, Replication former, Replication replication) {
+        var old = new Holders(sorted(before.replicas(range.end(), former).stream()), former);
+        var next = new Holders(sorted(after.replicas(range.end(), replication).stream()), replication);
+        List<Owner> either = sorted(
+                Stream.concat(old.nodes().stream(), next.nodes().stream()).distinct());
+        return new Replicas(range, old, next, switched ? next : old, either);
     }
 
     private List<Owner> sorted(Stream<Owner> owners) {

@@ -17,11 +17,14 @@ import dev.ringfort.cluster.node.ClusterListener;
 import dev.ringfort.core.data.Chunk;
 import dev.ringfort.core.data.Direction;
 import dev.ringfort.core.data.Token;
+import dev.ringfort.core.data.TokenRange;
 import dev.ringfort.core.merge.Merge;
 import dev.ringfort.core.port.Loop;
 import dev.ringfort.core.request.Mutation;
 import dev.ringfort.core.request.Page;
 import dev.ringfort.core.request.Query;
+import dev.ringfort.core.request.Scope;
+import dev.ringfort.core.request.SizeEstimate;
 import dev.ringfort.core.schema.Schema;
 import dev.ringfort.core.schema.TableId;
 import dev.ringfort.cql.api.CqlException;
@@ -55,6 +58,7 @@ final class MemoryCluster implements Cluster, Coordinator {
     Consistency lastConsistency;
 
     private final Map<TableId, Chunk> tables = new HashMap<>();
+    private final Map<TableId, Function<Query, Page>> published = new HashMap<>();
     private Metadata metadata;
 
     MemoryCluster() {
@@ -106,6 +110,24 @@ final class MemoryCluster implements Cluster, Coordinator {
     @Override
     public Set<HostId> voters() {
         return Set.of(SELF);
+    }
+
+    @Override
+    public SizeEstimate estimate(TableId table, TokenRange range) {
+        Chunk data = Query.everything(table, new Scope.Range(range), 0)
+                .answerFrom(tables.getOrDefault(table, Chunk.EMPTY))
+                .data();
+        return new SizeEstimate(data.partitions().toList().size(), data.bytes().length());
+    }
+
+    @Override
+    public void publish(TableId table, Function<Query, Page> answer) {
+        published.put(table, answer);
+    }
+
+    @Override
+    public CompletableFuture<Page> gather(Query query) {
+        return completedFuture(published.get(query.table()).apply(query));
     }
 
     @Override

@@ -1,5 +1,10 @@
 package dev.ringfort.server.protocol;
 
+import dev.ringfort.core.request.SizeEstimate;
+import dev.ringfort.core.request.Query;
+import dev.ringfort.core.request.Page;
+import dev.ringfort.core.schema.TableId;
+import dev.ringfort.core.data.TokenRange;
 import dev.ringfort.cluster.coordination.Coordinator;
 import dev.ringfort.cluster.gossip.Peer;
 import dev.ringfort.cluster.identity.ClusterId;
@@ -109,6 +114,14 @@ final class ScriptedCluster implements Cluster {
     public CompletableFuture<Boolean> changeSchema(Function<Metadata, Schema> change) {
         throw new AssertionError("the protocol changes the schema only through the engine");
     }
+
+    @Override
+    public SizeEstimate estimate(TableId table, TokenRange range) {
+        return SizeEstimate.NOTHING;
+    }
+
+    @Override
+    public void publish(TableId table, Function<Query, Page> answer) {}
 
     @Override
     public Set<HostId> voters() {

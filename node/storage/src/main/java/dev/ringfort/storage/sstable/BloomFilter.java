@@ -26,6 +26,11 @@ final class BloomFilter {
         return filter;
     }
 
+    /** How many tokens it was sized for, to within five. */
+    long tokens() {
+        return (long) words.length * Long.SIZE / BITS_PER_TOKEN;
+    }
+
     boolean mayHold(long token) {
         long hash = spread(token);
         return (bits(hash) & ~words[word(hash)]) == 0;

@@ -8,6 +8,8 @@ import dev.ringfort.core.data.Partition;
 import dev.ringfort.core.data.TokenRange;
 import dev.ringfort.core.port.Disk;
 import dev.ringfort.core.request.Query;
+import dev.ringfort.core.request.SizeEstimate;
+import dev.ringfort.storage.fragment.Bisect;
 import dev.ringfort.storage.fragment.FragmentReader;
 import dev.ringfort.storage.fragment.Fragments;
 import dev.ringfort.storage.memory.References;
@@ -85,6 +87,15 @@ public final class SsTable {
         return summary.filter().mayHold(token) ? new SsTableReader(this, access).find(token) : null;
     }
 
+    /** Each block counts wholly towards the range of its last token, so the ranges of a ring add up to the file. */
+    public SizeEstimate estimate(TokenRange tokens) {
+        BlockIndex index = summary.index();
+        double share = (double) (blocksUpTo(tokens.end().value())
+                        - blocksUpTo(tokens.start().value()))
+                / index.blocks();
+        return new SizeEstimate(Math.round(share * summary.filter().tokens()), Math.round(share * bytes));
+    }
+
     /** May wait for the disk. */
     public boolean holdsAnyOf(TokenRange tokens) {
         long lowest = tokens.start().value() + 1;
@@ -137,6 +148,11 @@ public final class SsTable {
         byte[] bytes = new byte[length];
         file.read(offset, ByteBuffer.wrap(bytes));
         return Bytes.wrap(bytes);
+    }
+
+    private int blocksUpTo(long token) {
+        return Bisect.first(
+                0, summary.index().blocks(), block -> summary.index().lastToken(block) > token);
     }
 
     private boolean overlaps(long lowest, long highest) {

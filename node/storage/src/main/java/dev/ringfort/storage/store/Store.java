@@ -13,6 +13,7 @@ import dev.ringfort.core.request.Mutation;
 import dev.ringfort.core.request.Page;
 import dev.ringfort.core.request.Query;
 import dev.ringfort.core.request.Scope;
+import dev.ringfort.core.request.SizeEstimate;
 import dev.ringfort.core.request.Update;
 import dev.ringfort.core.schema.TableId;
 import dev.ringfort.storage.commitlog.CommitLog;
@@ -183,6 +184,17 @@ public final class Store {
                 ownership,
                 () -> flushIf((candidate, unflushed) -> candidate.equals(table)
                         && ownership.foreign().stream().anyMatch(unflushed.memtable()::holdsAnyOf)));
+    }
+
+    /** From the SSTables' summaries alone, so it costs no read and leaves out what has not been flushed. */
+    public SizeEstimate estimate(TableId id, TokenRange range) {
+        StoredTable table = catalog.get(id);
+        return table == null
+                ? SizeEstimate.NOTHING
+                : table.sources()
+                        .files()
+                        .map(file -> file.estimate(range))
+                        .reduce(SizeEstimate.NOTHING, SizeEstimate::plus);
     }
 
     /** The size of the SSTables and of the commit log. */
