@@ -14,6 +14,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Which bytes are values of a type. As in Cassandra, the older fixed-width types also have an empty value. */
 public final class Validity {
+    /** In bytes. Comparing or writing out a number takes more than linear time. */
+    private static final int LARGEST_NUMBER = 1 << 16;
+
     private Validity() {}
 
     /** Throws a {@link MalformedException} that says what is wrong, unless the bytes are a value of the type. */
@@ -61,7 +64,8 @@ public final class Validity {
     private static void checkScalar(Scalar type, Bytes value) {
         int length = value.length();
         switch (type) {
-            case BLOB, VARINT -> {}
+            case BLOB -> {}
+            case VARINT -> requireModest(length);
             case ASCII -> require(isAscii(value), "it has a character outside ASCII");
             case TEXT -> require(isAscii(value) || isUtf8(value), "it is not UTF-8");
             case TINYINT, SMALLINT, DATE, TIME -> requireWidth(type, length);
@@ -73,10 +77,17 @@ public final class Validity {
                             "it is not a version 1 UUID");
                 }
             }
-            case DECIMAL -> require(length == 0 || length > Integer.BYTES, "it needs 4 bytes of scale and a number");
+            case DECIMAL -> {
+                require(length == 0 || length > Integer.BYTES, "it needs 4 bytes of scale and a number");
+                requireModest(length);
+            }
             case INET -> require(length == 0 || length == 4 || length == 16, "it needs 4 or 16 bytes");
             case DURATION -> Span.of(value);
         }
+    }
+
+    private static void requireModest(int length) {
+        require(length <= LARGEST_NUMBER, "a number may take " + LARGEST_NUMBER + " bytes at most");
     }
 
     private static void requireWidth(Scalar type, int length) {

@@ -8,7 +8,7 @@ import java.util.regex.Pattern;
 
 /** Reads durations in CQL's own form, {@code 1d12h}, and in the two of ISO 8601, which it first puts into that form. */
 final class Durations {
-    private static final Pattern AMOUNT = Pattern.compile("(\\d+)(\\D+)");
+    private static final Pattern AMOUNT = Pattern.compile("\\G(\\d+)(\\D+)");
     private static final Pattern ISO_CLOCK = Pattern.compile("p(\\d+)-(\\d+)-(\\d+)t(\\d+):(\\d+):(\\d+)");
 
     /** From the largest to the smallest, which is the order in which they must come. */
@@ -18,19 +18,38 @@ final class Durations {
 
     static Span parse(String literal) {
         boolean negative = literal.startsWith("-");
-        Matcher amounts =
-                AMOUNT.matcher(inOwnForm(literal.substring(negative ? 1 : 0).toLowerCase(Locale.ROOT)));
+        String text = inOwnForm(literal.substring(negative ? 1 : 0).toLowerCase(Locale.ROOT));
+        Matcher amounts = AMOUNT.matcher(text);
         var total = new Span(0, 0, 0);
         int previous = -1;
-        while (amounts.find()) {
+        do {
+            if (!amounts.find()) {
+                throw new IllegalArgumentException("expected an amount and a unit");
+            }
             int rank = UNITS.indexOf(amounts.group(2));
             if (rank <= previous) {
                 throw new IllegalArgumentException("the units are out of order");
             }
             previous = rank;
             total = plus(total, Long.parseLong((negative ? "-" : "") + amounts.group(1)), one(amounts.group(2)));
-        }
+        } while (amounts.end() < text.length());
         return total;
+    }
+
+    /** In CQL's own form, with each unit but weeks as large as it can be. */
+    static String text(Span span) {
+        var text = new StringBuilder(span.months() < 0 || span.days() < 0 || span.nanos() < 0 ? "-" : "");
+        long[] rest = {span.months(), span.days(), span.nanos()};
+        for (String unit : UNITS) {
+            Span one = one(unit);
+            int part = one.months() > 0 ? 0 : one.days() > 0 ? 1 : 2;
+            long size = one.nanos() + one.months() + one.days();
+            if (!unit.equals("w") && rest[part] / size != 0) {
+                text.append(Math.abs(rest[part] / size)).append(unit);
+                rest[part] %= size;
+            }
+        }
+        return text.isEmpty() ? "0s" : text.toString();
     }
 
     private static String inOwnForm(String text) {

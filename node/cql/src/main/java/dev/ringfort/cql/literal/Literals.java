@@ -16,9 +16,15 @@ import java.net.InetAddress;
 import java.time.DateTimeException;
 import java.util.HexFormat;
 import java.util.UUID;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Turns literals into values. */
 public final class Literals {
+    private static final Pattern BLOB_START = Pattern.compile("0[xX]");
+    private static final Pattern TRUTH = Pattern.compile("(true|false)\\z", Pattern.CASE_INSENSITIVE);
+    private static final Pattern UUID_FORM = Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){4}\\p{XDigit}{8}\\z");
+
     private Literals() {}
 
     /** Whether literals of this kind can be values of the type. */
@@ -48,19 +54,67 @@ public final class Literals {
         if (!fits(literal.kind(), type)) {
             throw invalid(literal, type, receiver, " Write " + form(scalar) + ".");
         }
-        if (scalar != Scalar.TEXT
-                && scalar != Scalar.ASCII
-                && scalar != Scalar.BLOB
-                && literal.text().length() > Limits.NUMBER_LENGTH) {
-            throw invalid(literal, type, receiver, " It is longer than " + Limits.NUMBER_LENGTH + " characters.");
+        Bytes value = parse(scalar, literal.text());
+        if (value == null) {
+            boolean tooLong = isTooLong(scalar, literal.text());
+            throw invalid(
+                    literal,
+                    type,
+                    receiver,
+                    tooLong
+                            ? " It is longer than " + Limits.NUMBER_LENGTH + " characters."
+                            : " Write " + form(scalar) + ".");
+        }
+        return value;
+    }
+
+    /** The value that any text stands for, or null if it is none of the type. */
+    public static @Nullable Bytes parse(Scalar type, String text) {
+        if (isTooLong(type, text)) {
+            return null;
         }
         try {
-            Bytes value = parse(scalar, literal.text());
-            Validity.check(scalar, value);
+            Bytes value =
+                    text.isEmpty() && type != Scalar.BLOB && type != Scalar.VARINT ? Bytes.EMPTY : read(type, text);
+            Validity.check(type, value);
             return value;
         } catch (IllegalArgumentException | ArithmeticException | DateTimeException | MalformedException wrong) {
-            throw invalid(literal, type, receiver, " Write " + form(scalar) + ".");
+            return null;
         }
+    }
+
+    /** The type that the literal has where nothing asks for another. */
+    public static Scalar preferredType(Constant literal) {
+        String text = literal.text();
+        return switch (literal.kind()) {
+            case STRING -> parse(Scalar.ASCII, text) != null ? Scalar.ASCII : Scalar.TEXT;
+            case INTEGER ->
+                parse(Scalar.INT, text) != null
+                        ? Scalar.INT
+                        : parse(Scalar.BIGINT, text) != null ? Scalar.BIGINT : Scalar.VARINT;
+            case FLOAT -> isDouble(text) ? Scalar.DOUBLE : Scalar.DECIMAL;
+            case BOOLEAN -> Scalar.BOOLEAN;
+            case UUID -> Scalar.UUID;
+            case HEX -> Scalar.BLOB;
+            case DURATION -> Scalar.DURATION;
+        };
+    }
+
+    /** Whether a double holds the number with all its digits. */
+    private static boolean isDouble(String text) {
+        Bytes decimal = parse(Scalar.DECIMAL, text);
+        if (decimal == null) {
+            return true;
+        }
+        double nearest = Double.parseDouble(text);
+        return Double.isFinite(nearest) && BigDecimal.valueOf(nearest).compareTo(Numbers.readDecimal(decimal)) == 0;
+    }
+
+    private static boolean isTooLong(Scalar type, String text) {
+        return type != Scalar.TEXT
+                && type != Scalar.ASCII
+                && type != Scalar.BLOB
+                && text.length() > Limits.NUMBER_LENGTH;
     }
 
     private static CqlException invalid(Constant literal, Type type, String receiver, String advice) {
@@ -68,11 +122,11 @@ public final class Literals {
                 "%s is not a valid %s for %s.%s".formatted(literal.label(), type.cql(), receiver, advice));
     }
 
-    private static Bytes parse(Scalar type, String text) {
+    private static Bytes read(Scalar type, String text) {
         return switch (type) {
             case ASCII, TEXT -> Bytes.utf8(text);
-            case BLOB -> Bytes.wrap(HexFormat.of().parseHex(text, 2, text.length()));
-            case BOOLEAN -> Numbers.of(Boolean.parseBoolean(text) ? 1 : 0, 1);
+            case BLOB -> Bytes.wrap(HexFormat.of().parseHex(matching(BLOB_START, text), 2, text.length()));
+            case BOOLEAN -> Numbers.of(Boolean.parseBoolean(matching(TRUTH, text)) ? 1 : 0, 1);
             case TINYINT -> Numbers.of(Byte.parseByte(text), Byte.BYTES);
             case SMALLINT -> Numbers.of(Short.parseShort(text), Short.BYTES);
             case INT -> Numbers.ofInt(Integer.parseInt(text));
@@ -81,13 +135,20 @@ public final class Literals {
             case FLOAT -> Numbers.ofInt(Float.floatToIntBits(Float.parseFloat(text)));
             case DOUBLE -> Numbers.ofLong(Double.doubleToLongBits(Double.parseDouble(text)));
             case DECIMAL -> Numbers.ofDecimal(new BigDecimal(text));
-            case UUID, TIMEUUID -> Uuids.of(UUID.fromString(text));
-            case INET -> text.isEmpty() ? Bytes.EMPTY : address(text);
-            case TIMESTAMP -> text.isEmpty() ? Bytes.EMPTY : Numbers.ofLong(Moments.timestamp(text));
+            case UUID, TIMEUUID -> Uuids.of(UUID.fromString(matching(UUID_FORM, text)));
+            case INET -> address(text);
+            case TIMESTAMP -> Numbers.ofLong(Moments.timestamp(text));
             case DATE -> Numbers.ofInt(Moments.date(text));
             case TIME -> Numbers.ofLong(Moments.time(text));
             case DURATION -> Durations.parse(text).toBytes();
         };
+    }
+
+    private static String matching(Pattern start, String text) {
+        if (!start.matcher(text).lookingAt()) {
+            throw new IllegalArgumentException("not in the form " + start);
+        }
+        return text;
     }
 
     private static Bytes address(String text) {

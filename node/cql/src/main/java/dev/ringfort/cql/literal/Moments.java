@@ -1,9 +1,13 @@
 package dev.ringfort.cql.literal;
 
+import java.time.Duration;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -11,13 +15,33 @@ import java.util.regex.Pattern;
 /** Reads timestamps, dates and times of day. Each may also be the number that is stored. */
 final class Moments {
     private static final Pattern NUMBER = Pattern.compile("-?\\d+");
-    private static final Pattern TIMESTAMP = Pattern.compile("(?<year>-?\\d{4,9})-(?<month>\\d\\d?)-(?<day>\\d\\d?)"
+    private static final Pattern TIMESTAMP = Pattern.compile("(?<year>[-+]?\\d{4,9})-(?<month>\\d\\d?)-(?<day>\\d\\d?)"
             + "(?:[ T](?<hour>\\d\\d?):(?<minute>\\d\\d?)(?::(?<second>\\d\\d?)(?:\\.(?<fraction>\\d{1,9}))?)?)?"
             + " ?(?<zone>[-+A-Za-z]\\S*)?");
     private static final Pattern TIME =
             Pattern.compile("(?<hour>\\d\\d?):(?<minute>\\d\\d?):(?<second>\\d\\d?)(?:\\.(?<fraction>\\d{1,9}))?");
 
+    private static final DateTimeFormatter TIMESTAMP_TEXT = DateTimeFormatter.ofPattern(
+                    "uuuu-MM-dd'T'HH:mm:ss.SSSX", Locale.ROOT)
+            .withZone(ZoneOffset.UTC);
+
     private Moments() {}
+
+    static String timestampText(long millis) {
+        return TIMESTAMP_TEXT.format(Instant.ofEpochMilli(millis));
+    }
+
+    /** A bound time need not lie within a day. */
+    static String timeText(long nanos) {
+        Duration time = Duration.ofNanos(nanos);
+        return String.format(
+                Locale.ROOT,
+                "%02d:%02d:%02d.%09d",
+                time.toHours(),
+                time.toMinutesPart(),
+                time.toSecondsPart(),
+                time.toNanosPart());
+    }
 
     /** Milliseconds since 1970. */
     static long timestamp(String text) {

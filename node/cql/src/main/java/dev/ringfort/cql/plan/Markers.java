@@ -21,18 +21,35 @@ public record Markers(List<ColumnSpec> specs) {
             throw new CqlException.Invalid("The statement has %d bind markers, but %d values were given."
                     .formatted(specs.size(), values.size()));
         }
-        for (int i = 0; i < values.size(); i++) {
-            Bytes value = values.get(i);
-            if (value != null && !Values.isUnset(value)) {
-                check(specs.get(i), value);
-            }
-        }
-        return values;
+        return normalized(values);
     }
 
-    private static void check(ColumnSpec marker, Bytes value) {
+    /** The same object, unless a set or map in it has to be put in order. */
+    @SuppressWarnings("ReferenceEquality") // Identity says that a value did not change, without comparing it.
+    private Values normalized(Values values) {
+        @Nullable Bytes[] changed = null;
+        for (int i = 0; i < values.size(); i++) {
+            Bytes value = values.get(i);
+            Bytes normal = value == null || Values.isUnset(value) ? value : normalized(specs.get(i), value);
+            if (normal != value) {
+                changed = changed != null ? changed : copyOf(values);
+                changed[i] = normal;
+            }
+        }
+        return changed == null ? values : new Values(changed, null);
+    }
+
+    private static @Nullable Bytes[] copyOf(Values values) {
+        @Nullable Bytes[] copy = new Bytes[values.size()];
+        for (int i = 0; i < copy.length; i++) {
+            copy[i] = values.get(i);
+        }
+        return copy;
+    }
+
+    private static Bytes normalized(ColumnSpec marker, Bytes value) {
         try {
-            Validity.check(marker.type(), value);
+            return Validity.normalized(marker.type(), value);
         } catch (MalformedException wrong) {
             throw new CqlException.Invalid("The value bound for %s is not a valid %s: %s."
                     .formatted(marker.name(), marker.type().cql(), wrong.getMessage()));
