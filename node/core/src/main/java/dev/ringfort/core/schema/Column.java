@@ -23,6 +23,14 @@ public record Column(int id, String name, Type type, Kind kind, boolean descendi
         return kind == Kind.PARTITION_KEY || kind == Kind.CLUSTERING;
     }
 
+    public Column withName(String next) {
+        return new Column(id, next, type, kind, descending);
+    }
+
+    public Column withType(Type next) {
+        return new Column(id, name, next, kind, descending);
+    }
+
     void encode(Encoder out) {
         type.encode(out.varint(id).text(name));
         out.constant(kind).bool(descending);

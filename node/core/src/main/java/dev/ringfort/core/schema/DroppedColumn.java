@@ -4,7 +4,8 @@ import dev.ringfort.core.bytes.Decoder;
 import dev.ringfort.core.bytes.Encoder;
 
 /**
- * A column that a table once had. Its cells may still be on disk, and are never read.
+ * A column that a table once had. Its cells may still be on disk. If it is added again, it has the same id, and only
+ * cells with a later timestamp than the drop count.
  *
  * @param droppedAt in microseconds since 1970
  */

@@ -51,6 +51,18 @@ public record Keyspace(
         return new Keyspace(name, replication, managedBy, ByName.without(tables, table), types, durableWrites);
     }
 
+    public Keyspace withReplication(Replication next) {
+        return new Keyspace(name, next, managedBy, tables, types, durableWrites);
+    }
+
+    public Keyspace with(Type.UserDefined type) {
+        return new Keyspace(name, replication, managedBy, tables, ByName.with(types, type.name(), type), durableWrites);
+    }
+
+    public Keyspace withoutType(String type) {
+        return new Keyspace(name, replication, managedBy, tables, ByName.without(types, type), durableWrites);
+    }
+
     void encode(Encoder out) {
         replication.encode(out.text(name));
         out.nullable(managedBy, (resource, to) -> to.text(resource));
@@ -59,12 +71,12 @@ public record Keyspace(
         out.bool(durableWrites);
     }
 
-    static Keyspace decode(Decoder in) {
+    static Keyspace decode(Decoder in, int format) {
         return new Keyspace(
                 in.text(),
                 Replication.decode(in),
                 in.nullable(Decoder::text),
-                ByName.decode(in, Table::decode),
+                ByName.decode(in, from -> Table.decode(from, format)),
                 ByName.decode(in, Keyspace::decodeUserType),
                 in.bool());
     }

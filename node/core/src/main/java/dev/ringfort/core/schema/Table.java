@@ -4,20 +4,26 @@ import dev.ringfort.core.bytes.Bytes;
 import dev.ringfort.core.bytes.Decoder;
 import dev.ringfort.core.bytes.Encoder;
 import dev.ringfort.core.data.Cells;
+import dev.ringfort.core.type.Numbers;
 import dev.ringfort.core.type.Scalar;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.stream.Stream;
 
 /**
  * One incarnation of a table.
  *
+ * @param id what the data is stored under; truncating the table gives it another
+ * @param uuid the id that clients see, which the table keeps for life
  * @param columns in the order of {@code SELECT *}: the partition key and the clustering columns as declared, then the
  *     static and then the regular columns by name. The constructor puts them so
+ * @param dropped the latest drop of each name. A column that was added again is here too, with the same id
  */
 public record Table(
         TableId id,
+        UUID uuid,
         String keyspace,
         String name,
         List<Column> columns,
@@ -29,6 +35,24 @@ public record Table(
                         .thenComparing(column -> column.isPrimaryKey() ? Bytes.EMPTY : nameOrder(column.name())))
                 .toList();
         dropped = List.copyOf(dropped);
+    }
+
+    /** A table whose uuid follows from its first id. */
+    public Table(
+            TableId id,
+            String keyspace,
+            String name,
+            List<Column> columns,
+            List<DroppedColumn> dropped,
+            TableOptions options) {
+        this(
+                id,
+                UUID.nameUUIDFromBytes(Numbers.ofLong(id.value()).toArray()),
+                keyspace,
+                name,
+                columns,
+                dropped,
+                options);
     }
 
     /** The plainest table: {@code (key blob PRIMARY KEY, value blob)}, whose value is the first user column. */
@@ -77,6 +101,29 @@ public record Table(
                 .orElse(Cells.FIRST_USER_COLUMN);
     }
 
+    public Optional<DroppedColumn> dropped(String columnName) {
+        return dropped.stream()
+                .filter(drop -> drop.column().name().equals(columnName))
+                .findFirst();
+    }
+
+    /** The same table to clients, but with none of this one's data. */
+    public Table withId(TableId incarnation) {
+        return new Table(incarnation, uuid, keyspace, name, columns, dropped, options);
+    }
+
+    public Table withUuid(UUID chosen) {
+        return new Table(id, chosen, keyspace, name, columns, dropped, options);
+    }
+
+    public Table withColumns(List<Column> present, List<DroppedColumn> former) {
+        return new Table(id, uuid, keyspace, name, present, former, options);
+    }
+
+    public Table withOptions(TableOptions next) {
+        return new Table(id, uuid, keyspace, name, columns, dropped, next);
+    }
+
     public String qualifiedName() {
         return keyspace + "." + name;
     }
@@ -85,15 +132,18 @@ public record Table(
         id.encode(out);
         out.text(keyspace).text(name).list(columns, Column::encode).list(dropped, DroppedColumn::encode);
         options.encode(out);
+        out.uuid(uuid);
     }
 
-    static Table decode(Decoder in) {
-        return new Table(
+    /** Format 1 ends before the uuid. */
+    static Table decode(Decoder in, int format) {
+        var table = new Table(
                 TableId.decode(in),
                 in.text(),
                 in.text(),
                 in.list(Column::decode),
                 in.list(DroppedColumn::decode),
                 TableOptions.decode(in));
+        return format == 1 ? table : table.withUuid(in.uuid());
     }
 }

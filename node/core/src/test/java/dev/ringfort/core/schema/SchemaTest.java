@@ -67,7 +67,7 @@ final class SchemaTest {
     @Test
     void aNewerFormatIsRefused() {
         assertThatThrownBy(
-                        () -> Schema.decode(new Decoder(new Encoder().varint(2).toBytes())))
-                .hasMessageContaining("format 2");
+                        () -> Schema.decode(new Decoder(new Encoder().varint(3).toBytes())))
+                .hasMessageContaining("format 3");
     }
 }

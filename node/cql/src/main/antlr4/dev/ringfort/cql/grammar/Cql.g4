@@ -5,7 +5,7 @@ options { caseInsensitive = true; }
 
 request : statement ';'* EOF ;
 
-statement : select | modification | batch | use | createKeyspace | createTable | dropKeyspace | dropTable ;
+statement : select | modification | batch | use | definition | describe ;
 
 // Reading
 
@@ -65,18 +65,26 @@ batch : BEGIN (UNLOGGED | COUNTER)? BATCH using? (modification ';'?)* APPLY BATC
 
 use : USE name ;
 
-createKeyspace : CREATE KEYSPACE (IF NOT EXISTS)? name WITH property (AND property)* ;
+definition
+    : createKeyspace | alterKeyspace | dropKeyspace
+    | createTable | alterTable | dropTable | truncate
+    | createType | alterType | dropType
+    ;
 
-dropKeyspace : DROP KEYSPACE (IF EXISTS)? name ;
+createKeyspace : CREATE (KEYSPACE | SCHEMA) (IF NOT EXISTS)? name properties ;
+
+alterKeyspace : ALTER (KEYSPACE | SCHEMA) (IF EXISTS)? name properties ;
+
+dropKeyspace : DROP (KEYSPACE | SCHEMA) (IF EXISTS)? name ;
 
 createTable
     : CREATE TABLE (IF NOT EXISTS)? tableName '(' tableElement (',' tableElement?)* ')'
       (WITH tableOption (AND tableOption)*)?
     ;
 
-tableElement : columnDefinition | primaryKey ;
+tableElement : columnDefinition (PRIMARY KEY)? | primaryKey ;
 
-columnDefinition : name type STATIC? (MASKED WITH term)? (PRIMARY KEY)? ;
+columnDefinition : name type STATIC? (MASKED WITH term)? ;
 
 primaryKey : PRIMARY KEY '(' (single=name | '(' composite=names ')') (',' clustering=names)? ')' ;
 
@@ -84,7 +92,45 @@ tableOption : property | COMPACT STORAGE | CLUSTERING ORDER BY '(' clusteringOrd
 
 clusteringOrder : name (ASC | DESC) ;
 
+alterTable : ALTER TABLE (IF EXISTS)? tableName tableChange ;
+
+tableChange
+    : ADD (IF NOT EXISTS)? (columnDefinition | '(' columnDefinition (',' columnDefinition)* ')')    # addColumns
+    | DROP (IF EXISTS)? (name | '(' names ')') (USING TIMESTAMP minus='-'? INTEGER)?                # dropColumns
+    | renames                                                                                       # renameColumns
+    | properties                                                                                    # setOptions
+    | ALTER (IF EXISTS)? name (TYPE type | MASKED WITH term | DROP MASKED)                          # alterColumn
+    | DROP COMPACT STORAGE                                                                          # dropCompactStorage
+    ;
+
+renames : RENAME (IF EXISTS)? name TO name (AND name TO name)* ;
+
 dropTable : DROP TABLE (IF EXISTS)? tableName ;
+
+truncate : TRUNCATE TABLE? tableName ;
+
+createType : CREATE TYPE (IF NOT EXISTS)? tableName '(' field (',' field?)* ')' ;
+
+field : name type ;
+
+alterType : ALTER TYPE (IF EXISTS)? tableName (addField | renames | ALTER name TYPE type) ;
+
+addField : ADD (IF NOT EXISTS)? field ;
+
+dropType : DROP TYPE (IF EXISTS)? tableName ;
+
+describe : (DESCRIBE | DESC) described (WITH INTERNALS)? ;
+
+described
+    : CLUSTER                                                                           # describedCluster
+    | FULL? SCHEMA                                                                      # describedSchema
+    | kind=(KEYSPACES | TABLES | TYPES | FUNCTIONS | AGGREGATES)                        # describedNames
+    | ONLY? KEYSPACE name?                                                              # describedKeyspace
+    | (kind=(TABLE | TYPE | FUNCTION | AGGREGATE | INDEX) | MATERIALIZED kind=VIEW) tableName   # describedElement
+    | tableName                                                                         # describedAnything
+    ;
+
+properties : WITH property (AND property)* ;
 
 property : key=name '=' (constant | word=name | '{' (entry (',' entry)*)? '}') ;
 
@@ -130,11 +176,14 @@ name
     : NAME | QUOTED_NAME
     | ANN | AS | CLUSTERING | COMPACT | CONTAINS | COUNTER | DEFAULT | DISTINCT | EXISTS | FILTERING | GROUP | JSON
     | KEY | LIKE | MASKED | PARTITION | PER | STATIC | STORAGE | TIMESTAMP | TTL | UNSET | VALUES
+    | AGGREGATE | AGGREGATES | CLUSTER | FUNCTION | FUNCTIONS | INTERNALS | KEYSPACES | ONLY | TABLES | TYPE | TYPES
     ;
 
 // The words that Cassandra reserves
 
 ALLOW : 'allow' ;
+ADD : 'add' ;
+ALTER : 'alter' ;
 AND : 'and' ;
 APPLY : 'apply' ;
 ASC : 'asc' ;
@@ -144,41 +193,50 @@ BY : 'by' ;
 CREATE : 'create' ;
 DELETE : 'delete' ;
 DESC : 'desc' ;
+DESCRIBE : 'describe' ;
 DROP : 'drop' ;
 FROM : 'from' ;
+FULL : 'full' ;
 IF : 'if' ;
 IN : 'in' ;
+INDEX : 'index' ;
 INFINITY : 'infinity' ;
 INSERT : 'insert' ;
 INTO : 'into' ;
 IS : 'is' ;
-KEYSPACE : 'keyspace' | 'schema' ;
+KEYSPACE : 'keyspace' ;
 LIMIT : 'limit' ;
+MATERIALIZED : 'materialized' ;
 NAN : 'nan' ;
 NOT : 'not' ;
 NULL : 'null' ;
 OF : 'of' ;
 ORDER : 'order' ;
 PRIMARY : 'primary' ;
+RENAME : 'rename' ;
+SCHEMA : 'schema' ;
 SELECT : 'select' ;
 SET : 'set' ;
 TABLE : 'table' | 'columnfamily' ;
+TO : 'to' ;
 TOKEN : 'token' ;
+TRUNCATE : 'truncate' ;
 UNLOGGED : 'unlogged' ;
 UPDATE : 'update' ;
 USE : 'use' ;
 USING : 'using' ;
+VIEW : 'view' ;
 WHERE : 'where' ;
 WITH : 'with' ;
-OTHER_RESERVED
-    : 'add' | 'alter' | 'authorize' | 'describe' | 'entries' | 'execute' | 'full' | 'grant' | 'index' | 'materialized'
-    | 'modify' | 'norecursive' | 'on' | 'or' | 'rename' | 'revoke' | 'to' | 'truncate' | 'view'
-    ;
+OTHER_RESERVED : 'authorize' | 'entries' | 'execute' | 'grant' | 'modify' | 'norecursive' | 'on' | 'or' | 'revoke' ;
 
 // Words that may also be names
 
 ANN : 'ann' ;
+AGGREGATE : 'aggregate' ;
+AGGREGATES : 'aggregates' ;
 AS : 'as' ;
+CLUSTER : 'cluster' ;
 CLUSTERING : 'clustering' ;
 COMPACT : 'compact' ;
 CONTAINS : 'contains' ;
@@ -187,17 +245,25 @@ DEFAULT : 'default' ;
 DISTINCT : 'distinct' ;
 EXISTS : 'exists' ;
 FILTERING : 'filtering' ;
+FUNCTION : 'function' ;
+FUNCTIONS : 'functions' ;
 GROUP : 'group' ;
+INTERNALS : 'internals' ;
 JSON : 'json' ;
 KEY : 'key' ;
+KEYSPACES : 'keyspaces' ;
 LIKE : 'like' ;
 MASKED : 'masked' ;
+ONLY : 'only' ;
 PARTITION : 'partition' ;
 PER : 'per' ;
 STATIC : 'static' ;
 STORAGE : 'storage' ;
+TABLES : 'tables' | 'columnfamilies' ;
 TIMESTAMP : 'timestamp' ;
 TTL : 'ttl' ;
+TYPE : 'type' ;
+TYPES : 'types' ;
 UNSET : 'unset' ;
 VALUES : 'values' ;
 

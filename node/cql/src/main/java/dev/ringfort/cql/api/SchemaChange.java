@@ -2,10 +2,12 @@ package dev.ringfort.cql.api;
 
 import dev.ringfort.core.schema.Keyspace;
 import dev.ringfort.core.schema.Schema;
+import dev.ringfort.core.schema.Table;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.function.BiConsumer;
+import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -55,21 +57,34 @@ public record SchemaChange(
         compare(
                 old.types(),
                 now.types(),
+                Object::equals,
                 (change, name) -> changes.add(new SchemaChange(change, Target.TYPE, now.name(), name)));
         compare(
                 old.tables(),
                 now.tables(),
+                SchemaChange::lookAlike,
                 (change, name) -> changes.add(new SchemaChange(change, Target.TABLE, now.name(), name)));
     }
 
+    /** Truncating a table changes nothing that a driver knows of it. */
+    private static boolean lookAlike(Table old, Table now) {
+        return old.withId(now.id()).equals(now);
+    }
+
     private static <V> void compare(
-            SortedMap<String, V> old, SortedMap<String, V> now, BiConsumer<Change, String> found) {
+            SortedMap<String, V> old,
+            SortedMap<String, V> now,
+            BiPredicate<V, V> same,
+            BiConsumer<Change, String> found) {
         old.keySet().stream()
                 .filter(name -> !now.containsKey(name))
                 .forEach(name -> found.accept(Change.DROPPED, name));
         now.forEach((name, value) -> {
-            if (!value.equals(old.get(name))) {
-                found.accept(old.containsKey(name) ? Change.UPDATED : Change.CREATED, name);
+            V before = old.get(name);
+            if (before == null) {
+                found.accept(Change.CREATED, name);
+            } else if (!same.test(before, value)) {
+                found.accept(Change.UPDATED, name);
             }
         });
     }

@@ -1,8 +1,10 @@
 package dev.ringfort.cql.definition;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.ringfort.core.schema.Replication;
 import dev.ringfort.cql.api.CqlException;
-import dev.ringfort.cql.syntax.Definition;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
@@ -10,11 +12,11 @@ import java.util.SortedSet;
 import java.util.TreeMap;
 
 /**
- * The options of a CREATE KEYSPACE.
+ * The replication that a statement asks for.
  *
  * @param factors by datacenter, or under {@code replication_factor}
  */
-public record KeyspaceOptions(boolean byDatacenter, SortedMap<String, Integer> factors, boolean durableWrites) {
+public record KeyspaceOptions(boolean byDatacenter, SortedMap<String, Integer> factors) {
     private static final String PACKAGE = "org.apache.cassandra.locator.";
     private static final String SIMPLE = "SimpleStrategy";
     private static final String BY_DATACENTER = "NetworkTopologyStrategy";
@@ -24,14 +26,7 @@ public record KeyspaceOptions(boolean byDatacenter, SortedMap<String, Integer> f
     /** What {@code system_schema} shows for a keyspace that each node has for itself. */
     public static final Map<String, String> LOCAL = Map.of("class", PACKAGE + "LocalStrategy");
 
-    static KeyspaceOptions of(Definition.Properties properties) {
-        OptionValues.requireKnown(properties, List.of("durable_writes"), List.of("replication"));
-        SortedMap<String, String> replication = properties.maps().get("replication");
-        if (replication == null) {
-            throw new CqlException.Invalid(
-                    "A keyspace needs replication, as in WITH replication = {'class': '%s', '%s': 3}."
-                            .formatted(BY_DATACENTER, FACTOR));
-        }
+    static KeyspaceOptions of(Map<String, String> replication) {
         String strategy = OptionValues.className("replication", replication, PACKAGE, List.of(BY_DATACENTER, SIMPLE));
         SortedMap<String, Integer> factors = new TreeMap<>();
         replication.forEach((key, value) -> {
@@ -39,12 +34,34 @@ public record KeyspaceOptions(boolean byDatacenter, SortedMap<String, Integer> f
                 factors.put(key, factor(strategy, key, value));
             }
         });
-        if (factors.isEmpty()) {
-            factors.put(FACTOR, 1);
+        return new KeyspaceOptions(strategy.equals(BY_DATACENTER), factors);
+    }
+
+    /**
+     * These options as a change to a keyspace. With no factor, a simple one is kept; and {@code replication_factor} does
+     * not reach the datacenters that have copies already, so that it never takes any away unasked.
+     */
+    KeyspaceOptions after(Replication before) {
+        SortedMap<String, Integer> merged = new TreeMap<>(factors);
+        switch (before) {
+            case Replication.Simple(int factor) when factors.isEmpty() -> merged.put(FACTOR, factor);
+            case Replication.ByDatacenter(var byName)
+            when byDatacenter && (factors.isEmpty() || factors.containsKey(FACTOR)) ->
+                byName.forEach(merged::putIfAbsent);
+            default -> {}
         }
-        String durable =
-                OptionValues.bool("durable_writes", properties.values().getOrDefault("durable_writes", "true"));
-        return new KeyspaceOptions(strategy.equals(BY_DATACENTER), factors, Boolean.parseBoolean(durable));
+        return new KeyspaceOptions(byDatacenter, merged);
+    }
+
+    /** The datacenters whose factor is not the {@code replication_factor} that seemed to be asked for them. */
+    List<String> leftAlone(Replication result) {
+        Integer everywhere = factors.get(FACTOR);
+        if (everywhere == null || !(result instanceof Replication.ByDatacenter(var byName))) {
+            return List.of();
+        }
+        return byName.keySet().stream()
+                .filter(name -> !factors.containsKey(name) && !everywhere.equals(byName.get(name)))
+                .toList();
     }
 
     /** Throws a {@link CqlException} unless a datacenter may have so many copies. */
@@ -65,7 +82,7 @@ public record KeyspaceOptions(boolean byDatacenter, SortedMap<String, Integer> f
 
     /** With {@code replication_factor} given to every datacenter that is not named, and those with no copies left out. */
     public Replication replication(SortedSet<String> datacenters) {
-        int everywhere = factors.getOrDefault(FACTOR, 0);
+        int everywhere = factors.getOrDefault(FACTOR, factors.isEmpty() ? 1 : 0);
         Replication replication = new Replication.Simple(everywhere);
         if (byDatacenter) {
             for (String name : factors.keySet()) {
@@ -83,6 +100,14 @@ public record KeyspaceOptions(boolean byDatacenter, SortedMap<String, Integer> f
             throw new CqlException.Config("The replication keeps no copy of the data. Give a factor of 1 or more.");
         }
         return replication;
+    }
+
+    /** What {@link #shown} gives, as a map in CQL: the class first, and without its package. */
+    public static String literal(Map<String, String> shown) {
+        Map<String, String> written = new LinkedHashMap<>();
+        written.put("class", requireNonNull(shown.get("class")).substring(PACKAGE.length()));
+        shown.forEach(written::putIfAbsent);
+        return OptionValues.literal(written);
     }
 
     /** As {@code system_schema} shows it, with the class names that drivers know. */

@@ -34,6 +34,16 @@ final class OptionValues {
         }
     }
 
+    static String literal(String text) {
+        return "'" + text.replace("'", "''") + "'";
+    }
+
+    static String literal(Map<String, String> map) {
+        return map.entrySet().stream()
+                .map(entry -> literal(entry.getKey()) + ": " + literal(entry.getValue()))
+                .collect(Collectors.joining(", ", "{", "}"));
+    }
+
     static String bool(String name, String value) {
         return switch (value.toLowerCase(Locale.ROOT)) {
             case "true", "yes", "1" -> "true";

@@ -2,11 +2,14 @@ package dev.ringfort.cql.definition;
 
 import dev.ringfort.core.data.Cells;
 import dev.ringfort.core.schema.Column;
+import dev.ringfort.core.schema.Keyspace;
 import dev.ringfort.core.type.Scalar;
+import dev.ringfort.core.type.Type;
 import dev.ringfort.cql.api.CqlException;
 import dev.ringfort.cql.syntax.Definition;
 import dev.ringfort.cql.syntax.Definition.ColumnDefinition;
 import dev.ringfort.cql.syntax.Statement;
+import dev.ringfort.cql.syntax.Unsupported;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -16,13 +19,37 @@ import java.util.Map;
 public final class TableColumns {
     private static final int MOST_KEY_COLUMNS = 256;
 
+    private final Keyspace keyspace;
     private final Map<String, ColumnDefinition> unplaced = new LinkedHashMap<>();
     private final List<Column> columns = new ArrayList<>();
 
-    private TableColumns() {}
+    private TableColumns(Keyspace keyspace) {
+        this.keyspace = keyspace;
+    }
 
-    public static List<Column> of(Definition.CreateTable create) {
-        return new TableColumns().place(create);
+    public static List<Column> of(Definition.CreateTable create, Keyspace keyspace) {
+        return new TableColumns(keyspace).place(create);
+    }
+
+    /** The type of a column that a table of the keyspace is to have. */
+    static Type type(ColumnDefinition column, Keyspace keyspace) {
+        Type type = UserTypes.resolve(column.type(), keyspace);
+        if (type == Scalar.COUNTER) {
+            throw Unsupported.feature("counters (" + column.name() + " counter)");
+        }
+        if (type instanceof Type.UserDefined user
+                && !user.frozen()
+                && user.parts().stream().anyMatch(Type::isMultiCell)) {
+            throw new CqlException.Invalid(
+                    "The column %s must be frozen<%s>, because that type has a collection that is not frozen."
+                            .formatted(column.name(), user.cql()));
+        }
+        return type;
+    }
+
+    static CqlException staticWithoutClustering(String column) {
+        return new CqlException.Invalid("The column " + column
+                + " cannot be STATIC: without clustering columns, each partition has only one row.");
     }
 
     private List<Column> place(Definition.CreateTable create) {
@@ -50,8 +77,7 @@ public final class TableColumns {
         }
         for (ColumnDefinition column : unplaced.values()) {
             if (column.isStatic() && key.clustering().isEmpty()) {
-                throw new CqlException.Invalid("The column " + column.name()
-                        + " cannot be STATIC: without clustering columns, each partition has only one row.");
+                throw staticWithoutClustering(column.name());
             }
             add(column, column.isStatic() ? Column.Kind.STATIC : Column.Kind.REGULAR, false);
         }
@@ -81,7 +107,12 @@ public final class TableColumns {
             throw new CqlException.Invalid(
                     "The column " + name + " is part of the PRIMARY KEY, so it cannot be STATIC.");
         }
-        if (column.type() == Scalar.DURATION) {
+        Type type = type(column, keyspace);
+        if (type.isMultiCell()) {
+            throw new CqlException.Invalid(
+                    "The column %s is part of the PRIMARY KEY, so it must be frozen<%s>.".formatted(name, type.cql()));
+        }
+        if (type.holdsDuration()) {
             throw new CqlException.Invalid(
                     "The column " + name + " cannot be part of the PRIMARY KEY, since durations have no order.");
         }
@@ -89,7 +120,7 @@ public final class TableColumns {
     }
 
     private void add(ColumnDefinition column, Column.Kind kind, boolean descending) {
-        columns.add(
-                new Column(Cells.FIRST_USER_COLUMN + columns.size(), column.name(), column.type(), kind, descending));
+        columns.add(new Column(
+                Cells.FIRST_USER_COLUMN + columns.size(), column.name(), type(column, keyspace), kind, descending));
     }
 }

@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The options of a table that take a map. */
 public enum TableMapOption {
@@ -52,6 +53,15 @@ public enum TableMapOption {
                             case COMPRESSION -> Map.of(CLASS, "LZ4Compressor");
                             case EXTENSIONS -> Map.<String, String>of();
                         });
+    }
+
+    /** The table's value for the option, as a map in CQL. */
+    public String literal(TableOptions options) {
+        return OptionValues.literal(shown(options));
+    }
+
+    static boolean isLeveled(TableOptions options) {
+        return (COMPACTION_PACKAGE + LEVELED).equals(COMPACTION.shown(options).get(CLASS));
     }
 
     /** Gives the map with full class names and with the defaults that Cassandra shows. */
@@ -209,5 +219,13 @@ public enum TableMapOption {
         if (Integer.bitCount(chunk) != 1) {
             throw new CqlException.Config("chunk_length_in_kb must be a power of two, not " + chunk + ".");
         }
+        map.computeIfPresent("min_compress_ratio", (_, ratio) -> compressRatio(ratio));
+    }
+
+    /** Null for zero, which is the default and is not shown. */
+    private static @Nullable String compressRatio(String given) {
+        double ratio = Double.parseDouble(OptionValues.matching(
+                "min_compress_ratio", given, "0(\\.0+)?|[1-9]\\d{0,5}(\\.\\d+)?", "0, or 1 or more"));
+        return ratio == 0 ? null : Double.toString(ratio);
     }
 }

@@ -1,7 +1,5 @@
 package dev.ringfort.cql.definition;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.ringfort.core.bytes.Bytes;
 import dev.ringfort.core.schema.TableOptions;
 import dev.ringfort.core.type.Numbers;
@@ -20,16 +18,16 @@ import org.jspecify.annotations.Nullable;
 /** The options of a table that take one value, each with its type and default in {@code system_schema.tables}. */
 public enum TableOption {
     ADDITIONAL_WRITE_POLICY(Scalar.TEXT, "99p"),
-    ALLOW_AUTO_SNAPSHOT(Scalar.BOOLEAN, null),
+    ALLOW_AUTO_SNAPSHOT(Scalar.BOOLEAN, "true"),
     BLOOM_FILTER_FP_CHANCE(Scalar.DOUBLE, "0.01"),
-    CDC(Scalar.BOOLEAN, null),
+    CDC(Scalar.BOOLEAN, "false"),
     COMMENT(Scalar.TEXT, ""),
     CRC_CHECK_CHANCE(Scalar.DOUBLE, "1.0"),
     DEFAULT_TIME_TO_LIVE(Scalar.INT, "0"),
     GC_GRACE_SECONDS(Scalar.INT, Integer.toString(TableOptions.DEFAULT_GC_GRACE_SECONDS)),
-    INCREMENTAL_BACKUPS(Scalar.BOOLEAN, null),
+    INCREMENTAL_BACKUPS(Scalar.BOOLEAN, "true"),
     MAX_INDEX_INTERVAL(Scalar.INT, "2048"),
-    MEMTABLE(Scalar.TEXT, null),
+    MEMTABLE(Scalar.TEXT, "default"),
     MEMTABLE_FLUSH_PERIOD_IN_MS(Scalar.INT, "0"),
     MIN_INDEX_INTERVAL(Scalar.INT, "128"),
     READ_REPAIR(Scalar.TEXT, "BLOCKING"),
@@ -43,9 +41,9 @@ public enum TableOption {
             "ALWAYS|NEVER|NONE|" + THRESHOLD + "|(MIN|MAX)\\(" + THRESHOLD + ", ?" + THRESHOLD + "\\)";
 
     private final Scalar type;
-    private final @Nullable String byDefault;
+    private final String byDefault;
 
-    TableOption(Scalar type, @Nullable String byDefault) {
+    TableOption(Scalar type, String byDefault) {
         this.type = type;
         this.byDefault = byDefault;
     }
@@ -54,10 +52,10 @@ public enum TableOption {
         return name().toLowerCase(Locale.ROOT);
     }
 
-    /** The table's value for the option, as a value of its column. */
+    /** The table's value for the option, as a value of its column. Cassandra shows some defaults as null. */
     public @Nullable Bytes shown(TableOptions options) {
         String text = text(options.values());
-        if (text == null) {
+        if ((type == Scalar.BOOLEAN || this == MEMTABLE) && text.equals(byDefault)) {
             return null;
         }
         return switch (type) {
@@ -68,15 +66,29 @@ public enum TableOption {
         };
     }
 
-    private @Nullable String text(Map<String, String> given) {
-        return given.containsKey(cql()) ? given.get(cql()) : byDefault;
+    /** The table's value for the option, as a constant in CQL. */
+    public String literal(TableOptions options) {
+        String text = text(options.values());
+        return type == Scalar.TEXT ? OptionValues.literal(text) : text;
     }
 
-    /** Checks all the options of a table, and gives them in the form in which they are stored and shown. */
-    static TableOptions validate(Definition.Properties given) {
-        if (given.values().containsKey("id")) {
-            throw Unsupported.feature("choosing a table's id, since an id is never used twice");
+    private String text(Map<String, String> given) {
+        return given.getOrDefault(cql(), byDefault);
+    }
+
+    /** Checks the options of a new table, and gives them in the form in which they are stored and shown. */
+    static TableOptions create(Definition.Properties given) {
+        TableOptions options = change(TableOptions.DEFAULTS, given);
+        if (!TableMapOption.isLeveled(options)) {
+            return options;
         }
+        SortedMap<String, String> values = new TreeMap<>(options.values());
+        values.putIfAbsent(BLOOM_FILTER_FP_CHANCE.cql(), "0.1");
+        return new TableOptions(values, options.maps());
+    }
+
+    /** Checks the given options, and puts each in the place of the one before. */
+    static TableOptions change(TableOptions before, Definition.Properties given) {
         if (given.toString().length() > LONGEST_OPTIONS) {
             throw new CqlException.Config("A table's options may have " + LONGEST_OPTIONS + " characters at most.");
         }
@@ -84,14 +96,14 @@ public enum TableOption {
                 given,
                 Stream.of(values()).map(TableOption::cql).toList(),
                 Stream.of(TableMapOption.values()).map(TableMapOption::cql).toList());
-        SortedMap<String, String> values = new TreeMap<>();
+        SortedMap<String, String> values = new TreeMap<>(before.values());
         given.values()
                 .forEach((name, value) ->
                         values.put(name, valueOf(name.toUpperCase(Locale.ROOT)).check(value)));
         if (MIN_INDEX_INTERVAL.number(values) > MAX_INDEX_INTERVAL.number(values)) {
             throw new CqlException.Config("min_index_interval cannot be greater than max_index_interval.");
         }
-        SortedMap<String, SortedMap<String, String>> maps = new TreeMap<>();
+        SortedMap<String, SortedMap<String, String>> maps = new TreeMap<>(before.maps());
         given.maps()
                 .forEach((name, map) -> maps.put(
                         name,
@@ -100,7 +112,7 @@ public enum TableOption {
     }
 
     private int number(Map<String, String> given) {
-        return Integer.parseInt(requireNonNull(text(given)));
+        return Integer.parseInt(text(given));
     }
 
     private String check(String value) {

@@ -4,8 +4,10 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.ringfort.core.schema.Schema;
 import dev.ringfort.core.schema.Table;
+import dev.ringfort.core.type.Type;
 import dev.ringfort.cql.api.Result;
 import dev.ringfort.cql.definition.DefinitionPlan;
+import dev.ringfort.cql.describe.DescribePlan;
 import dev.ringfort.cql.plan.Catalog;
 import dev.ringfort.cql.plan.Compilation;
 import dev.ringfort.cql.plan.Execution;
@@ -13,6 +15,7 @@ import dev.ringfort.cql.plan.Markers;
 import dev.ringfort.cql.plan.Plan;
 import dev.ringfort.cql.read.SelectCompiler;
 import dev.ringfort.cql.syntax.Definition;
+import dev.ringfort.cql.syntax.Describe;
 import dev.ringfort.cql.syntax.Modification;
 import dev.ringfort.cql.syntax.Parsed;
 import dev.ringfort.cql.syntax.Select;
@@ -36,9 +39,10 @@ final class Compiled {
     private final Plan plan;
     private final Markers markers;
     private final List<Table> tables;
+    private final List<Type.UserDefined> userTypes;
     private final @Nullable String impliedKeyspace;
 
-    /** A schema in which the tables are known to be as they were. */
+    /** A schema in which the tables and types are known to be as they were. */
     private volatile Schema fitting;
 
     Compiled(String cql, Catalog catalog, @Nullable String keyspace) {
@@ -49,11 +53,13 @@ final class Compiled {
             case Modification modification -> WriteCompiler.compile(modification, compilation);
             case Modification.Batch batch -> WriteCompiler.compile(batch, compilation);
             case Definition definition -> DefinitionPlan.compile(definition, compilation);
+            case Describe describe -> DescribePlan.compile(describe, catalog, keyspace);
             case Statement.Use use -> new UseKeyspace(use.keyspace());
         };
         markers = compilation.markers();
         tables = compilation.tables();
-        impliedKeyspace = compilation.impliedKeyspace();
+        userTypes = compilation.userTypes();
+        impliedKeyspace = parsed.statement() instanceof Describe ? keyspace : compilation.impliedKeyspace();
         fitting = catalog.schema();
     }
 
@@ -70,7 +76,7 @@ final class Compiled {
         return impliedKeyspace;
     }
 
-    /** Whether the plan's tables are the same in this schema: not changed, and not dropped and made again. */
+    /** Whether the plan's tables and user types are the same in this schema: not changed, and not dropped and made again. */
     @SuppressWarnings("ReferenceEquality") // Identity is what makes the usual answer cost one read.
     boolean fits(Schema schema) {
         if (schema == fitting) {
@@ -80,6 +86,13 @@ final class Compiled {
             if (!schema.keyspace(table.keyspace())
                     .flatMap(keyspace -> keyspace.table(table.name()))
                     .equals(Optional.of(table))) {
+                return false;
+            }
+        }
+        for (Type.UserDefined type : userTypes) {
+            if (!schema.keyspace(type.keyspace())
+                    .map(keyspace -> keyspace.types().get(type.name()))
+                    .equals(Optional.of(type))) {
                 return false;
             }
         }

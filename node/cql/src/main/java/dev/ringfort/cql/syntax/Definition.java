@@ -1,12 +1,14 @@
 package dev.ringfort.cql.syntax;
 
-import dev.ringfort.core.type.Type;
 import java.util.List;
 import java.util.SortedMap;
+import org.jspecify.annotations.Nullable;
 
 /** A statement that changes the schema. */
 public sealed interface Definition extends Statement {
     record CreateKeyspace(String name, boolean ifNotExists, Properties properties) implements Definition {}
+
+    record AlterKeyspace(String name, boolean ifExists, Properties properties) implements Definition {}
 
     record DropKeyspace(String name, boolean ifExists) implements Definition {}
 
@@ -19,12 +21,40 @@ public sealed interface Definition extends Statement {
             Properties properties)
             implements Definition {}
 
-    record ColumnDefinition(String name, Type type, boolean isStatic) {}
+    record AlterTable(TableName name, boolean ifExists, TableChange change) implements Definition {}
+
+    record DropTable(TableName name, boolean ifExists) implements Definition {}
+
+    record Truncate(TableName name) implements Definition {}
+
+    record CreateType(TableName name, boolean ifNotExists, List<FieldDefinition> fields) implements Definition {}
+
+    record AlterType(TableName name, boolean ifExists, TypeChange change) implements Definition {}
+
+    record DropType(TableName name, boolean ifExists) implements Definition {}
+
+    record ColumnDefinition(String name, TypeName type, boolean isStatic) {}
+
+    record FieldDefinition(String name, TypeName type) {}
 
     record PrimaryKey(List<String> partition, List<String> clustering) {}
 
-    /** The options after WITH: those that were given one value, and those that were given a map. */
-    record Properties(SortedMap<String, String> values, SortedMap<String, SortedMap<String, String>> maps) {}
+    sealed interface TableChange {}
 
-    record DropTable(TableName name, boolean ifExists) implements Definition {}
+    sealed interface TypeChange {}
+
+    /** The options after WITH: those that were given one value, and those that were given a map. */
+    record Properties(SortedMap<String, String> values, SortedMap<String, SortedMap<String, String>> maps)
+            implements TableChange {}
+
+    record AddColumns(List<ColumnDefinition> columns, boolean ifNotExists) implements TableChange {}
+
+    record DropColumns(
+            List<String> names, boolean ifExists, @Nullable Long timestamp) implements TableChange {}
+
+    record AddField(FieldDefinition field, boolean ifNotExists) implements TypeChange {}
+
+    record Renames(List<Rename> renames, boolean ifExists) implements TableChange, TypeChange {}
+
+    record Rename(String from, String to) {}
 }

@@ -1,28 +1,55 @@
 package dev.ringfort.cql.syntax;
 
+import dev.ringfort.core.type.Scalar;
+import dev.ringfort.cql.api.CqlException;
 import dev.ringfort.cql.grammar.CqlParser;
 import dev.ringfort.cql.syntax.Definition.ColumnDefinition;
 import dev.ringfort.cql.syntax.Definition.PrimaryKey;
 import dev.ringfort.cql.syntax.Statement.Ordering;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.SortedMap;
-import java.util.TreeMap;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the statements that change the schema. */
 final class DefinitionReader {
+    private static final String MASKING = "data masking (MASKED)";
+    private static final String COMPACT_STORAGE = "COMPACT STORAGE";
+
+    /** Names that Cassandra keeps for types of its own. */
+    private static final Set<String> RESERVED_TYPE_NAMES =
+            Set.of("bitstring", "byte", "complex", "enum", "interval", "macaddr", "varchar");
+
     private DefinitionReader() {}
 
-    static Definition read(CqlParser.StatementContext statement) {
-        return switch (statement.getChild(0)) {
+    static Definition read(CqlParser.DefinitionContext definition) {
+        return switch (definition.getChild(0)) {
             case CqlParser.CreateKeyspaceContext create ->
                 new Definition.CreateKeyspace(
-                        Names.of(create.name()), create.IF() != null, properties(create.property()));
+                        Names.of(create.name()),
+                        create.IF() != null,
+                        PropertyReader.read(create.properties().property()));
+            case CqlParser.AlterKeyspaceContext alter ->
+                new Definition.AlterKeyspace(
+                        Names.of(alter.name()),
+                        alter.IF() != null,
+                        PropertyReader.read(alter.properties().property()));
             case CqlParser.DropKeyspaceContext drop ->
                 new Definition.DropKeyspace(Names.of(drop.name()), drop.IF() != null);
+            case CqlParser.AlterTableContext alter ->
+                new Definition.AlterTable(
+                        Names.table(alter.tableName()), alter.IF() != null, tableChange(alter.tableChange()));
             case CqlParser.DropTableContext drop ->
                 new Definition.DropTable(Names.table(drop.tableName()), drop.IF() != null);
-            default -> createTable(statement.createTable());
+            case CqlParser.TruncateContext truncate -> new Definition.Truncate(Names.table(truncate.tableName()));
+            case CqlParser.CreateTypeContext create -> createType(create);
+            case CqlParser.AlterTypeContext alter ->
+                new Definition.AlterType(Names.table(alter.tableName()), alter.IF() != null, typeChange(alter));
+            case CqlParser.DropTypeContext drop ->
+                new Definition.DropType(Names.table(drop.tableName()), drop.IF() != null);
+            default -> createTable(definition.createTable());
         };
     }
 
@@ -30,26 +57,20 @@ final class DefinitionReader {
         List<ColumnDefinition> columns = new ArrayList<>();
         List<PrimaryKey> keys = new ArrayList<>();
         for (CqlParser.TableElementContext element : create.tableElement()) {
-            CqlParser.ColumnDefinitionContext column = element.columnDefinition();
-            if (column == null) {
+            if (element.primaryKey() != null) {
                 keys.add(primaryKey(element.primaryKey()));
                 continue;
             }
-            if (column.MASKED() != null) {
-                throw Unsupported.feature("data masking (MASKED WITH)");
-            }
-            String name = Names.of(column.name());
-            columns.add(new ColumnDefinition(name, Names.type(column.type()), column.STATIC() != null));
-            if (column.PRIMARY() != null) {
-                keys.add(new PrimaryKey(List.of(name), List.of()));
+            ColumnDefinition column = column(element.columnDefinition());
+            columns.add(column);
+            if (element.PRIMARY() != null) {
+                keys.add(new PrimaryKey(List.of(column.name()), List.of()));
             }
         }
         List<Ordering> order = new ArrayList<>();
         List<CqlParser.PropertyContext> properties = new ArrayList<>();
         for (CqlParser.TableOptionContext option : create.tableOption()) {
-            if (option.COMPACT() != null) {
-                throw Unsupported.feature("COMPACT STORAGE");
-            }
+            Unsupported.ifPresent(option.COMPACT(), COMPACT_STORAGE);
             if (option.property() != null) {
                 properties.add(option.property());
             }
@@ -57,7 +78,17 @@ final class DefinitionReader {
                     .forEach(column -> order.add(new Ordering(Names.of(column.name()), column.DESC() != null)));
         }
         return new Definition.CreateTable(
-                Names.table(create.tableName()), create.IF() != null, columns, keys, order, properties(properties));
+                Names.table(create.tableName()),
+                create.IF() != null,
+                columns,
+                keys,
+                order,
+                PropertyReader.read(properties));
+    }
+
+    private static ColumnDefinition column(CqlParser.ColumnDefinitionContext column) {
+        Unsupported.ifPresent(column.MASKED(), MASKING);
+        return new ColumnDefinition(Names.of(column.name()), Names.typeName(column.type()), column.STATIC() != null);
     }
 
     private static PrimaryKey primaryKey(CqlParser.PrimaryKeyContext key) {
@@ -66,33 +97,83 @@ final class DefinitionReader {
                 key.clustering == null ? List.of() : Names.of(key.clustering));
     }
 
-    private static Definition.Properties properties(List<CqlParser.PropertyContext> properties) {
-        SortedMap<String, String> values = new TreeMap<>();
-        SortedMap<String, SortedMap<String, String>> maps = new TreeMap<>();
-        for (CqlParser.PropertyContext property : properties) {
-            String name = Names.of(property.key);
-            if (values.containsKey(name) || maps.containsKey(name)) {
-                throw SyntaxErrors.at(property.getStart(), "the option " + name + " is given twice.");
+    private static Definition.TableChange tableChange(CqlParser.TableChangeContext change) {
+        return switch (change) {
+            case CqlParser.AddColumnsContext add ->
+                new Definition.AddColumns(
+                        add.columnDefinition().stream()
+                                .map(DefinitionReader::column)
+                                .toList(),
+                        add.IF() != null);
+            case CqlParser.DropColumnsContext drop ->
+                new Definition.DropColumns(
+                        drop.name() != null ? List.of(Names.of(drop.name())) : Names.of(drop.names()),
+                        drop.IF() != null,
+                        timestamp(drop));
+            case CqlParser.RenameColumnsContext rename -> renames(rename.renames());
+            case CqlParser.SetOptionsContext options ->
+                PropertyReader.read(options.properties().property());
+            case CqlParser.AlterColumnContext alter -> {
+                Unsupported.ifPresent(alter.MASKED(), MASKING);
+                throw typeIsFixed("column", alter.name());
             }
-            if (property.constant() != null) {
-                values.put(name, TermReader.constant(property.constant()).text());
-            } else if (property.word != null) {
-                values.put(name, Names.of(property.word));
-            } else {
-                maps.put(name, map(property.entry()));
-            }
-        }
-        return new Definition.Properties(values, maps);
+            default -> throw Unsupported.feature(COMPACT_STORAGE);
+        };
     }
 
-    private static SortedMap<String, String> map(List<CqlParser.EntryContext> entries) {
-        SortedMap<String, String> map = new TreeMap<>();
-        for (CqlParser.EntryContext entry : entries) {
-            String key = TermReader.constant(entry.constant(0)).text();
-            if (map.put(key, TermReader.constant(entry.constant(1)).text()) != null) {
-                throw SyntaxErrors.at(entry.getStart(), "the key '" + key + "' is given twice.");
-            }
+    private static @Nullable Long timestamp(CqlParser.DropColumnsContext drop) {
+        if (drop.INTEGER() == null) {
+            return null;
         }
-        return map;
+        try {
+            return Long.parseLong(
+                    (drop.minus == null ? "" : "-") + drop.INTEGER().getText());
+        } catch (NumberFormatException tooLong) {
+            throw SyntaxErrors.at(drop.INTEGER().getSymbol(), "a timestamp must fit in 64 bits.");
+        }
+    }
+
+    private static Definition.Renames renames(CqlParser.RenamesContext renames) {
+        List<String> names = renames.name().stream().map(Names::of).toList();
+        return new Definition.Renames(
+                IntStream.range(0, names.size() / 2)
+                        .mapToObj(i -> new Definition.Rename(names.get(2 * i), names.get(2 * i + 1)))
+                        .toList(),
+                renames.IF() != null);
+    }
+
+    private static Definition.CreateType createType(CqlParser.CreateTypeContext create) {
+        Statement.TableName name = Names.table(create.tableName());
+        if (RESERVED_TYPE_NAMES.contains(name.table())
+                || Stream.of(Scalar.values()).anyMatch(scalar -> scalar.cql().equals(name.table()))) {
+            throw SyntaxErrors.at(
+                    create.tableName().table.getStart(),
+                    "the name " + name.table() + " is kept for a built-in type. Choose another.");
+        }
+        return new Definition.CreateType(
+                name,
+                create.IF() != null,
+                create.field().stream().map(DefinitionReader::field).toList());
+    }
+
+    private static Definition.FieldDefinition field(CqlParser.FieldContext field) {
+        return new Definition.FieldDefinition(Names.of(field.name()), Names.typeName(field.type()));
+    }
+
+    private static Definition.TypeChange typeChange(CqlParser.AlterTypeContext alter) {
+        if (alter.addField() != null) {
+            return new Definition.AddField(
+                    field(alter.addField().field()), alter.addField().IF() != null);
+        }
+        if (alter.renames() != null) {
+            return renames(alter.renames());
+        }
+        throw typeIsFixed("field", alter.name());
+    }
+
+    private static CqlException typeIsFixed(String what, CqlParser.NameContext name) {
+        return new CqlException.Invalid(
+                "The type of the %s %s cannot be changed. Add a new %s, and copy the values to it."
+                        .formatted(what, Names.of(name), what));
     }
 }

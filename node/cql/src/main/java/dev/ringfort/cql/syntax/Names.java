@@ -1,7 +1,6 @@
 package dev.ringfort.cql.syntax;
 
 import dev.ringfort.core.type.Scalar;
-import dev.ringfort.core.type.Type;
 import dev.ringfort.cql.api.CqlException;
 import dev.ringfort.cql.api.Limits;
 import dev.ringfort.cql.grammar.CqlParser;
@@ -32,10 +31,6 @@ final class Names {
 
     static Statement.TableName table(CqlParser.TableNameContext name) {
         return new Statement.TableName(name.keyspace == null ? null : of(name.keyspace), of(name.table));
-    }
-
-    static Type type(CqlParser.TypeContext type) {
-        return typeName(type).resolve("", _ -> null);
     }
 
     static TypeName typeName(CqlParser.TypeContext type) {

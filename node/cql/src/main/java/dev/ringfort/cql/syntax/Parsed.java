@@ -29,7 +29,8 @@ public record Parsed(Statement statement, int markers) {
             case CqlParser.ModificationContext write -> new ModificationReader(terms).modification(write);
             case CqlParser.BatchContext batch -> new ModificationReader(terms).batch(batch);
             case CqlParser.UseContext use -> new Statement.Use(Names.of(use.name()));
-            default -> DefinitionReader.read(statement);
+            case CqlParser.DescribeContext describe -> DescribeReader.read(describe);
+            default -> DefinitionReader.read(statement.definition());
         };
     }
 

@@ -25,12 +25,9 @@ public final class Unsupported {
         String verb = word(tokens, 0);
         String object = word(tokens, 1);
         String refused = switch (verb) {
-            case "TRUNCATE", "DESCRIBE", "GRANT", "REVOKE" -> verb;
-            case "DESC" -> "DESCRIBE";
-            case "ALTER" -> "ALTER statements";
-            case "LIST" -> "roles and permissions (LIST)";
-            case "CREATE", "DROP", "ADD" -> {
-                String feature = featureOf(object);
+            case "GRANT", "REVOKE", "LIST" -> "roles and permissions (" + verb + ")";
+            case "CREATE", "ALTER", "DROP", "ADD" -> {
+                String feature = object.equals("CUSTOM") && namesSasi(tokens) ? "SASI indexes" : featureOf(object);
                 yield feature == null ? null : feature + " (" + verb + " " + object + " ...)";
             }
             default -> null;
@@ -42,7 +39,6 @@ public final class Unsupported {
 
     private static @Nullable String featureOf(String object) {
         return switch (object) {
-            case "TYPE" -> "user-defined types";
             case "INDEX", "CUSTOM" -> "indexes";
             case "MATERIALIZED" -> "materialized views";
             case "FUNCTION", "AGGREGATE", "OR" -> "user-defined functions and aggregates";
@@ -50,6 +46,10 @@ public final class Unsupported {
             case "ROLE", "USER", "IDENTITY" -> "roles and permissions";
             default -> null;
         };
+    }
+
+    private static boolean namesSasi(List<Token> tokens) {
+        return tokens.stream().anyMatch(token -> token.getText().endsWith("SASIIndex'"));
     }
 
     private static String word(List<Token> tokens, int index) {

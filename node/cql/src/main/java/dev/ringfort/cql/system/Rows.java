@@ -51,6 +51,17 @@ final class Rows {
         }
 
         @CanIgnoreReturnValue
+        Fields bigint(String column, long value) {
+            return bytes(column, Numbers.ofLong(value));
+        }
+
+        @CanIgnoreReturnValue
+        Fields list(String column, List<String> elements) {
+            return bytes(
+                    column, Parts.ofElements(elements.stream().map(Bytes::utf8).toList()));
+        }
+
+        @CanIgnoreReturnValue
         Fields uuid(String column, UUID value) {
             return bytes(column, Uuids.of(value));
         }

@@ -5,12 +5,12 @@ import dev.ringfort.core.schema.Column;
 import dev.ringfort.core.schema.DroppedColumn;
 import dev.ringfort.core.schema.Table;
 import dev.ringfort.core.type.Numbers;
+import dev.ringfort.core.type.Type;
 import dev.ringfort.cql.definition.TableMapOption;
 import dev.ringfort.cql.definition.TableOption;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.UUID;
 
 /** The rows that describe keyspaces, tables and columns, in {@code system_schema} and {@code system_virtual_schema}. */
 final class SchemaRows {
@@ -26,10 +26,7 @@ final class SchemaRows {
     static Rows.Fields table(Table table) {
         Bytes zero = Numbers.ofLong(0);
         Rows.Fields fields = naming(table)
-                .uuid(
-                        "id",
-                        UUID.nameUUIDFromBytes(
-                                Numbers.ofLong(table.id().value()).toArray()))
+                .uuid("id", table.uuid())
                 .set("flags", List.of("compound"))
                 .bytes("dclocal_read_repair_chance", zero)
                 .bytes("read_repair_chance", zero);
@@ -40,6 +37,16 @@ final class SchemaRows {
             fields.map(option.cql(), option.shown(table.options()));
         }
         return fields;
+    }
+
+    static Rows.Fields type(Type.UserDefined type) {
+        return new Rows.Fields()
+                .text("keyspace_name", type.keyspace())
+                .text("type_name", type.name())
+                .list(
+                        "field_names",
+                        type.fields().stream().map(Type.Field::name).toList())
+                .list("field_types", type.parts().stream().map(Type::cql).toList());
     }
 
     static void columns(Table table, Rows rows) {
@@ -59,7 +66,7 @@ final class SchemaRows {
 
     static void droppedColumns(Table table, Rows rows) {
         for (DroppedColumn dropped : table.dropped()) {
-            rows.add(column(table, dropped.column()).bytes("dropped_time", Numbers.ofLong(dropped.droppedAt() / 1000)));
+            rows.add(column(table, dropped.column()).bigint("dropped_time", dropped.droppedAt() / 1000));
         }
     }
 

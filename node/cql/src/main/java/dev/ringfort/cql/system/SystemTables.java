@@ -8,6 +8,7 @@ import dev.ringfort.core.bytes.Murmur3;
 import dev.ringfort.core.data.Chunk;
 import dev.ringfort.core.port.Clock;
 import dev.ringfort.core.schema.Keyspace;
+import dev.ringfort.core.schema.Replication;
 import dev.ringfort.core.schema.Schema;
 import dev.ringfort.core.schema.Table;
 import dev.ringfort.core.schema.TableId;
@@ -76,7 +77,12 @@ public final class SystemTables {
         var id = new TableId(
                 Murmur3.hash(Bytes.utf8(keyspace + "." + create.name().table())));
         return new Table(
-                id, keyspace, create.name().table(), TableColumns.of(create), List.of(), TableOptions.DEFAULTS);
+                id,
+                keyspace,
+                create.name().table(),
+                TableColumns.of(create, Keyspace.empty(keyspace, new Replication.Simple(1))),
+                List.of(),
+                TableOptions.DEFAULTS);
     }
 
     private Supplier<Chunk> contents(Layout layout) {
@@ -93,6 +99,9 @@ public final class SystemTables {
                 fromSchema(
                         layout,
                         (schema, rows) -> tables(schema, virtual).forEach(table -> SchemaRows.columns(table, rows)));
+            case "types" -> fromSchema(layout, SystemTables::types);
+            case "size_estimates" -> () -> build(layout, new EstimateRows(cluster)::primary);
+            case "table_estimates" -> () -> build(layout, new EstimateRows(cluster)::all);
             case "dropped_columns" ->
                 fromSchema(
                         layout,
@@ -119,6 +128,12 @@ public final class SystemTables {
                 rows.add(SchemaRows.keyspace(
                         keyspace.name(), keyspace.durableWrites(), KeyspaceOptions.shown(keyspace.replication())));
             }
+        }
+    }
+
+    private static void types(Schema schema, Rows rows) {
+        for (Keyspace keyspace : schema.keyspaces().values()) {
+            keyspace.types().values().forEach(type -> rows.add(SchemaRows.type(type)));
         }
     }
 

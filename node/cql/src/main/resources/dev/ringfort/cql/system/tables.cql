@@ -16,6 +16,29 @@ CREATE TABLE system.peers_v2 (
     preferred_port int, rack text, release_version text, schema_version uuid, tokens set<text>,
     PRIMARY KEY (peer, peer_port));
 
+CREATE TABLE system.size_estimates (
+    keyspace_name text, table_name text, range_start text, range_end text, mean_partition_size bigint,
+    partitions_count bigint,
+    PRIMARY KEY (keyspace_name, table_name, range_start, range_end));
+
+CREATE TABLE system.table_estimates (
+    keyspace_name text, table_name text, range_type text, range_start text, range_end text, mean_partition_size bigint,
+    partitions_count bigint,
+    PRIMARY KEY (keyspace_name, table_name, range_type, range_start, range_end));
+
+CREATE TABLE system."IndexInfo" (table_name text, index_name text, value blob, PRIMARY KEY (table_name, index_name));
+
+CREATE TABLE system.built_views (
+    keyspace_name text, view_name text, status_replicated boolean,
+    PRIMARY KEY (keyspace_name, view_name));
+
+CREATE TABLE system_auth.roles (
+    role text PRIMARY KEY, can_login boolean, is_superuser boolean, member_of set<text>, salted_hash text);
+
+CREATE TABLE system_distributed.view_build_status (
+    keyspace_name text, view_name text, host_id uuid, status text,
+    PRIMARY KEY ((keyspace_name, view_name), host_id));
+
 CREATE TABLE system_schema.keyspaces (
     keyspace_name text PRIMARY KEY, durable_writes boolean, replication frozen<map<text, text>>);
 

@@ -11,8 +11,8 @@ import dev.ringfort.core.schema.Keyspace;
 import dev.ringfort.core.schema.Replication;
 import dev.ringfort.core.schema.Schema;
 import dev.ringfort.cql.api.CqlException;
-import dev.ringfort.cql.definition.DefinitionPlan;
 import dev.ringfort.cql.definition.KeyspaceOptions;
+import dev.ringfort.cql.definition.SchemaNames;
 import dev.ringfort.server.http.Refusal;
 import java.util.Map;
 import java.util.TreeMap;
@@ -70,7 +70,7 @@ final class ManagedKeyspaces {
 
     private static void requireValid(String name, Map<String, Integer> factors) {
         try {
-            DefinitionPlan.requireKeyspaceName(name);
+            SchemaNames.requireKeyspaceName(name);
             factors.forEach(KeyspaceOptions::requireFactor);
         } catch (CqlException e) {
             throw new Refusal(HTTP_BAD_REQUEST, e.getMessage());
