@@ -76,6 +76,7 @@ final class ClientSession implements Session {
             }
             Execution execution = Execution.start(context, options, Values.NONE);
             var writes = new Writes(execution);
+            writes.markBatch(batch.kind());
             long timestamp = writes.timestamp();
             Map<String, Compiled> byText = new HashMap<>();
             for (Batch.Item item : batch.items()) {

@@ -1,5 +1,6 @@
 package dev.ringfort.cql.syntax;
 
+import dev.ringfort.cql.api.Batch.Kind;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -13,15 +14,13 @@ public sealed interface Modification extends Statement {
         public static final Using NOTHING = new Using(null, null);
     }
 
-    record Assignment(String column, Term value) {}
+    record Insert(TableName table, List<Change.Assign> values, Using using) implements Modification {}
 
-    record Insert(TableName table, List<Assignment> values, Using using) implements Modification {}
-
-    record Update(TableName table, Using using, List<Assignment> assignments, List<Relation> where)
+    record Update(TableName table, Using using, List<Change> changes, List<Relation> where)
             implements Modification {}
 
-    /** A DELETE, which has no columns if it deletes whole rows or partitions. */
-    record Delete(List<String> columns, TableName table, Using using, List<Relation> where) implements Modification {}
+    /** A DELETE, which has no changes if it deletes whole rows or partitions. */
+    record Delete(List<Change> changes, TableName table, Using using, List<Relation> where) implements Modification {}
 
-    record Batch(Using using, List<Modification> statements) implements Statement {}
+    record Batch(Kind kind, Using using, List<Modification> statements) implements Statement {}
 }

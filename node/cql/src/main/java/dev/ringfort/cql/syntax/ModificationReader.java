@@ -1,12 +1,10 @@
 package dev.ringfort.cql.syntax;
 
+import dev.ringfort.cql.api.Batch;
 import dev.ringfort.cql.api.CqlException;
 import dev.ringfort.cql.grammar.CqlParser;
-import dev.ringfort.cql.syntax.Modification.Assignment;
 import dev.ringfort.cql.syntax.Modification.Using;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -16,15 +14,17 @@ final class ModificationReader {
 
     private final TermReader terms;
     private final RelationReader relations;
+    private final ChangeReader changes;
 
     ModificationReader(TermReader terms) {
         this.terms = terms;
         this.relations = new RelationReader(terms);
+        this.changes = new ChangeReader(terms);
     }
 
     Modification.Batch batch(CqlParser.BatchContext batch) {
         Unsupported.ifPresent(batch.COUNTER(), "counters (BEGIN COUNTER BATCH)");
-        return new Modification.Batch(
+        return new Modification.Batch(batch.UNLOGGED() == null ? Batch.Kind.LOGGED : Batch.Kind.UNLOGGED,
                 using(batch.using()),
                 batch.modification().stream().map(this::modification).toList());
     }
@@ -48,40 +48,20 @@ final class ModificationReader {
         return new Modification.Insert(
                 Names.table(insert.tableName()),
                 IntStream.range(0, columns.size())
-                        .mapToObj(i -> new Assignment(columns.get(i), values.get(i)))
+                        .mapToObj(i -> new Change.Assign(columns.get(i), values.get(i)))
                         .toList(),
                 using(insert.using()));
     }
 
     private Modification.Update update(CqlParser.UpdateContext update) {
         Unsupported.ifPresent(update.conditions(), CONDITIONS);
-        Using using = using(update.using());
-        Map<String, Assignment> assignments = new LinkedHashMap<>();
-        for (CqlParser.AssignmentContext assignment : update.assignment()) {
-            Unsupported.ifPresent(assignment.part(), "setting an element or a field");
-            if (!assignment.sign.getText().equals("=")) {
-                throw Unsupported.feature("counters or adding to collections (" + assignment.sign.getText() + ")");
-            }
-            String column = Names.of(assignment.name());
-            if (assignments.put(column, new Assignment(column, terms.value(assignment.term()))) != null) {
-                throw SyntaxErrors.at(assignment.getStart(), "the column " + column + " is set twice.");
-            }
-        }
-        return new Modification.Update(
-                Names.table(update.tableName()),
-                using,
-                List.copyOf(assignments.values()),
+        return new Modification.Update(Names.table(update.tableName()), using(update.using()), changes.assignments(update.assignment()),
                 relations.where(update.where()));
     }
 
     private Modification.Delete delete(CqlParser.DeleteContext delete) {
         Unsupported.ifPresent(delete.conditions(), CONDITIONS);
-        delete.deleted().forEach(deleted -> Unsupported.ifPresent(deleted.part(), "deleting an element or a field"));
-        return new Modification.Delete(
-                delete.deleted().stream()
-                        .map(deleted -> Names.of(deleted.name()))
-                        .distinct()
-                        .toList(),
+        return new Modification.Delete(delete.deleted().stream().map(changes::deletion).toList(),
                 Names.table(delete.tableName()),
                 new Using(null, terms.optionalQuantity(delete.quantity())),
                 relations.where(delete.where()));

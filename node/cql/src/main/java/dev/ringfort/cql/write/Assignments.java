@@ -3,9 +3,12 @@ package dev.ringfort.cql.write;
 import dev.ringfort.core.bytes.Bytes;
 import dev.ringfort.core.data.CellWriter;
 import dev.ringfort.core.data.Cells;
+import dev.ringfort.core.data.Deletion;
+import dev.ringfort.core.merge.Merge;
 import dev.ringfort.core.schema.Column;
 import dev.ringfort.cql.api.Values;
 import dev.ringfort.cql.expression.Expression;
+import dev.ringfort.cql.layout.Element;
 import dev.ringfort.cql.layout.Layout;
 import dev.ringfort.cql.plan.Execution;
 import java.util.Comparator;
@@ -24,34 +27,49 @@ final class Assignments {
     private final int[] columns;
 
     private final Expression[] values;
+    private final ElementAssignments elements;
     private final boolean marksRow;
 
     /**
      * Takes the assignments to columns of one kind.
      *
+     * @param all the values of the columns that are one cell
      * @param marksRow whether the row is to exist even with no cells, as after an INSERT
      */
-    Assignments(Map<Column, Expression> all, Column.Kind kind, boolean marksRow) {
+    Assignments(Map<Column, Expression> all, Map<Column, List<Operation>> operations, Column.Kind kind, boolean marksRow) {
         List<Column> ordered = all.keySet().stream()
                 .filter(column -> column.kind() == kind)
                 .sorted(Comparator.comparingInt(Column::id))
                 .toList();
         this.columns = ordered.stream().mapToInt(Column::id).toArray();
         this.values = ordered.stream().map(all::get).toArray(Expression[]::new);
+        this.elements = new ElementAssignments(operations, kind);
         this.marksRow = marksRow;
     }
 
     boolean isEmpty() {
-        return columns.length == 0;
+        return columns.length == 0 && elements.isEmpty();
+    }
+
+    boolean readsLists() {
+        return elements.readsLists();
     }
 
     /**
      * The cells: a tombstone for null, and nothing for an unset value.
      *
      * @param spelling see {@link Layout#SPELLING}
+     * @param lists the row's present lists by column, if it {@link #readsLists}
      */
-    Cells cells(Execution execution, Stamp stamp, @Nullable Bytes spelling) {
-        if (isEmpty() && !marksRow) {
+    Cells cells(Execution execution, Stamp stamp, @Nullable Bytes spelling, Map<Integer, List<Element>> lists) {
+        Cells simple = simpleCells(execution, stamp, spelling);
+        return elements.isEmpty()
+                ? simple
+                : Merge.cells(simple, elements.cells(execution, stamp, spelling, lists), Deletion.NONE);
+    }
+
+    private Cells simpleCells(Execution execution, Stamp stamp, @Nullable Bytes spelling) {
+        if (columns.length == 0 && !marksRow) {
             return Cells.NONE;
         }
         @Nullable Bytes[] given = new Bytes[values.length];

@@ -1,14 +1,16 @@
 package dev.ringfort.cql.write;
 
+import dev.ringfort.cql.api.Batch;
 import dev.ringfort.cql.plan.Execution;
 import java.util.List;
 
 /** A compiled BEGIN BATCH. */
-record BatchPlan(List<WritePlan> statements, Attributes attributes) implements Writing {
+record BatchPlan(Batch.Kind kind, List<Writing> statements, Attributes attributes) implements Writing {
     @Override
     public void addTo(Writes writes, Execution execution, long timestamp) {
+        writes.markBatch(kind);
         long shared = attributes.timestamp(execution, timestamp);
-        for (WritePlan statement : statements) {
+        for (Writing statement : statements) {
             statement.addTo(writes, execution, shared);
         }
     }

@@ -15,25 +15,25 @@ import dev.ringfort.cql.where.Where;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.function.Function;
+import java.util.function.BiFunction;
 
 /** What a statement does to each of its partitions. */
 sealed interface Effect {
     /** What the statement writes, apart from the key. */
     record Content(Deletion deletion, Cells statics, List<Entry> entries) {}
 
-    Content content(Where where, Execution execution, Stamp stamp);
+    Content content(Where where, Execution execution, Stamp stamp, PresentLists lists);
 
     record DeletePartition() implements Effect {
         @Override
-        public Content content(Where where, Execution execution, Stamp stamp) {
+        public Content content(Where where, Execution execution, Stamp stamp, PresentLists lists) {
             return new Content(stamp.deletion(), Cells.NONE, List.of());
         }
     }
 
     record DeleteSlices() implements Effect {
         @Override
-        public Content content(Where where, Execution execution, Stamp stamp) {
+        public Content content(Where where, Execution execution, Stamp stamp, PresentLists lists) {
             List<Entry> boundaries = new ArrayList<>();
             for (Slice slice : where.slices(execution)) {
                 boundaries.add(new Boundary(slice.start(), stamp.deletion()));
@@ -45,43 +45,43 @@ sealed interface Effect {
 
     record DeleteRows(Layout layout) implements Effect {
         @Override
-        public Content content(Where where, Execution execution, Stamp stamp) {
+        public Content content(Where where, Execution execution, Stamp stamp, PresentLists lists) {
             Cells erased = new CellWriter(32)
                     .erasure(Cells.ROW, stamp.timestamp(), stamp.now())
                     .finish();
-            return new Content(Deletion.NONE, Cells.NONE, rows(layout, where.prefixes(execution), _ -> erased));
+            return new Content(Deletion.NONE, Cells.NONE, rows(layout, where.prefixes(execution), (_, _) -> erased));
         }
     }
 
     record AssignStatics(Assignments statics) implements Effect {
         @Override
-        public Content content(Where where, Execution execution, Stamp stamp) {
-            return new Content(Deletion.NONE, statics.cells(execution, stamp, null), List.of());
+        public Content content(Where where, Execution execution, Stamp stamp, PresentLists lists) {
+            return new Content(Deletion.NONE, statics.cells(execution, stamp, null, lists.statics()), List.of());
         }
     }
 
     record AssignRows(Layout layout, Assignments statics, Assignments regular) implements Effect {
         @Override
-        public Content content(Where where, Execution execution, Stamp stamp) {
+        public Content content(Where where, Execution execution, Stamp stamp, PresentLists lists) {
             List<Entry> rows = rows(
                     layout,
                     where.prefixes(execution),
-                    clustering -> regular.cells(execution, stamp, layout.spelling(clustering)));
+                    (clustering, place) -> regular.cells(execution, stamp, layout.spelling(clustering), lists.row(place)));
             return new Content(
-                    Deletion.NONE, rows.isEmpty() ? Cells.NONE : statics.cells(execution, stamp, null), rows);
+                    Deletion.NONE, rows.isEmpty() ? Cells.NONE : statics.cells(execution, stamp, null, lists.statics()), rows);
         }
     }
 
     private static List<Entry> rows(
-            Layout layout, List<List<Bytes>> clusterings, Function<List<Bytes>, Cells> cellsOf) {
+            Layout layout, List<List<Bytes>> clusterings, BiFunction<List<Bytes>, Clustering, Cells> cellsOf) {
         List<Entry> rows = new ArrayList<>(clusterings.size());
         long size = 0;
         for (List<Bytes> clustering : clusterings) {
-            Cells cells = cellsOf.apply(clustering);
+            Clustering place = clustering.isEmpty() ? Clustering.SOLE_ROW : layout.place(clustering, Clustering.ROW);
+Cells cells = cellsOf.apply(clustering, place);
             size += cells.bytes().length();
             Writes.requireMutationSize(size);
-            rows.add(new Row(
-                    clustering.isEmpty() ? Clustering.SOLE_ROW : layout.place(clustering, Clustering.ROW), cells));
+            rows.add(new Row(place, cells));
         }
         if (rows.size() > 1) {
             rows.sort(Comparator.comparing(Entry::place));

@@ -1,15 +1,14 @@
 package dev.ringfort.cql.write;
 
 import dev.ringfort.core.schema.Column;
-import dev.ringfort.core.schema.Table;
 import dev.ringfort.cql.api.CqlException;
 import dev.ringfort.cql.expression.Expression;
 import dev.ringfort.cql.expression.Expressions;
 import dev.ringfort.cql.layout.Layout;
 import dev.ringfort.cql.plan.Catalog;
 import dev.ringfort.cql.plan.Compilation;
+import dev.ringfort.cql.syntax.Change;
 import dev.ringfort.cql.syntax.Modification;
-import dev.ringfort.cql.syntax.Modification.Assignment;
 import dev.ringfort.cql.syntax.Relation;
 import dev.ringfort.cql.syntax.Statement;
 import dev.ringfort.cql.syntax.Term;
@@ -40,7 +39,7 @@ public final class WriteCompiler {
         if (batch.using().ttl() != null) {
             throw new CqlException.Invalid("A batch cannot have a TTL. Give it to each statement.");
         }
-        List<WritePlan> plans = new ArrayList<>();
+        List<Writing> plans = new ArrayList<>();
         for (Modification statement : batch.statements()) {
             if (batch.using().timestamp() != null && statement.using().timestamp() != null) {
                 throw new CqlException.Invalid("Give a TIMESTAMP to the batch or to its statements, not to both.");
@@ -55,32 +54,35 @@ public final class WriteCompiler {
                 : Attributes.compile(
                         batch.using(),
                         new WriteCompiler(batch.statements().getFirst().table(), compilation).expressions);
-        return new BatchPlan(plans, attributes);
+        return new BatchPlan(batch.kind(), plans, attributes);
     }
 
-    private WritePlan plan(Modification statement) {
+    private Writing plan(Modification statement) {
         return switch (statement) {
             case Modification.Insert insert -> insert(insert);
-            case Modification.Update update -> assigning(update, where(update.where()), update.assignments());
+            case Modification.Update update -> assigning(update, where(update.where()), update.changes());
             case Modification.Delete delete -> delete(delete);
         };
     }
 
     private WritePlan plan(Modification statement, Where where, Effect effect) {
-        Table table = layout.table();
+        return plan(statement, where, effect, false);
+    }
+
+    private WritePlan plan(Modification statement, Where where, Effect effect, boolean readsLists) {
         return new WritePlan(
-                table,
+                layout,
                 where,
                 effect,
                 Attributes.compile(statement.using(), expressions),
-                table.options().defaultTtl());
+                layout.table().options().defaultTtl(), readsLists);
     }
 
     private WritePlan insert(Modification.Insert insert) {
         List<Relation> key = new ArrayList<>();
-        List<Assignment> cells = new ArrayList<>();
+        List<Change> cells = new ArrayList<>();
         Set<String> seen = new HashSet<>();
-        for (Assignment value : insert.values()) {
+        for (Change.Assign value : insert.values()) {
             if (!seen.add(value.column())) {
                 throw new CqlException.Invalid("The INSERT names the column " + value.column() + " twice.");
             }
@@ -96,13 +98,11 @@ public final class WriteCompiler {
 
     private WritePlan delete(Modification.Delete delete) {
         Where where = where(delete.where());
-        if (!delete.columns().isEmpty()) {
+        if (!delete.changes().isEmpty()) {
             return assigning(
                     delete,
                     where,
-                    delete.columns().stream()
-                            .map(column -> new Assignment(column, new Term.Null()))
-                            .toList());
+                    delete.changes());
         }
         if (!where.filtered().isEmpty()) {
             throw new CqlException.Invalid(
@@ -115,23 +115,28 @@ public final class WriteCompiler {
         return plan(delete, where, where.namesRows() ? new Effect.DeleteRows(layout) : new Effect.DeleteSlices());
     }
 
-    private WritePlan assigning(Modification statement, Where where, List<Assignment> assignments) {
+    private WritePlan assigning(Modification statement, Where where, List<Change> changes) {
         Map<Column, Expression> values = new LinkedHashMap<>();
-        for (Assignment assignment : assignments) {
-            Column column = layout.column(assignment.column());
-            if (column.isPrimaryKey()) {
-                throw new CqlException.Invalid(
-                        column.name()
-                                + " is part of the primary key, so it cannot be set or deleted. Delete the row and insert another.");
+        Map<Column, List<Operation>> operations = new LinkedHashMap<>();
+        for (Change change : changes) {
+            Column column = changeable(change.column());
+            boolean oneCell = !column.type().isMultiCell();
+            if (oneCell && change instanceof Change.Assign assign) {
+                values.put(column, expressions.value(assign.value(), column.type(), column.name()));
+            } else if (oneCell && change instanceof Change.Delete) {
+                values.put(column, expressions.value(new Term.Null(), column.type(), column.name()));
+            } else {
+                operations
+                        .computeIfAbsent(column, _ -> new ArrayList<>())
+                        .add(new Operations(column, expressions).compile(change));
             }
-            values.put(column, expressions.value(assignment.value(), column.type(), column.name()));
         }
         boolean inserts = statement instanceof Modification.Insert;
-        var statics = new Assignments(values, Column.Kind.STATIC, false);
-        var regular = new Assignments(values, Column.Kind.REGULAR, inserts);
+        var statics = new Assignments(values, operations, Column.Kind.STATIC, false);
+        var regular = new Assignments(values, operations, Column.Kind.REGULAR, inserts);
         if (regular.isEmpty() && !statics.isEmpty()) {
             if (!where.restricts(Column.Kind.CLUSTERING)) {
-                return plan(statement, where, new Effect.AssignStatics(statics));
+                return plan(statement, where, new Effect.AssignStatics(statics), statics.readsLists());
             }
             if (!inserts) {
                 throw new CqlException.Invalid(
@@ -139,7 +144,16 @@ public final class WriteCompiler {
             }
         }
         requireNamed(where, layout.clusteringColumns(), "clustering");
-        return plan(statement, where, new Effect.AssignRows(layout, statics, regular));
+        return plan(statement, where, new Effect.AssignRows(layout, statics, regular), statics.readsLists() || regular.readsLists());
+    }
+
+    private Column changeable(String name) {
+        Column column = layout.column(name);
+        if (column.isPrimaryKey()) {
+            throw new CqlException.Invalid(
+                    name + " is part of the primary key, so it cannot be set or deleted. Delete the row and insert another.");
+        }
+        return column;
     }
 
     private Where where(List<Relation> relations) {

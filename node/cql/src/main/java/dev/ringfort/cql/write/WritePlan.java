@@ -1,25 +1,70 @@
 package dev.ringfort.cql.write;
 
 import dev.ringfort.core.data.ChunkWriter;
+import dev.ringfort.core.data.Clustering;
 import dev.ringfort.core.data.Entry;
 import dev.ringfort.core.data.PartitionKey;
 import dev.ringfort.core.data.Row;
-import dev.ringfort.core.schema.Table;
+import dev.ringfort.cql.layout.Layout;
 import dev.ringfort.cql.plan.Execution;
 import dev.ringfort.cql.where.Where;
 import java.util.List;
 
-/** A compiled INSERT, UPDATE or DELETE. */
-record WritePlan(Table table, Where where, Effect effect, Attributes attributes, int defaultTtl) implements Writing {
+/**
+ * A compiled INSERT, UPDATE or DELETE.
+ *
+ * @param readsLists whether what it writes depends on the lists that are there
+ */
+record WritePlan(Layout layout, Where where, Effect effect, Attributes attributes, int defaultTtl, boolean readsLists)
+        implements Writing {
     /** More than a partition's or an entry's tag, token, lengths and deletion take. */
     private static final int OVERHEAD = 32;
 
     @Override
     public void addTo(Writes writes, Execution execution, long timestamp) {
-        var stamp = new Stamp(
-                attributes.timestamp(execution, timestamp), attributes.ttl(execution, defaultTtl), execution.now());
+        write(writes, execution, stamp(writes, execution, timestamp));
+    }
+
+    Stamp stamp(Writes writes, Execution execution, long timestamp) {
+        return new Stamp(
+                attributes.timestamp(execution, timestamp),
+                attributes.ttl(execution, defaultTtl),
+                execution.now(),
+                writes.timestamp(),
+                writes.nextStatement());
+    }
+
+    void write(Writes writes, Execution execution, Stamp stamp) {
         List<PartitionKey> keys = where.keys(execution);
-        Effect.Content content = effect.content(where, execution, stamp);
+        if (readsLists) {
+            writeAfterReading(writes, keys, execution, stamp);
+        } else {
+            add(writes, keys, effect.content(where, execution, stamp, PresentLists.UNREAD));
+        }
+    }
+
+    @Override
+    public List<Integer> partitionKeyMarkers() {
+        return where.partitionKeyMarkers();
+    }
+
+    private void writeAfterReading(Writes writes, List<PartitionKey> keys, Execution execution, Stamp stamp) {
+        List<Clustering> places = effect instanceof Effect.AssignStatics
+                ? List.of()
+                : where.prefixes(execution).stream()
+                        .map(clustering -> layout.place(clustering, Clustering.ROW))
+                        .toList();
+        for (PartitionKey key : keys) {
+            writes.listReads()
+                    .add(
+                            layout,
+                            key,
+                            places,
+                            lists -> add(writes, List.of(key), effect.content(where, execution, stamp, lists)));
+        }
+    }
+
+    private void add(Writes writes, List<PartitionKey> keys, Effect.Content content) {
         int size = OVERHEAD + content.statics().bytes().length();
         for (Entry entry : content.entries()) {
             size += OVERHEAD
@@ -32,12 +77,7 @@ record WritePlan(Table table, Where where, Effect effect, Attributes attributes,
             for (Entry entry : content.entries()) {
                 out.add(entry);
             }
-            writes.add(table, key, out.finish());
+            writes.add(layout.table(), key, out.finish());
         }
-    }
-
-    @Override
-    public List<Integer> partitionKeyMarkers() {
-        return where.partitionKeyMarkers();
     }
 }

@@ -12,6 +12,7 @@ import dev.ringfort.core.request.Mutation;
 import dev.ringfort.core.request.Update;
 import dev.ringfort.core.schema.Table;
 import dev.ringfort.core.schema.TableId;
+import dev.ringfort.cql.api.Batch;
 import dev.ringfort.cql.api.CqlException;
 import dev.ringfort.cql.api.Limits;
 import dev.ringfort.cql.api.Options;
@@ -23,6 +24,7 @@ import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /** Gathers the writes of one request, and sends those for each partition as one mutation. For one thread. */
 public final class Writes {
@@ -35,17 +37,42 @@ public final class Writes {
     private final Execution execution;
     private final Consistency consistency;
     private final List<Piece> pieces = new ArrayList<>(1);
+    private final long timestamp;
     private long bytes;
+    private int statements;
+    private Batch.@Nullable Kind batch;
+    private @Nullable ListReads listReads;
 
     public Writes(Execution execution) {
         this.execution = execution;
         this.consistency = execution.writeConsistency();
+        long given = execution.options().timestamp();
+        this.timestamp = given == Options.ABSENT ? execution.context().timestamps().next() : given;
     }
 
     /** The client's timestamp for the request, or else a new one of this node's. */
     public long timestamp() {
-        long given = execution.options().timestamp();
-        return given == Options.ABSENT ? execution.context().timestamps().next() : given;
+        return timestamp;
+    }
+
+    /** Says that the request is a batch, which cannot hold another. */
+    public void markBatch(Batch.Kind kind) {
+        if (batch != null) {
+            throw new CqlException.Invalid("A batch cannot hold another batch. Add its statements one by one.");
+        }
+        batch = kind;
+    }
+
+    int nextStatement() {
+        return statements++;
+    }
+
+    /** Where a statement waits that can say what it writes only once its lists are read. */
+    ListReads listReads() {
+        if (listReads == null) {
+            listReads = new ListReads(execution);
+        }
+        return listReads;
     }
 
     void add(Table table, PartitionKey key, Chunk data) {
@@ -67,10 +94,22 @@ public final class Writes {
     }
 
     public CompletableFuture<Result> send() {
+        if (listReads == null) {
+            return write();
+        }
+        var result = new CompletableFuture<Result>();
+        Futures.then(listReads.run().thenCompose(_ -> write()), result::complete, result::completeExceptionally);
+        return result;
+    }
+
+    private CompletableFuture<Result> write() {
         if (pieces.isEmpty()) {
             return completedFuture(Result.DONE);
         }
         List<Mutation> mutations = mutations();
+        if (batch != null) {
+            BatchWarnings.give(batch, mutations, bytes, execution);
+        }
         // BATCH would tell a driver that a batch log will finish the write, and there is none.
         var writeType = mutations.size() == 1 ? CqlException.WriteType.SIMPLE : CqlException.WriteType.UNLOGGED_BATCH;
         var result = new CompletableFuture<Result>();

@@ -1,0 +1,95 @@
+package dev.ringfort.cql.write;
+
+import dev.ringfort.cluster.coordination.Consistency;
+import dev.ringfort.core.data.Clustering;
+import dev.ringfort.core.data.PartitionKey;
+import dev.ringfort.core.port.Futures;
+import dev.ringfort.core.schema.TableId;
+import dev.ringfort.cql.api.CqlException;
+import dev.ringfort.cql.api.Level;
+import dev.ringfort.cql.api.Limits;
+import dev.ringfort.cql.layout.Layout;
+import dev.ringfort.cql.plan.Execution;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+
+/** The reads that must come before a request's writes, a few at a time and at its level. For one thread. */
+final class ListReads {
+    private static final int AT_ONCE = 8;
+
+    private record Place(TableId table, PartitionKey key) {}
+
+    private final Execution execution;
+    private final Consistency consistency;
+    private final Map<Place, ListRead> byPartition = new LinkedHashMap<>();
+    private final Deque<ListRead> waiting = new ArrayDeque<>();
+    private final CompletableFuture<Void> done = new CompletableFuture<>();
+    private int rows;
+    private int running;
+
+    /** Keeps reads that complete at once from deepening the stack. */
+    private boolean starting;
+
+    ListReads(Execution execution) {
+        if (execution.options().consistency() == Level.ANY) {
+            throw new CqlException.Invalid(
+                    "Changing a list by index or value reads it first, which ANY cannot do. Write at ONE or above.");
+        }
+        this.execution = execution;
+        this.consistency = execution.readConsistency();
+    }
+
+    void add(Layout layout, PartitionKey key, List<Clustering> places, Consumer<PresentLists> statement) {
+        rows += Math.max(1, places.size());
+        if (rows > Limits.COMBINATIONS) {
+            throw new CqlException.Invalid("A request may change lists by index or value in " + Limits.COMBINATIONS
+                    + " rows at most. Split it.");
+        }
+        byPartition
+                .computeIfAbsent(new Place(layout.table().id(), key), _ -> new ListRead(layout, key, execution.now()))
+                .add(places, statement);
+    }
+
+    /** Completes once every statement has had its lists. */
+    CompletableFuture<Void> run() {
+        execution.trace("Reading the lists that the request changes by index or value");
+        waiting.addAll(byPartition.values());
+        byPartition.clear();
+        startMore();
+        return done;
+    }
+
+    private void startMore() {
+        if (starting) {
+            return;
+        }
+        starting = true;
+        while (running < AT_ONCE && !waiting.isEmpty() && !done.isDone()) {
+            start(waiting.removeFirst());
+        }
+        starting = false;
+        if (running == 0) {
+            done.complete(null);
+        }
+    }
+
+    private void start(ListRead read) {
+        running++;
+        Futures.then(
+                Futures.attempt(() -> execution.context().coordinator().read(read.nextQuery(), consistency))
+                        .thenApply(read::take),
+                hasMore -> {
+                    running--;
+                    if (hasMore) {
+                        waiting.addFirst(read);
+                    }
+                    startMore();
+                },
+                thrown -> done.completeExceptionally(execution.readFailure(thrown)));
+    }
+}
