@@ -93,7 +93,7 @@ public final class CurrentRow {
     }
 
     /**
-     * The live cells of a column whose {@link Elements#areCells elements are cells}, in the order of its value: none if
+     * The live cells of a collection or user type that is not frozen, in the order of its value: none if
      * that is null, and otherwise for a user type one for each field, null where the field is.
      */
     public List<? extends @Nullable Element> elements(Column column) {

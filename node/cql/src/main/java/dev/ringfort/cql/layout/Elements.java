@@ -29,20 +29,9 @@ import org.jspecify.annotations.Nullable;
 public final class Elements {
     private Elements() {}
 
-    /** Whether a column of this type has a cell for each element or field. */
-    public static boolean areCells(Type type) {
-        return switch (type) {
-            case Type.ListOf list -> !list.frozen();
-            case Type.SetOf set -> !set.frozen();
-            case Type.MapOf map -> !map.frozen();
-            case Type.UserDefined user -> !user.frozen();
-            case Scalar _, Type.TupleOf _, Type.VectorOf _ -> false;
-        };
-    }
-
     public static Bytes keyPath(Type keyType, Bytes key) {
         var out = new Encoder(key.length() + 3);
-        SortKey.write((Scalar) keyType, false, key, out);
+        SortKey.write(keyType, false, key, out);
         return out.toBytes();
     }
 
@@ -119,7 +108,7 @@ public final class Elements {
     }
 
     private static Bytes keyAt(Type keyType, Bytes path) {
-        return SortKey.read((Scalar) keyType, false, new Decoder(path));
+        return SortKey.read(keyType, false, new Decoder(path));
     }
 
     /** Every type with parts does, since a user type can gain a decimal field after its cells were written. */

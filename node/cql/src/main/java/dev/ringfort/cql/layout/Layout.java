@@ -45,7 +45,7 @@ public final class Layout {
         partitionKey = table.partitionKey();
         clustering = table.clustering();
         spelled = clustering.stream().anyMatch(column -> holdsDecimal(column.type()));
-        hasElementCells = table.columns().stream().anyMatch(column -> Elements.areCells(column.type()));
+        hasElementCells = table.columns().stream().anyMatch(column -> column.type().isMultiCell());
         slotById = new int[table.nextColumnId()];
         Arrays.fill(slotById, NO_SLOT);
         for (Column column : table.columns()) {
@@ -153,7 +153,7 @@ public final class Layout {
         var out = new Encoder((int) size + 3 * values.size() + 1);
         for (int i = 0; i < values.size(); i++) {
             Column column = clustering.get(i);
-            SortKey.write(scalar(column), column.descending(), values.get(i), out);
+            SortKey.write(column.type(), column.descending(), values.get(i), out);
         }
         return Clustering.close(out, closing);
     }
@@ -178,7 +178,7 @@ public final class Layout {
         Decoder spellings = spelling == null ? null : new Decoder(spelling);
         for (int i = 0; i < clustering.size(); i++) {
             Column column = clustering.get(i);
-            Bytes value = SortKey.read(scalar(column), column.descending(), in);
+            Bytes value = SortKey.read(column.type(), column.descending(), in);
             Bytes written =
                     spellings != null && Elements.keepsSpelling(column.type()) ? spellings.bytes() : Bytes.EMPTY;
             slots[partitionKey.size() + i] = written.isEmpty() ? value : written;
@@ -186,15 +186,7 @@ public final class Layout {
     }
 
     private static boolean holdsDecimal(Type type) {
-        return switch (type) {
-            case Scalar scalar -> scalar == Scalar.DECIMAL;
-            case Type.ListOf list -> holdsDecimal(list.element());
-            case Type.SetOf set -> holdsDecimal(set.element());
-            case Type.MapOf map -> holdsDecimal(map.key()) || holdsDecimal(map.value());
-            case Type.VectorOf vector -> holdsDecimal(vector.element());
-            case Type.TupleOf tuple -> tuple.elements().stream().anyMatch(Layout::holdsDecimal);
-            case Type.UserDefined user -> user.fields().stream().anyMatch(field -> holdsDecimal(field.type()));
-        };
+        return type == Scalar.DECIMAL || type.parts().stream().anyMatch(Layout::holdsDecimal);
     }
 
     private static Bytes requireKeySize(Bytes key, String what) {
