@@ -45,7 +45,8 @@ public final class Layout {
         partitionKey = table.partitionKey();
         clustering = table.clustering();
         spelled = clustering.stream().anyMatch(column -> holdsDecimal(column.type()));
-        hasElementCells = table.columns().stream().anyMatch(column -> column.type().isMultiCell());
+        hasElementCells =
+                table.columns().stream().anyMatch(column -> column.type().isMultiCell());
         slotById = new int[table.nextColumnId()];
         Arrays.fill(slotById, NO_SLOT);
         for (Column column : table.columns()) {

@@ -30,6 +30,11 @@ public final class Compilation {
         this.markers = new ColumnSpec[markers];
     }
 
+    /** For a statement that a plan makes up and binds itself, whose markers the client does not see. */
+    public Compilation aside(int ownMarkers) {
+        return new Compilation(catalog, defaultKeyspace, ownMarkers);
+    }
+
     public String keyspaceOf(Statement.TableName name) {
         if (name.keyspace() != null) {
             return name.keyspace();

@@ -58,7 +58,11 @@ final class ChangeReader {
             return switch (sign) {
                 case "+=" -> new Change.Add(column, terms.value(assignment.term()));
                 case "-=" -> new Change.Subtract(column, terms.value(assignment.term()));
-                default -> whole(column, terms.assigned(assignment.term()), assignment.term().getStart());
+                default ->
+                    whole(
+                            column,
+                            terms.assigned(assignment.term()),
+                            assignment.term().getStart());
             };
         }
         if (!sign.equals("=")) {

@@ -16,8 +16,10 @@ public sealed interface Modification extends Statement {
 
     record Insert(TableName table, List<Change.Assign> values, Using using) implements Modification {}
 
-    record Update(TableName table, Using using, List<Change> changes, List<Relation> where)
-            implements Modification {}
+    /** An INSERT JSON. With DEFAULT UNSET it leaves alone the columns that the object lacks, and otherwise deletes them. */
+    record InsertJson(TableName table, Term json, boolean defaultUnset, Using using) implements Modification {}
+
+    record Update(TableName table, Using using, List<Change> changes, List<Relation> where) implements Modification {}
 
     /** A DELETE, which has no changes if it deletes whole rows or partitions. */
     record Delete(List<Change> changes, TableName table, Using using, List<Relation> where) implements Modification {}

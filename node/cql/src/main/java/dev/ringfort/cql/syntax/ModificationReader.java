@@ -24,7 +24,8 @@ final class ModificationReader {
 
     Modification.Batch batch(CqlParser.BatchContext batch) {
         Unsupported.ifPresent(batch.COUNTER(), "counters (BEGIN COUNTER BATCH)");
-        return new Modification.Batch(batch.UNLOGGED() == null ? Batch.Kind.LOGGED : Batch.Kind.UNLOGGED,
+        return new Modification.Batch(
+                batch.UNLOGGED() == null ? Batch.Kind.LOGGED : Batch.Kind.UNLOGGED,
                 using(batch.using()),
                 batch.modification().stream().map(this::modification).toList());
     }
@@ -36,9 +37,23 @@ final class ModificationReader {
         return modification.update() != null ? update(modification.update()) : delete(modification.delete());
     }
 
-    private Modification.Insert insert(CqlParser.InsertContext insert) {
-        Unsupported.ifPresent(insert.JSON(), "INSERT JSON");
+    private Modification insert(CqlParser.InsertContext insert) {
         Unsupported.ifPresent(insert.IF(), CONDITIONS);
+        return insert.JSON() != null ? insertJson(insert) : insertValues(insert);
+    }
+
+    private Modification.InsertJson insertJson(CqlParser.InsertContext insert) {
+        Term json = terms.value(insert.term());
+        boolean isText = json instanceof Term.Constant constant && constant.kind() == Term.Constant.Kind.STRING;
+        if (!isText && !(json instanceof Term.Marker)) {
+            throw SyntaxErrors.at(
+                    insert.term().getStart(), "expected the JSON object in single quotes, or a bind marker.");
+        }
+        return new Modification.InsertJson(
+                Names.table(insert.tableName()), json, insert.UNSET() != null, using(insert.using()));
+    }
+
+    private Modification.Insert insertValues(CqlParser.InsertContext insert) {
         List<String> columns = Names.of(insert.names());
         List<Term> values = terms.values(insert.terms());
         if (columns.size() != values.size()) {
@@ -55,13 +70,17 @@ final class ModificationReader {
 
     private Modification.Update update(CqlParser.UpdateContext update) {
         Unsupported.ifPresent(update.conditions(), CONDITIONS);
-        return new Modification.Update(Names.table(update.tableName()), using(update.using()), changes.assignments(update.assignment()),
+        return new Modification.Update(
+                Names.table(update.tableName()),
+                using(update.using()),
+                changes.assignments(update.assignment()),
                 relations.where(update.where()));
     }
 
     private Modification.Delete delete(CqlParser.DeleteContext delete) {
         Unsupported.ifPresent(delete.conditions(), CONDITIONS);
-        return new Modification.Delete(delete.deleted().stream().map(changes::deletion).toList(),
+        return new Modification.Delete(
+                delete.deleted().stream().map(changes::deletion).toList(),
                 Names.table(delete.tableName()),
                 new Using(null, terms.optionalQuantity(delete.quantity())),
                 relations.where(delete.where()));

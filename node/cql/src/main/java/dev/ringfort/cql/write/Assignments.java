@@ -36,7 +36,8 @@ final class Assignments {
      * @param all the values of the columns that are one cell
      * @param marksRow whether the row is to exist even with no cells, as after an INSERT
      */
-    Assignments(Map<Column, Expression> all, Map<Column, List<Operation>> operations, Column.Kind kind, boolean marksRow) {
+    Assignments(
+            Map<Column, Expression> all, Map<Column, List<Operation>> operations, Column.Kind kind, boolean marksRow) {
         List<Column> ordered = all.keySet().stream()
                 .filter(column -> column.kind() == kind)
                 .sorted(Comparator.comparingInt(Column::id))

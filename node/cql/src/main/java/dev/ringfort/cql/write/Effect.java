@@ -66,9 +66,12 @@ sealed interface Effect {
             List<Entry> rows = rows(
                     layout,
                     where.prefixes(execution),
-                    (clustering, place) -> regular.cells(execution, stamp, layout.spelling(clustering), lists.row(place)));
+                    (clustering, place) ->
+                            regular.cells(execution, stamp, layout.spelling(clustering), lists.row(place)));
             return new Content(
-                    Deletion.NONE, rows.isEmpty() ? Cells.NONE : statics.cells(execution, stamp, null, lists.statics()), rows);
+                    Deletion.NONE,
+                    rows.isEmpty() ? Cells.NONE : statics.cells(execution, stamp, null, lists.statics()),
+                    rows);
         }
     }
 
@@ -78,7 +81,7 @@ sealed interface Effect {
         long size = 0;
         for (List<Bytes> clustering : clusterings) {
             Clustering place = clustering.isEmpty() ? Clustering.SOLE_ROW : layout.place(clustering, Clustering.ROW);
-Cells cells = cellsOf.apply(clustering, place);
+            Cells cells = cellsOf.apply(clustering, place);
             size += cells.bytes().length();
             Writes.requireMutationSize(size);
             rows.add(new Row(place, cells));

@@ -54,8 +54,8 @@ final class ElementAssignments {
         long size = 0;
         for (Target target : targets) {
             Column column = target.column();
-            var edits =
-                    new ElementEdits(column, stamp, target.readsList() ? lists.getOrDefault(column.id(), List.of()) : null);
+            var edits = new ElementEdits(
+                    column, stamp, target.readsList() ? lists.getOrDefault(column.id(), List.of()) : null);
             target.operations().forEach(operation -> operation.apply(edits, execution));
             size += edits.size();
             Writes.requireMutationSize(size);

@@ -18,7 +18,7 @@ record Operations(Column column, Expressions expressions) {
         if (!column.type().isMultiCell()) {
             throw refusal(
                     column.type() instanceof Scalar
-                            ? "can only be set as a whole. To add, subtract or set a part it would have to be a collection or user type"
+                            ? "can only be set as a whole. Only collections and user types have parts to add, remove or set, and Ringfort does not support counters"
                             : "is frozen, so it can only be set or deleted as a whole");
         }
         return switch (change) {
@@ -84,7 +84,8 @@ record Operations(Column column, Expressions expressions) {
         int field = type.indexOf(name);
         if (field < 0) {
             throw refusal("has no field %s. Its fields are %s"
-                    .formatted(name, type.fields().stream().map(Type.Field::name).collect(Collectors.joining(", "))));
+                    .formatted(
+                            name, type.fields().stream().map(Type.Field::name).collect(Collectors.joining(", "))));
         }
         return new Operation.SetField(
                 Elements.fieldPath(field),
@@ -105,7 +106,7 @@ record Operations(Column column, Expressions expressions) {
     }
 
     private CqlException refusal(String why) {
-        return new CqlException.Invalid(
-                "The column %s, of type %s, %s.".formatted(column.name(), column.type().cql(), why));
+        return new CqlException.Invalid("The column %s, of type %s, %s."
+                .formatted(column.name(), column.type().cql(), why));
     }
 }

@@ -1,7 +1,9 @@
 package dev.ringfort.cql.write;
 
 import dev.ringfort.core.schema.Column;
+import dev.ringfort.core.type.Scalar;
 import dev.ringfort.cql.api.CqlException;
+import dev.ringfort.cql.api.Values;
 import dev.ringfort.cql.expression.Expression;
 import dev.ringfort.cql.expression.Expressions;
 import dev.ringfort.cql.layout.Layout;
@@ -25,10 +27,20 @@ public final class WriteCompiler {
     private final Layout layout;
     private final Expressions expressions;
 
+    /** Compiles the USING clause, whose markers are always the client's. */
+    private final Expressions ofStatement;
+
     private WriteCompiler(Statement.TableName name, Compilation compilation) {
         layout = compilation.target(name).layout();
         Catalog.requireModifiable(layout.table().keyspace());
         expressions = new Expressions(compilation, layout);
+        ofStatement = expressions;
+    }
+
+    private WriteCompiler(Expressions expressions, Expressions ofStatement) {
+        this.layout = expressions.layout();
+        this.expressions = expressions;
+        this.ofStatement = ofStatement;
     }
 
     public static Writing compile(Modification statement, Compilation compilation) {
@@ -60,6 +72,7 @@ public final class WriteCompiler {
     private Writing plan(Modification statement) {
         return switch (statement) {
             case Modification.Insert insert -> insert(insert);
+            case Modification.InsertJson insert -> insertJson(insert);
             case Modification.Update update -> assigning(update, where(update.where()), update.changes());
             case Modification.Delete delete -> delete(delete);
         };
@@ -74,8 +87,9 @@ public final class WriteCompiler {
                 layout,
                 where,
                 effect,
-                Attributes.compile(statement.using(), expressions),
-                layout.table().options().defaultTtl(), readsLists);
+                Attributes.compile(statement.using(), ofStatement),
+                layout.table().options().defaultTtl(),
+                readsLists);
     }
 
     private WritePlan insert(Modification.Insert insert) {
@@ -96,13 +110,22 @@ public final class WriteCompiler {
         return assigning(insert, where(key), cells);
     }
 
+    private Writing insertJson(Modification.InsertJson insert) {
+        List<Change.Assign> everyColumn = layout.table().columns().stream()
+                .map(column -> new Change.Assign(column.name(), new Term.Marker(layout.slot(column), null)))
+                .toList();
+        var bySlot = new Expressions(expressions.compilation().aside(everyColumn.size()), layout);
+        return new JsonInsertPlan(
+                expressions.value(insert.json(), Scalar.TEXT, "[json]"),
+                insert.defaultUnset() ? Values.UNSET : null,
+                new WriteCompiler(bySlot, expressions)
+                        .insert(new Modification.Insert(insert.table(), everyColumn, insert.using())));
+    }
+
     private WritePlan delete(Modification.Delete delete) {
         Where where = where(delete.where());
         if (!delete.changes().isEmpty()) {
-            return assigning(
-                    delete,
-                    where,
-                    delete.changes());
+            return assigning(delete, where, delete.changes());
         }
         if (!where.filtered().isEmpty()) {
             throw new CqlException.Invalid(
@@ -144,14 +167,19 @@ public final class WriteCompiler {
             }
         }
         requireNamed(where, layout.clusteringColumns(), "clustering");
-        return plan(statement, where, new Effect.AssignRows(layout, statics, regular), statics.readsLists() || regular.readsLists());
+        return plan(
+                statement,
+                where,
+                new Effect.AssignRows(layout, statics, regular),
+                statics.readsLists() || regular.readsLists());
     }
 
     private Column changeable(String name) {
         Column column = layout.column(name);
         if (column.isPrimaryKey()) {
             throw new CqlException.Invalid(
-                    name + " is part of the primary key, so it cannot be set or deleted. Delete the row and insert another.");
+                    name
+                            + " is part of the primary key, so it cannot be set or deleted. Delete the row and insert another.");
         }
         return column;
     }

@@ -47,7 +47,8 @@ public final class Writes {
         this.execution = execution;
         this.consistency = execution.writeConsistency();
         long given = execution.options().timestamp();
-        this.timestamp = given == Options.ABSENT ? execution.context().timestamps().next() : given;
+        this.timestamp =
+                given == Options.ABSENT ? execution.context().timestamps().next() : given;
     }
 
     /** The client's timestamp for the request, or else a new one of this node's. */

@@ -19,6 +19,7 @@ import dev.ringfort.cql.api.Result;
 import dev.ringfort.cql.api.Values;
 import dev.ringfort.cql.api.Warnings;
 import java.net.InetAddress;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -64,8 +65,45 @@ final class WriteTest {
                 .isInstanceOf(CqlException.Invalid.class);
         assertThatThrownBy(() -> batch(good, new Batch.Prepared(zeros(16), Values.NONE)))
                 .isInstanceOf(CqlException.Unprepared.class);
+        assertThatThrownBy(() -> batch(good, new Batch.Text("BEGIN BATCH APPLY BATCH", Values.NONE)))
+                .hasMessageContaining("cannot hold another batch");
         batch();
         assertThat(client.cluster.written).isEmpty();
+    }
+
+    @Test
+    void onlyABatchThatIsLargeOrWideOverSeveralPartitionsGetsAWarning() {
+        String ten = "DELETE FROM u WHERE k IN (0, 1, 2, 3, 4, 5, 6, 7, 8, 9) ";
+        String eleven = ten + "DELETE FROM u WHERE k = 10 ";
+        String large = "UPDATE t SET v = 0x" + "00".repeat(6000) + " WHERE c = 0 AND k IN ";
+        assertThat(warnings("BEGIN UNLOGGED BATCH " + ten + "APPLY BATCH")).isEmpty();
+        assertThat(warnings("BEGIN BATCH " + eleven + "APPLY BATCH")).isEmpty();
+        assertThat(warnings("BEGIN UNLOGGED BATCH " + eleven + "APPLY BATCH"))
+                .singleElement()
+                .asString()
+                .startsWith("Unlogged batch covering 11 partitions");
+        assertThat(warnings(large + "(1, 2)")).isEmpty();
+        assertThat(warnings("BEGIN BATCH " + large + "(1) APPLY BATCH")).isEmpty();
+        assertThat(warnings("BEGIN BATCH " + large + "(1, 2) APPLY BATCH"))
+                .singleElement()
+                .asString()
+                .contains("over 2 partitions");
+    }
+
+    private List<String> warnings(String cql) {
+        List<String> warnings = new ArrayList<>();
+        client.run(cql, Client.PLAIN.warningTo(warnings::add));
+        return warnings;
+    }
+
+    @Test
+    void aJsonObjectCanBeBoundBesideOtherMarkers() {
+        Result.Prepared insert = client.prepare("INSERT INTO t JSON ? USING TIMESTAMP ?");
+        assertThat(insert.markers()).extracting(marker -> marker.name()).containsExactly("[json]", "[timestamp]");
+        client.execute(insert, Client.with(Bytes.utf8("{\"k\": 1, \"c\": 2, \"v\": \"0x03\"}"), Numbers.ofLong(4)));
+        assertThat(client.rows("SELECT k, c, v, writetime(v) FROM t")).containsExactly("1 | 2 | 0x03 | 4");
+        assertThatThrownBy(() -> client.execute(insert, Client.with(null, Numbers.ofLong(4))))
+                .isInstanceOf(CqlException.Invalid.class);
     }
 
     @Test
