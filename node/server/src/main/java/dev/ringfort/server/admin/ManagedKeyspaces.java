@@ -37,7 +37,7 @@ final class ManagedKeyspaces {
     static Function<Metadata, Schema> manage(String name, KeyspaceSettings wanted) {
         String resource = requireResource(wanted.managedBy());
         requireValid(name, wanted.replication());
-        var options = new KeyspaceOptions(true, new TreeMap<>(wanted.replication()), true);
+        var options = new KeyspaceOptions(true, new TreeMap<>(wanted.replication()));
         return metadata -> {
             Replication replication = replication(options, metadata);
             Keyspace keyspace = metadata.schema().keyspace(name).orElse(Keyspace.empty(name, replication));
