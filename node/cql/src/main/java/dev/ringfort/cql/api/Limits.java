@@ -38,7 +38,7 @@ public final class Limits {
     /** A page of rows ends with the row that takes it past this size. */
     public static final int PAGE_BYTES = 4 << 20;
 
-    /** Bytes in an answer that is not paged. */
+    /** Bytes in an answer that is not paged. A node with little memory takes fewer. */
     public static final int ANSWER_BYTES = 64 << 20;
 
     /** Twenty years, in seconds. */

@@ -5,6 +5,7 @@ import dev.ringfort.core.port.Clock;
 import dev.ringfort.core.port.Loop;
 import dev.ringfort.cql.api.Session;
 import dev.ringfort.cql.plan.Context;
+import dev.ringfort.cql.plan.ReadBudget;
 import dev.ringfort.cql.plan.Target;
 import dev.ringfort.cql.plan.Timestamps;
 import dev.ringfort.cql.system.SystemTables;
@@ -19,6 +20,7 @@ public final class Engine {
     private final Clock clock;
     private final RandomGenerator random;
     private final Timestamps timestamps;
+    private final ReadBudget readBudget;
     private final SortedMap<String, SortedMap<String, Target>> system;
     private final PreparedStatements prepared = new PreparedStatements(PREPARED_BYTES);
 
@@ -28,19 +30,22 @@ public final class Engine {
      * @param random safe on every request loop
      * @param nativePort the port on which every node takes clients
      * @param version Ringfort's own, for {@code system.local}
+     * @param readBytes the size of the {@link ReadBudget}
      */
-    public Engine(Cluster cluster, Clock clock, RandomGenerator random, int nativePort, String version) {
+    public Engine(
+            Cluster cluster, Clock clock, RandomGenerator random, int nativePort, String version, long readBytes) {
         this.cluster = cluster;
         this.clock = clock;
         this.random = random;
         timestamps = new Timestamps(clock);
+        readBudget = new ReadBudget(readBytes);
         system = SystemTables.of(cluster, clock, nativePort, version);
     }
 
     /** A session for a connection that lives on one of the request loops. */
     public Session newSession(Loop loop) {
         return new ClientSession(
-                new Context(cluster, cluster.coordinator(loop), loop, clock, timestamps, random, null),
+                new Context(cluster, cluster.coordinator(loop), loop, clock, timestamps, random, readBudget, null),
                 system,
                 prepared);
     }

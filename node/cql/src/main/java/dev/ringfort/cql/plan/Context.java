@@ -20,4 +20,5 @@ public record Context(
         Clock clock,
         Timestamps timestamps,
         RandomGenerator random,
+        ReadBudget readBudget,
         @Nullable Tracer tracer) {}

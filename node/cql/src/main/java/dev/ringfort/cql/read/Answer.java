@@ -20,13 +20,25 @@ sealed interface Answer {
     /** The bytes of rows so far. */
     int size();
 
+    /** Lets go of the last page and of spare room before the scan waits, and tells how many bytes it still holds. */
+    long shrink();
+
     Result finish(@Nullable Bytes pagingState);
+
+    private static long room(Execution execution) {
+        return execution.context().readBudget().largestAnswer();
+    }
 
     /** The rows as they come. */
     final class Listed implements Answer {
+        /** An encoder doubles as it grows, so a large answer is kept in pieces of about this size. */
+        private static final int PIECE = 512 << 10;
+
         private final Selection selection;
         private final Execution execution;
-        private final Encoder out = new Encoder(256);
+        private @Nullable List<Bytes> pieces;
+        private int inPieces;
+        private Encoder out = new Encoder(256);
         private int count;
 
         Listed(Selection selection, Execution execution) {
@@ -36,18 +48,35 @@ sealed interface Answer {
 
         @Override
         public void add(CurrentRow row) {
-            selection.write(execution, row, out);
+            selection.write(execution, row, out, room(execution) - inPieces);
             count++;
         }
 
         @Override
         public int size() {
-            return out.size();
+            return inPieces + out.size();
+        }
+
+        @Override
+        public long shrink() {
+            if (out.size() >= PIECE) {
+                pieces = pieces == null ? new ArrayList<>() : pieces;
+                pieces.add(out.toBytes().detached());
+                inPieces += out.size();
+                out = new Encoder(256);
+            }
+            return inPieces + 2L * out.size();
         }
 
         @Override
         public Result finish(@Nullable Bytes pagingState) {
-            return new Result.Rows(selection.metadata(), count, out.toBytes(), pagingState);
+            Encoder all = out;
+            if (pieces != null) {
+                all = new Encoder(size());
+                pieces.forEach(all::raw);
+                all.raw(out.toBytes());
+            }
+            return new Result.Rows(selection.metadata(), count, all.toBytes(), pagingState);
         }
     }
 
@@ -74,15 +103,20 @@ sealed interface Answer {
             // The place counts towards the bound on the answer's size, since it is held as long.
             Bytes place =
                     Objects.requireNonNullElse(row.place(), Clustering.START).bytes();
-            Selection.append(place, unsorted);
+            Selection.append(place, unsorted, room(execution));
             int start = unsorted.size();
-            selection.write(execution, row, unsorted);
+            selection.write(execution, row, unsorted, room(execution));
             rows.add(new Placed(new Clustering(place.detached()), start, unsorted.size()));
         }
 
         @Override
         public int size() {
             return unsorted.size();
+        }
+
+        @Override
+        public long shrink() {
+            return 2L * unsorted.size();
         }
 
         @Override
@@ -101,6 +135,7 @@ sealed interface Answer {
         private final Execution execution;
         private final @Nullable Bytes[] firstRow;
         private long count;
+        private long held;
 
         Counted(Selection selection, Execution execution) {
             this.selection = selection;
@@ -111,7 +146,9 @@ sealed interface Answer {
         @Override
         public void add(CurrentRow row) {
             for (int i = 0; count == 0 && i < firstRow.length; i++) {
-                firstRow[i] = selection.value(i, execution, row);
+                Bytes value = selection.value(i, execution, row);
+                firstRow[i] = value == null ? null : value.detached();
+                held += value == null ? 0 : value.length();
             }
             count++;
         }
@@ -122,10 +159,18 @@ sealed interface Answer {
         }
 
         @Override
+        public long shrink() {
+            return held;
+        }
+
+        @Override
         public Result finish(@Nullable Bytes pagingState) {
             var out = new Encoder();
             for (int i = 0; i < firstRow.length; i++) {
-                Selection.append(selection.expressions().get(i) == null ? Numbers.ofLong(count) : firstRow[i], out);
+                Selection.append(
+                        selection.expressions().get(i) == null ? Numbers.ofLong(count) : firstRow[i],
+                        out,
+                        room(execution));
             }
             return new Result.Rows(selection.metadata(), 1, out.toBytes(), pagingState);
         }

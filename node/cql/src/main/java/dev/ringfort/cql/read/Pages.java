@@ -1,5 +1,7 @@
 package dev.ringfort.cql.read;
 
+import dev.ringfort.core.data.Direction;
+import dev.ringfort.core.data.PartitionKey;
 import dev.ringfort.core.data.Slice;
 import dev.ringfort.core.request.Page;
 import dev.ringfort.core.request.Position;
@@ -8,29 +10,22 @@ import dev.ringfort.core.request.Scope;
 import dev.ringfort.cql.api.CqlException;
 import dev.ringfort.cql.plan.Execution;
 import dev.ringfort.cql.plan.Target;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Fetches the pages of a read's scopes in turn. It asks for the next few partitions of an IN ahead of time, so that
- * their round trips overlap. For one thread.
- */
+/** Fetches the pages of a read's scopes in turn. For one thread. */
 final class Pages {
-    private static final int AHEAD = 8;
+    /** Roughly what a key or a slice takes on the heap beside its bytes. */
+    private static final int OVERHEAD = 128;
 
     private final SelectPlan plan;
     private final Execution execution;
     private final List<Scope> scopes;
     private final List<Slice> slices;
-
-    /** The first pages of the scopes that follow the current one, by their index. */
-    private final Map<Integer, CompletableFuture<Page>> ahead;
-
+    private final long held;
+    private @Nullable ReadAhead ahead;
     private int current;
-    private int askedUpTo;
     private @Nullable Position after;
 
     Pages(SelectPlan plan, Execution execution) {
@@ -39,21 +34,52 @@ final class Pages {
         List<Scope> named = plan.where().scopes(execution);
         slices = plan.where().slices(execution);
         scopes = slices.isEmpty() ? List.of() : named;
-        ahead = scopes.size() > 1 ? new HashMap<>() : Map.of();
+        held = scopes.size() <= 1 && slices.size() <= 1 ? 0 : sizeOf(scopes, slices);
+    }
+
+    private static long sizeOf(List<Scope> scopes, List<Slice> slices) {
+        long size = (long) OVERHEAD * (scopes.size() + slices.size());
+        for (Scope scope : scopes) {
+            size += scope instanceof Scope.Key(PartitionKey key) ? key.bytes().length() : 0;
+        }
+        for (Slice slice : slices) {
+            size += slice.start().bytes().length() + slice.end().bytes().length();
+        }
+        return size;
+    }
+
+    /** The bytes of keys and slices, which IN relations can multiply out to far more than the request had. */
+    long held() {
+        return held;
     }
 
     boolean hasMore() {
         return current < scopes.size();
     }
 
-    boolean isAtLastScope() {
-        return current == scopes.size() - 1;
+    /** Whether a page of the current scope that ends so is the last of all. */
+    boolean isLast(@Nullable Position end) {
+        return current == scopes.size() - 1 && finishesScope(end);
     }
 
-    /** Where the next page starts, unless that is the start of a scope. */
-    @Nullable
+    /** Whether a reader at the position has left the last slice of its partition. */
+    boolean finishesPartition(Position position) {
+        Direction direction = plan.direction();
+        Slice last = direction == Direction.FORWARD ? slices.getLast() : slices.getFirst();
+        return direction.compare(position.cut(), last.exit(direction)) >= 0;
+    }
+
+    private boolean finishesScope(@Nullable Position end) {
+        return end == null || (scopes.get(current) instanceof Scope.Key && finishesPartition(end));
+    }
+
+    /** Where the next page starts. Only for a read that has had a page and {@link #hasMore}. */
     Position position() {
-        return after;
+        return after != null
+                ? after
+                : new Position(
+                        ((Scope.Key) scopes.get(current - 1)).key(),
+                        plan.direction().finish());
     }
 
     /** Goes to where an earlier request stopped. */
@@ -69,24 +95,32 @@ final class Pages {
 
     /** Goes on from a position in the current scope, or to the next scope if there is none. */
     void advance(@Nullable Position position) {
-        boolean finished = position == null
-                || (scopes.get(current) instanceof Scope.Key
-                        && position.cut().equals(plan.direction().finish()));
-        after = finished ? null : position;
-        current += finished ? 1 : 0;
+        if (position == null || finishesScope(position)) {
+            after = null;
+            current++;
+        } else {
+            after = new Position(Detached.key(position.key()), Detached.place(position.cut()));
+        }
     }
 
     CompletableFuture<Page> next(int wantedRows) {
-        CompletableFuture<Page> page = ahead.isEmpty() ? null : ahead.remove(current);
+        CompletableFuture<Page> page = ahead == null ? null : ahead.take(current);
         if (page == null) {
             page = read(current, after, wantedRows);
         }
-        askedUpTo = Math.max(askedUpTo, current);
-        while (askedUpTo < Math.min(current + AHEAD, scopes.size() - 1)) {
-            askedUpTo++;
-            ahead.put(askedUpTo, read(askedUpTo, null, wantedRows));
+        if (current < scopes.size() - 1 && !page.isDone()) {
+            if (ahead == null) {
+                ahead = new ReadAhead(execution.context().readBudget(), scopes.size());
+            }
+            ahead.extend(current, scope -> read(scope, null, wantedRows));
         }
         return page;
+    }
+
+    void close() {
+        if (ahead != null) {
+            ahead.close();
+        }
     }
 
     private CompletableFuture<Page> read(int scope, @Nullable Position start, int wantedRows) {

@@ -16,6 +16,7 @@ import dev.ringfort.cql.api.Limits;
 import dev.ringfort.cql.api.Result;
 import dev.ringfort.cql.layout.CurrentRow;
 import dev.ringfort.cql.plan.Execution;
+import dev.ringfort.cql.plan.ReadBudget;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.function.Predicate;
@@ -23,7 +24,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One run of a SELECT: it reads pages until the answer is full or there are no more. Each page after the first is asked
- * for in a task of its own, so the loop stays fair and the stack flat. Only its loop touches it.
+ * for in a task of its own, so the loop stays fair and the stack flat. What it holds meanwhile counts against the
+ * {@link ReadBudget}. Only its loop touches it.
  */
 final class Scan {
     /** A filter passes an unknown share of the rows, so it is not worth asking for fewer than this. */
@@ -38,7 +40,7 @@ final class Scan {
     private final Answer answer;
     private final Pages pages;
     private final @Nullable Predicate<CurrentRow> filter;
-    private final CurrentRow row;
+
     private final CompletableFuture<Result> result = new CompletableFuture<>();
     private @Nullable PartitionKey partition;
     private long taken;
@@ -46,6 +48,7 @@ final class Scan {
     private long takenInPartition;
     private int pagesRead;
     private long deadline;
+    private long held;
 
     Scan(SelectPlan plan, Execution execution, Quota quota, Answer answer) {
         this.plan = plan;
@@ -54,7 +57,6 @@ final class Scan {
         this.answer = answer;
         pages = new Pages(plan, execution);
         filter = plan.where().filter(execution);
-        row = new CurrentRow(plan.target().layout(), execution.now());
     }
 
     CompletableFuture<Result> start(@Nullable PagingState state) {
@@ -68,10 +70,12 @@ final class Scan {
             takenInPartition = state.takenInPartition();
             pages.seek(pastFullPartition(state.position()));
         }
-        if (pages.hasMore() && taken < quota.total()) {
+        if (!pages.hasMore() || taken >= quota.total()) {
+            finish(null);
+        } else if (tryHold(pages.held())) {
             fetch();
         } else {
-            finish(null);
+            fail(overloaded());
         }
         return result;
     }
@@ -103,29 +107,52 @@ final class Scan {
                 return;
             }
             pages.advance(page.end() == null ? null : pastFullPartition(page.end()));
-            if (!pages.hasMore()) {
-                finish(null);
-            } else if (quota.isPaged() && pages.position() != null && isOutOfPatience()) {
-                finish(pages.position());
+            if (pages.hasMore()) {
+                waitOrStop();
             } else {
-                execution.context().loop().execute(this::fetch);
+                finish(null);
             }
         } catch (RuntimeException failure) {
             fail(failure);
         }
     }
 
+    private void waitOrStop() {
+        partition = partition == null ? null : Detached.key(partition);
+        if (quota.isPaged() && isOutOfPatience()) {
+            finish(pages.position());
+        } else if (tryHold(pages.held() + answer.shrink())) {
+            execution.context().loop().execute(this::fetch);
+        } else if (quota.isPaged()) {
+            finish(pages.position());
+        } else {
+            fail(overloaded());
+        }
+    }
+
+    private boolean tryHold(long bytes) {
+        long counted = bytes <= ReadBudget.UNCOUNTED ? 0 : bytes;
+        if (counted != held && !execution.context().readBudget().tryResize(held, counted)) {
+            return false;
+        }
+        held = counted;
+        return true;
+    }
+
+    private static CqlException overloaded() {
+        return new CqlException.Overloaded(
+                "This node has no memory left for reads that are under way. Try again, with paging turned on or with fewer large reads at once.");
+    }
+
     /** Returns whether the answer filled up, and so was finished. */
     private boolean takeRows(Page page) {
+        var row = new CurrentRow(plan.target().layout(), execution.now());
         Cursor<Partition> partitions = page.data().partitions();
         for (Partition next = partitions.next(); next != null; next = partitions.next()) {
-            Clustering cut = takeRows(next, page.end());
+            Clustering cut = takeRows(next, row, page.end());
             if (cut != null) {
                 boolean nothingLeft = taken == quota.total()
-                        || (page.end() == null
-                                && pages.isAtLastScope()
-                                && next.entries().next() == null
-                                && partitions.next() == null);
+                        || (pages.isLast(page.end()) && next.entries().next() == null && partitions.next() == null);
                 finish(nothingLeft ? null : new Position(next.key(), cut));
                 return true;
             }
@@ -134,7 +161,7 @@ final class Scan {
     }
 
     /** Returns the cut at which the answer filled up, if it did. */
-    private @Nullable Clustering takeRows(Partition next, @Nullable Position pageEnd) {
+    private @Nullable Clustering takeRows(Partition next, CurrentRow row, @Nullable Position pageEnd) {
         if (!next.key().equals(partition)) {
             partition = next.key();
             takenInPartition = 0;
@@ -142,7 +169,7 @@ final class Scan {
         row.enter(next);
         Cursor<Entry> entries = next.entries();
         for (Entry entry = entries.next(); entry != null && !isPartitionFull(); entry = entries.next()) {
-            if (entry instanceof Row stored && row.moveTo(stored) && takeAndTellIfFull()) {
+            if (entry instanceof Row stored && row.moveTo(stored) && takeAndTellIfFull(row)) {
                 return plan.direction().past(stored.place());
             }
         }
@@ -150,7 +177,7 @@ final class Scan {
                 && plan.showsStaticsAlone()
                 && endsBefore(pageEnd)
                 && row.moveToStatics()
-                && takeAndTellIfFull()) {
+                && takeAndTellIfFull(row)) {
             return plan.direction().finish();
         }
         return null;
@@ -158,12 +185,10 @@ final class Scan {
 
     /** Whether the page holds all that is left of the current partition. */
     private boolean endsBefore(@Nullable Position pageEnd) {
-        return pageEnd == null
-                || !pageEnd.key().equals(partition)
-                || pageEnd.cut().equals(plan.direction().finish());
+        return pageEnd == null || !pageEnd.key().equals(partition) || pages.finishesPartition(pageEnd);
     }
 
-    private boolean takeAndTellIfFull() {
+    private boolean takeAndTellIfFull(CurrentRow row) {
         if (filter != null && !filter.test(row)) {
             return false;
         }
@@ -199,11 +224,22 @@ final class Scan {
         Bytes state = next == null
                 ? null
                 : new PagingState(table(), next, taken, next.key().equals(partition) ? takenInPartition : 0).toBytes();
-        result.complete(answer.finish(state));
+        Result rows = answer.finish(state);
+        release();
+        result.complete(rows);
     }
 
     private void fail(Throwable thrown) {
+        release();
         result.completeExceptionally(execution.readFailure(thrown));
+    }
+
+    private void release() {
+        pages.close();
+        if (held > 0) {
+            execution.context().readBudget().release(held);
+            held = 0;
+        }
     }
 
     private TableId table() {

@@ -86,17 +86,19 @@ record Selection(
         return value;
     }
 
-    void write(Execution execution, CurrentRow row, Encoder out) {
+    void write(Execution execution, CurrentRow row, Encoder out, long room) {
         for (int i = 0; i < expressions.size(); i++) {
-            append(value(i, execution, row), out);
+            append(value(i, execution, row), out, room);
         }
     }
 
-    static void append(@Nullable Bytes value, Encoder out) {
-        Parts.write(value, out);
-        if (out.size() > Limits.ANSWER_BYTES) {
-            throw new CqlException.Invalid("The answer is larger than the limit of " + Limits.ANSWER_BYTES
-                    + " bytes. Turn paging on, or select less.");
+    /** Refuses a value that would take the encoder past {@code room} bytes. */
+    static void append(@Nullable Bytes value, Encoder out, long room) {
+        if ((long) out.size() + (value == null ? 0 : value.length()) > room) {
+            throw new CqlException.Invalid(
+                    "The answer is larger than this node's limit, which is a fifth of its heap and at most %d MiB. Turn paging on, or select less."
+                            .formatted(Limits.ANSWER_BYTES >> 20));
         }
+        Parts.write(value, out);
     }
 }

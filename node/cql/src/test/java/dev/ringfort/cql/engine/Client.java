@@ -31,7 +31,11 @@ final class Client {
 
     /** On an engine of its own, as after a restart. */
     Session newSession() {
-        return new Engine(cluster, simulation.clock(), simulation.random(), 9042, "1.2.3")
+        return newSession(64 << 20);
+    }
+
+    Session newSession(long readBytes) {
+        return new Engine(cluster, simulation.clock(), simulation.random(), 9042, "1.2.3", readBytes)
                 .newSession(new SimulatedScheduler(simulation).requestLoops().getFirst());
     }
 

@@ -39,6 +39,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
@@ -52,6 +53,9 @@ final class MemoryCluster implements Cluster, Coordinator {
 
     /** Ends pages early, as replicas may. */
     int mostRowsInPage = Integer.MAX_VALUE;
+
+    /** Delivers the pages; at once unless a test says otherwise. */
+    Executor delivery = Runnable::run;
 
     Runnable onRead = () -> {};
     RuntimeException failure;
@@ -165,7 +169,8 @@ final class MemoryCluster implements Cluster, Coordinator {
                 query.after(),
                 Math.min(query.wantedRows(), mostRowsInPage),
                 query.now());
-        return attempt(() -> bounded.answerFrom(tables.getOrDefault(query.table(), Chunk.EMPTY)));
+        return attempt(() -> bounded.answerFrom(tables.getOrDefault(query.table(), Chunk.EMPTY)))
+                .thenApplyAsync(page -> page, delivery);
     }
 
     private <T> CompletableFuture<T> attempt(Supplier<T> work) {

@@ -80,7 +80,8 @@ public final class Server implements AutoCloseable {
     public void serve() {
         Ports ports = ports();
         Cluster cluster = joined().join();
-        var engine = new Engine(cluster, ports.clock(), ports.random(), CQL, Release.VERSION);
+        long readBytes = Runtime.getRuntime().maxMemory() / 10;
+        var engine = new Engine(cluster, ports.clock(), ports.random(), CQL, Release.VERSION, readBytes);
         NativeServer clients = parts.add(new NativeServer(runtime, cluster, engine));
         monitor.register(new ClientMetrics(clients::statistics));
         clients.start();
