@@ -34,7 +34,7 @@ public final class Parts {
     }
 
     /** The reverse of {@link #elements}. The elements of a set and the keys of a map must be in order and differ. */
-    public static Bytes ofElements(List<Bytes> parts, int partsPerElement) {
+    public static Bytes ofElements(List<? extends @Nullable Bytes> parts, int partsPerElement) {
         Encoder out = new Encoder().i32(parts.size() / partsPerElement);
         parts.forEach(part -> write(part, out));
         return out.toBytes();
@@ -92,20 +92,17 @@ public final class Parts {
 
     /** The elements of a list or set, or a map's keys and values in turn. */
     public static List<Bytes> elements(Bytes collection, int partsPerElement) {
+        return present(counted(collection, partsPerElement));
+    }
+
+    private static List<@Nullable Bytes> counted(Bytes collection, int partsPerElement) {
         var in = new Decoder(collection);
         long expected = (long) in.i32() * partsPerElement;
-        List<Bytes> elements = new ArrayList<>();
-        while (in.hasMore()) {
-            int length = in.i32();
-            if (length < 0) {
-                throw new MalformedException("a collection cannot hold null or an unset value");
-            }
-            elements.add(in.raw(length));
+        List<@Nullable Bytes> parts = fields(in.rest());
+        if (parts.size() != expected) {
+            throw new MalformedException("the collection announces " + expected + " parts and has " + parts.size());
         }
-        if (elements.size() != expected) {
-            throw new MalformedException("the collection announces " + expected + " parts and has " + elements.size());
-        }
-        return elements;
+        return parts;
     }
 
     /** The fields of a tuple or user type, of which the last ones may be missing. */
@@ -139,11 +136,11 @@ public final class Parts {
         return elements;
     }
 
-    /** The parts of a value of any type that has some, in the order of {@link Type#part}. Only a field can be null. */
+    /** The parts of a value of any type that has some, in the order of {@link Type#part}. A field can be null, and so can an element of a list that is only a result, as of {@code ttl}. */
     public static List<? extends @Nullable Bytes> split(Type type, Bytes value) {
         return switch (type) {
-            case Type.ListOf _, Type.SetOf _ -> elements(value, 1);
-            case Type.MapOf _ -> elements(value, 2);
+            case Type.ListOf _ -> counted(value, 1);
+ case Type.SetOf _ -> elements(value, 1); case Type.MapOf _ -> elements(value, 2);
             case Type.TupleOf _, Type.UserDefined _ -> fields(value);
             case Type.VectorOf vector -> vectorElements(vector, value);
             case Scalar scalar -> throw new IllegalArgumentException(scalar.cql() + " has no parts");

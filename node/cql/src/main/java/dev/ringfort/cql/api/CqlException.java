@@ -92,6 +92,27 @@ public abstract sealed class CqlException extends RuntimeException {
         }
     }
 
+    /** A built-in function or operator has no result for its arguments, as when it divides by zero. */
+    public static final class FunctionFailure extends CqlException {
+        private final String function;
+        private final List<String> parameters;
+
+        public FunctionFailure(String message, String function, List<String> parameters) {
+            super(message);
+            this.function = function;
+            this.parameters = parameters;
+        }
+
+        public String function() {
+            return function;
+        }
+
+        /** The names of their types. */
+        public List<String> parameters() {
+            return parameters;
+        }
+    }
+
     public static final class Unprepared extends CqlException {
         private final Bytes id;
 

@@ -1,56 +1,81 @@
 package dev.ringfort.cql.expression;
 
 import dev.ringfort.core.bytes.Bytes;
-import dev.ringfort.core.bytes.Decoder;
+import dev.ringfort.core.bytes.MalformedException;
 import dev.ringfort.core.data.Token;
 import dev.ringfort.core.schema.Column;
 import dev.ringfort.core.type.Numbers;
 import dev.ringfort.core.type.Scalar;
 import dev.ringfort.core.type.Type;
-import dev.ringfort.core.type.Uuids;
 import dev.ringfort.core.type.Validity;
 import dev.ringfort.cql.api.CqlException;
+import dev.ringfort.cql.json.Json;
 import dev.ringfort.cql.layout.Layout;
-import dev.ringfort.cql.plan.Context;
+import dev.ringfort.cql.syntax.Unsupported;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
-import java.util.function.Function;
-import java.util.function.LongFunction;
-import java.util.function.ToLongFunction;
 
-/** The built-in functions, each under its name in snake case and its older one without underscores. */
+/** Finds the built-in functions, each under its name in snake case and its older one without underscores. */
 final class Builtins {
-    private static final long MILLIS_PER_DAY = 86_400_000;
-    private static final long LEAST_LOW_HALF = 0x8080_8080_8080_8080L;
-    private static final long GREATEST_LOW_HALF = 0x7f7f_7f7f_7f7f_7f7fL;
-
-    /** In the low half of a version 1 UUID, says that the node is a random number and not a network card. */
-    private static final long RANDOM_NODE = 1L << 40;
-
     private static final Map<String, List<Builtin>> BY_NAME = all();
 
     private Builtins() {}
 
-    static List<Builtin> named(String name, Layout layout) {
-        if (name.equals("token")) {
-            return List.of(new Builtin(
-                    layout.partitionKeyColumns().stream().map(Column::type).toList(),
-                    Scalar.BIGINT,
-                    (key, _) -> Numbers.ofLong(tokenOf(Layout.routingKey(key)).value())));
-        }
+    /** The overloads of a function. One that takes many types has the one for these arguments. */
+    static List<Builtin> named(String name, List<Operand> arguments, Layout layout) {
         List<Builtin> overloads = BY_NAME.get(name);
-        if (overloads == null) {
-            throw new CqlException.Invalid("Ringfort does not support the function " + name
-                    + ". It has token, writetime, ttl, count(*), uuid, and the time and blob conversion functions.");
+        if (overloads != null) {
+            return overloads;
         }
-        return overloads;
+        return List.of(
+                switch (name) {
+                    case "token" -> token(layout);
+                    case "to_json", "tojson" -> toJson(typeOfOnly(name, arguments));
+                    case "map_keys", "map_values", "collection_count", "collection_min", "collection_max", "collection_sum", "collection_avg" ->
+                        CollectionFunctions.of(name, typeOfOnly(name, arguments));
+                    case "similarity_cosine" -> Similarity.COSINE.of(arguments);
+                    case "similarity_euclidean" -> Similarity.EUCLIDEAN.of(arguments);
+                    case "similarity_dot_product" -> Similarity.DOT_PRODUCT.of(arguments);
+                    case "mask_default", "mask_hash", "mask_inner", "mask_null", "mask_outer", "mask_replace" ->
+                        throw Unsupported.feature("data masking, and so the function " + name);
+                    default -> throw new CqlException.Invalid(
+                            "There is no built-in function " + name + ", and Ringfort does not support user-defined functions.");
+                });
     }
 
-    private static Token tokenOf(Bytes key) {
-        return key.isEmpty() ? Token.MIN : Token.of(key);
+    static boolean isFromJson(String name) {
+        return name.equals("from_json") || name.equals("fromjson");
+    }
+
+    static Builtin fromJson(Type result, String receiver) {
+        return new Builtin(List.of(Scalar.TEXT), result, (arguments, _) -> {
+            try {
+                return Json.value(arguments.getFirst().asUtf8(), result);
+            } catch (MalformedException wrong) {
+                throw new Builtin.Failure("its JSON is not a valid %s for %s: %s".formatted(result.cql(), receiver, wrong.getMessage()));
+            }
+        });
+    }
+
+    private static Builtin toJson(Type type) {
+        return new Builtin(List.of(type), Scalar.TEXT, (arguments, _) -> Bytes.utf8(Json.text(type, arguments.getFirst())), Bytes.utf8(Json.text(type, null)));
+    }
+
+    private static Type typeOfOnly(String name, List<Operand> arguments) {
+        if (arguments.size() != 1) {
+            throw new CqlException.Invalid(name + " takes one argument, not " + arguments.size() + ".");
+        }
+        return arguments.getFirst().known(arguments.getFirst().preferredType());
+    }
+
+    private static Builtin token(Layout layout) {
+        return new Builtin(layout.partitionKeyColumns().stream().map(Column::type).toList(), Scalar.BIGINT, (values, _) -> {
+            Bytes key = Layout.routingKey(values);
+            return Numbers.ofLong((key.isEmpty() ? Token.MIN : Token.of(key)).value());
+        });
     }
 
     private static Map<String, List<Builtin>> all() {
@@ -59,27 +84,8 @@ final class Builtins {
             all.put(name, overloads);
             all.put(name.replace("_", ""), overloads);
         };
-        define.accept("uuid", fromContext(Scalar.UUID, Builtins::randomUuid));
-        define.accept("now", fromContext(Scalar.TIMEUUID, Builtins::newTimeUuid));
-        define.accept("current_timeuuid", fromContext(Scalar.TIMEUUID, Builtins::newTimeUuid));
-        define.accept("current_timestamp", fromContext(Scalar.TIMESTAMP, context -> Numbers.ofLong(millis(context))));
-        define.accept("current_date", fromContext(Scalar.DATE, context -> date(millis(context))));
-        define.accept(
-                "current_time",
-                fromContext(
-                        Scalar.TIME,
-                        context -> Numbers.ofLong(Math.floorMod(millis(context), MILLIS_PER_DAY) * 1_000_000)));
-        define.accept("to_timestamp", fromMoment(Scalar.TIMESTAMP, Numbers::ofLong));
-        define.accept("to_unix_timestamp", fromMoment(Scalar.BIGINT, Numbers::ofLong));
-        define.accept("to_date", fromMoment(Scalar.DATE, Builtins::date));
-        define.accept(
-                "min_timeuuid",
-                fromMoment(Scalar.TIMEUUID, millis -> Uuids.of(Uuids.highHalfAt(ticks(millis)), LEAST_LOW_HALF)));
-        define.accept(
-                "max_timeuuid",
-                fromMoment(
-                        Scalar.TIMEUUID,
-                        millis -> Uuids.of(Uuids.highHalfAt(ticks(millis + 1) - 1), GREATEST_LOW_HALF)));
+        TimeFunctions.define(define);
+        MathFunctions.define(define);
         for (Scalar type : EnumSet.complementOf(EnumSet.of(Scalar.BLOB))) {
             for (String name : type == Scalar.TEXT ? List.of("text", "varchar") : List.of(type.cql())) {
                 define.accept(name + "_as_blob", reinterpreting(type, Scalar.BLOB));
@@ -89,64 +95,7 @@ final class Builtins {
         return Map.copyOf(all);
     }
 
-    private static List<Builtin> fromContext(Type result, Function<Context, Bytes> body) {
-        return List.of(new Builtin(List.of(), result, (_, context) -> body.apply(context)));
-    }
-
-    /** A function of anything that names a moment, which the body gets in milliseconds since 1970. */
-    private static List<Builtin> fromMoment(Type result, LongFunction<Bytes> body) {
-        return List.of(
-                fromMoment(Scalar.TIMESTAMP, Numbers::read, result, body),
-                fromMoment(
-                        Scalar.DATE,
-                        date -> ((int) Numbers.read(date) ^ Integer.MIN_VALUE) * MILLIS_PER_DAY,
-                        result,
-                        body),
-                fromMoment(Scalar.TIMEUUID, Builtins::millisOfTimeUuid, result, body));
-    }
-
-    private static Builtin fromMoment(
-            Type parameter, ToLongFunction<Bytes> millis, Type result, LongFunction<Bytes> body) {
-        return new Builtin(
-                List.of(parameter),
-                result,
-                (arguments, _) ->
-                        arguments.getFirst().isEmpty() ? null : body.apply(millis.applyAsLong(arguments.getFirst())));
-    }
-
     private static List<Builtin> reinterpreting(Type from, Type to) {
-        return List.of(new Builtin(List.of(from), to, (arguments, _) -> {
-            Validity.check(to, arguments.getFirst());
-            return arguments.getFirst();
-        }));
-    }
-
-    private static long millis(Context context) {
-        return Math.floorDiv(context.clock().micros(), 1000);
-    }
-
-    private static long millisOfTimeUuid(Bytes uuid) {
-        return Math.floorDiv(Uuids.ticks(new Decoder(uuid).i64()) - Uuids.TICKS_BEFORE_1970, Uuids.TICKS_PER_MILLI);
-    }
-
-    private static long ticks(long millis) {
-        return Math.addExact(Math.multiplyExact(millis, Uuids.TICKS_PER_MILLI), Uuids.TICKS_BEFORE_1970);
-    }
-
-    private static Bytes date(long millis) {
-        return Numbers.ofInt(Math.toIntExact(Math.floorDiv(millis, MILLIS_PER_DAY)) ^ Integer.MIN_VALUE);
-    }
-
-    private static Bytes randomUuid(Context context) {
-        return Uuids.of((context.random().nextLong() & ~0xf000L) | 0x4000L, randomLowHalf(context));
-    }
-
-    private static Bytes newTimeUuid(Context context) {
-        long ticks = context.timestamps().next() * (Uuids.TICKS_PER_MILLI / 1000) + Uuids.TICKS_BEFORE_1970;
-        return Uuids.of(Uuids.highHalfAt(ticks), randomLowHalf(context) | RANDOM_NODE);
-    }
-
-    private static long randomLowHalf(Context context) {
-        return context.random().nextLong() >>> 2 | Long.MIN_VALUE;
+        return List.of(new Builtin(List.of(from), to, (arguments, _) -> Validity.normalized(to, arguments.getFirst())));
     }
 }

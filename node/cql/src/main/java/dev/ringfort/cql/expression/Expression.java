@@ -17,7 +17,14 @@ public record Expression(Type type, Evaluation evaluation) {
         Bytes on(Execution execution, @Nullable CurrentRow row);
     }
 
-    public @Nullable Bytes value(Execution execution) {
+    /** The evaluation of a literal. */
+record Known(@Nullable Bytes value) implements Evaluation {
+ @Override public @Nullable Bytes on(Execution execution, @Nullable CurrentRow row) { return value; }
+}
+
+static Expression of(Type type, @Nullable Bytes value) { return new Expression(type, new Known(value)); }
+
+public @Nullable Bytes value(Execution execution) {
         return evaluation.on(execution, null);
     }
 

@@ -9,7 +9,7 @@ import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Turns values into JSON and back. What cannot be turned is an invalid request. */
+/** Turns values into JSON and back.  */
 public final class Json {
     private static final Pattern PLAIN_NAME = Pattern.compile("[^\\p{Lu}]*");
 
@@ -32,18 +32,9 @@ public final class Json {
         return out.toString();
     }
 
-    /**
-     * The value of a type that the text stands for; null for {@code null}.
-     *
-     * @param receiver names what the value is for
-     */
-    public static @Nullable Bytes value(String text, Type type, String receiver) {
-        try {
-            return JsonReader.value(text, type);
-        } catch (MalformedException wrong) {
-            throw new CqlException.Invalid(
-                    "The JSON for %s is not a valid %s: %s.".formatted(receiver, type.cql(), wrong.getMessage()));
-        }
+    /** The value that the text stands for; null for {@code null}. Throws a {@link MalformedException} if there is none. */
+    public static @Nullable Bytes value(String text, Type type) {
+        return JsonReader.value(text, type);
     }
 
     /**

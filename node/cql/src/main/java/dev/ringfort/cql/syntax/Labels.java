@@ -1,5 +1,6 @@
 package dev.ringfort.cql.syntax;
 
+import java.util.function.UnaryOperator;
 import dev.ringfort.core.type.Scalar;
 import dev.ringfort.cql.api.Limits;
 import java.util.List;
@@ -8,11 +9,9 @@ import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Writes terms as Cassandra names the columns of a result. */
-final class Labels {
-    private Labels() {}
-
-    static String of(Term term) {
-        return switch (term) {
+record Labels(UnaryOperator<Term> substitute) {
+    String of(Term term) {
+        return switch (substitute.apply(term)) {
             case Term.Constant constant -> constant(constant);
             case Term.Null _ -> "NULL";
             case Term.Marker _ -> "?";
@@ -43,7 +42,7 @@ final class Labels {
         return constant.kind() == Term.Constant.Kind.STRING ? "'" + shown + "'" : shown;
     }
 
-    private static String end(@Nullable Term end) {
+    private String end(@Nullable Term end) {
         return end == null ? "" : of(end);
     }
 
@@ -51,11 +50,11 @@ final class Labels {
         return constant.name().toLowerCase(Locale.ROOT);
     }
 
-    private static String all(List<Term> terms) {
+    private String all(List<Term> terms) {
         return joined(terms.size(), i -> of(terms.get(i)));
     }
 
-    private static String pairs(IntFunction<String> key, List<Term> values) {
+    private String pairs(IntFunction<String> key, List<Term> values) {
         return "{" + joined(values.size(), i -> key.apply(i) + ": " + of(values.get(i))) + "}";
     }
 

@@ -24,6 +24,7 @@ public final class Errors {
             case CqlException.Overloaded _ -> ErrorCode.OVERLOADED;
             case CqlException.Protocol _ -> ErrorCode.PROTOCOL_ERROR;
             case CqlException.AlreadyExists _ -> ErrorCode.ALREADY_EXISTS;
+            case CqlException.FunctionFailure _ -> ErrorCode.FUNCTION_FAILURE;
             case CqlException.Unprepared _ -> ErrorCode.UNPREPARED;
             case CqlException.Unavailable _ -> ErrorCode.UNAVAILABLE;
             case CqlException.WriteTimeout _ -> ErrorCode.WRITE_TIMEOUT;
@@ -49,6 +50,12 @@ public final class Errors {
                     CqlException.Protocol _ -> {}
             case CqlException.AlreadyExists exists ->
                 out.string(exists.keyspace()).string(exists.table());
+            case CqlException.FunctionFailure failure -> {
+                out.string("system")
+                        .string(failure.function())
+                        .u16(failure.parameters().size());
+                failure.parameters().forEach(out::string);
+            }
             case CqlException.Unprepared unprepared -> out.shortBytes(unprepared.id());
             case CqlException.Unavailable unavailable -> {
                 Shortfall shortfall = unavailable.shortfall();
