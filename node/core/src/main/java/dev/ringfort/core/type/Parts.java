@@ -140,7 +140,8 @@ public final class Parts {
     public static List<? extends @Nullable Bytes> split(Type type, Bytes value) {
         return switch (type) {
             case Type.ListOf _ -> counted(value, 1);
- case Type.SetOf _ -> elements(value, 1); case Type.MapOf _ -> elements(value, 2);
+            case Type.SetOf _ -> elements(value, 1);
+            case Type.MapOf _ -> elements(value, 2);
             case Type.TupleOf _, Type.UserDefined _ -> fields(value);
             case Type.VectorOf vector -> vectorElements(vector, value);
             case Scalar scalar -> throw new IllegalArgumentException(scalar.cql() + " has no parts");

@@ -42,7 +42,10 @@ public final class Validity {
             if (part != null) {
                 Bytes normal = normalized(type.part(i), part);
                 changed |= normal != part;
-                parts.set(i, normal); } else { require(type.fieldCount() > 0, "a collection cannot hold null"); }
+                parts.set(i, normal);
+            } else {
+                require(type.fieldCount() > 0, "a collection cannot hold null");
+            }
         }
         return changed || !isInOrder(type, parts) ? Parts.join(type, parts) : value;
     }

@@ -58,14 +58,21 @@ final class Analysis {
             case Term.UserLiteral(List<String> names, List<Term> values) ->
                 Composite.ofFields(term, byName(names, operands(values)), NULL, null);
             case Term.Arithmetic(var operator, Term left, Term right) ->
-                new Invocation(term, Operators.nameOf(operator), Operators.of(operator), operands(List.of(left, right)));
-            case Term.Negation(Term inner) -> new Invocation(term, "_negate", Operators.NEGATION, List.of(operand(inner)));
+                new Invocation(
+                        term, Operators.nameOf(operator), Operators.of(operator), operands(List.of(left, right)));
+            case Term.Negation(Term inner) ->
+                new Invocation(term, "_negate", Operators.NEGATION, List.of(operand(inner)));
             case Term.Cast cast -> cast(cast);
             case Term.Call call -> call(call);
-            case Term.Field(Term of, String name) -> new Operand.Typed(term, Selections.field(operand(of).alone(), of, name));
-            case Term.Element(Term of, Term _) -> new Operand.Typed(term, Selections.byKey(operand(of).alone(), term, expressions));
-            case Term.Slice slice -> new Operand.Typed(term, Selections.byKey(operand(slice.of()).alone(), term, expressions));
-            case Term.CellTime time -> new Operand.Typed(term, CellTimes.compile(time, operand(time.of()).alone(), expressions));
+            case Term.Field(Term of, String name) ->
+                new Operand.Typed(term, Selections.field(operand(of).alone(), of, name));
+            case Term.Element(Term of, Term _) ->
+                new Operand.Typed(term, Selections.byKey(operand(of).alone(), term, expressions));
+            case Term.Slice slice ->
+                new Operand.Typed(term, Selections.byKey(operand(slice.of()).alone(), term, expressions));
+            case Term.CellTime time ->
+                new Operand.Typed(
+                        term, CellTimes.compile(time, operand(time.of()).alone(), expressions));
             case Term.RowCount _ -> new Operand.Typed(term, aggregatesFor(term).rowCount());
             case Term.Aggregate call -> new Operand.Typed(term, aggregate(call));
         };
@@ -84,14 +91,17 @@ final class Analysis {
     }
 
     private Expression marker(Term.Marker marker, Type type, String receiver) {
-        expressions.compilation().declare(marker, expressions.layout().table(), isSelector() ? Operand.SELECTION : receiver, type);
+        expressions
+                .compilation()
+                .declare(marker, expressions.layout().table(), isSelector() ? Operand.SELECTION : receiver, type);
         int index = marker.index();
         return new Expression(type, (execution, _) -> execution.values().get(index));
     }
 
     private Expression column(Term.ColumnName name) {
         if (!isSelector()) {
-            throw new CqlException.Syntax("Expected a value but found the name " + name.name() + ". Text goes in single quotes.");
+            throw new CqlException.Syntax(
+                    "Expected a value but found the name " + name.name() + ". Text goes in single quotes.");
         }
         Column column = expressions.layout().column(name.name());
         columns.add(column);
@@ -141,7 +151,8 @@ final class Analysis {
 
     private Operand cast(Term.Cast cast) {
         Operand inner = operand(cast.term());
-        if (inner.ownType() == cast.type() || (inner instanceof Operand.Literal && inner.preferredType() == cast.type())) {
+        if (inner.ownType() == cast.type()
+                || (inner instanceof Operand.Literal && inner.preferredType() == cast.type())) {
             labelled.put(cast, cast.term());
             return new Operand.Hint(cast, cast.type(), inner, true);
         }
@@ -157,8 +168,10 @@ final class Analysis {
         if (isSelector()) {
             throw new CqlException.Invalid(name + " takes its type from a column, so a SELECT cannot select it.");
         }
-        return new Operand.Open(call, (type, receiver) ->
-                new Invocation(call, name, List.of(Builtins.fromJson(type, receiver)), arguments).as(type, receiver));
+        return new Operand.Open(
+                call,
+                (type, receiver) -> new Invocation(call, name, List.of(Builtins.fromJson(type, receiver)), arguments)
+                        .as(type, receiver));
     }
 
     private Expression aggregate(Term.Aggregate call) {
@@ -174,7 +187,8 @@ final class Analysis {
 
     private Aggregates aggregatesFor(Term call) {
         if (aggregates == null || insideAggregate) {
-            throw new CqlException.Invalid(call.label() + " can stand only in what a SELECT selects, and not inside another aggregate.");
+            throw new CqlException.Invalid(
+                    call.label() + " can stand only in what a SELECT selects, and not inside another aggregate.");
         }
         return aggregates;
     }

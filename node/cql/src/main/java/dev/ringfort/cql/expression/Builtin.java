@@ -21,7 +21,11 @@ import org.jspecify.annotations.Nullable;
  *
  * @param ifNull the result if an argument is null
  */
-record Builtin(List<Type> parameters, Type result, Body body, @Nullable Bytes ifNull) {
+record Builtin(
+        List<Type> parameters,
+        Type result,
+        Body body,
+        @Nullable Bytes ifNull) {
     interface Body {
         @Nullable
         Bytes apply(List<Bytes> arguments, Context context);
@@ -33,7 +37,8 @@ record Builtin(List<Type> parameters, Type result, Body body, @Nullable Bytes if
 
     /** A function of values that mean nothing when they are empty, and then give null. */
     static Builtin ofMeaningful(List<Type> parameters, Type result, Function<List<Bytes>, @Nullable Bytes> body) {
-        return new Builtin(parameters, result, (arguments, _) -> arguments.contains(Bytes.EMPTY) ? null : body.apply(arguments));
+        return new Builtin(
+                parameters, result, (arguments, _) -> arguments.contains(Bytes.EMPTY) ? null : body.apply(arguments));
     }
 
     static Builtin unary(Type parameter, Type result, Function<Bytes, @Nullable Bytes> body) {
@@ -41,7 +46,8 @@ record Builtin(List<Type> parameters, Type result, Body body, @Nullable Bytes if
     }
 
     static Builtin binary(Type left, Type right, Type result, BinaryOperator<Bytes> body) {
-        return ofMeaningful(List.of(left, right), result, arguments -> body.apply(arguments.getFirst(), arguments.getLast()));
+        return ofMeaningful(
+                List.of(left, right), result, arguments -> body.apply(arguments.getFirst(), arguments.getLast()));
     }
 
     /** @param call names it in an error */
@@ -65,7 +71,8 @@ record Builtin(List<Type> parameters, Type result, Body body, @Nullable Bytes if
         try {
             return body.apply(values, context);
         } catch (MalformedException wrong) {
-            throw new CqlException.Invalid("%s gives no %s: %s.".formatted(call.label(), result.cql(), wrong.getMessage()));
+            throw new CqlException.Invalid(
+                    "%s gives no %s: %s.".formatted(call.label(), result.cql(), wrong.getMessage()));
         } catch (ArithmeticException | DateTimeException | Failure failure) {
             throw new CqlException.FunctionFailure(
                     "%s failed: %s.".formatted(call.label(), failure.getMessage()),

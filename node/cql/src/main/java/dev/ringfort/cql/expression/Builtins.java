@@ -34,15 +34,21 @@ final class Builtins {
                 switch (name) {
                     case "token" -> token(layout);
                     case "to_json", "tojson" -> toJson(typeOfOnly(name, arguments));
-                    case "map_keys", "map_values", "collection_count", "collection_min", "collection_max", "collection_sum", "collection_avg" ->
-                        CollectionFunctions.of(name, typeOfOnly(name, arguments));
+                    case "map_keys",
+                            "map_values",
+                            "collection_count",
+                            "collection_min",
+                            "collection_max",
+                            "collection_sum",
+                            "collection_avg" -> CollectionFunctions.of(name, typeOfOnly(name, arguments));
                     case "similarity_cosine" -> Similarity.COSINE.of(arguments);
                     case "similarity_euclidean" -> Similarity.EUCLIDEAN.of(arguments);
                     case "similarity_dot_product" -> Similarity.DOT_PRODUCT.of(arguments);
                     case "mask_default", "mask_hash", "mask_inner", "mask_null", "mask_outer", "mask_replace" ->
                         throw Unsupported.feature("data masking, and so the function " + name);
-                    default -> throw new CqlException.Invalid(
-                            "There is no built-in function " + name + ", and Ringfort does not support user-defined functions.");
+                    default ->
+                        throw new CqlException.Invalid("There is no built-in function " + name
+                                + ", and Ringfort does not support user-defined functions.");
                 });
     }
 
@@ -55,13 +61,18 @@ final class Builtins {
             try {
                 return Json.value(arguments.getFirst().asUtf8(), result);
             } catch (MalformedException wrong) {
-                throw new Builtin.Failure("its JSON is not a valid %s for %s: %s".formatted(result.cql(), receiver, wrong.getMessage()));
+                throw new Builtin.Failure(
+                        "its JSON is not a valid %s for %s: %s".formatted(result.cql(), receiver, wrong.getMessage()));
             }
         });
     }
 
     private static Builtin toJson(Type type) {
-        return new Builtin(List.of(type), Scalar.TEXT, (arguments, _) -> Bytes.utf8(Json.text(type, arguments.getFirst())), Bytes.utf8(Json.text(type, null)));
+        return new Builtin(
+                List.of(type),
+                Scalar.TEXT,
+                (arguments, _) -> Bytes.utf8(Json.text(type, arguments.getFirst())),
+                Bytes.utf8(Json.text(type, null)));
     }
 
     private static Type typeOfOnly(String name, List<Operand> arguments) {
@@ -72,10 +83,11 @@ final class Builtins {
     }
 
     private static Builtin token(Layout layout) {
-        return new Builtin(layout.partitionKeyColumns().stream().map(Column::type).toList(), Scalar.BIGINT, (values, _) -> {
-            Bytes key = Layout.routingKey(values);
-            return Numbers.ofLong((key.isEmpty() ? Token.MIN : Token.of(key)).value());
-        });
+        return new Builtin(
+                layout.partitionKeyColumns().stream().map(Column::type).toList(), Scalar.BIGINT, (values, _) -> {
+                    Bytes key = Layout.routingKey(values);
+                    return Numbers.ofLong((key.isEmpty() ? Token.MIN : Token.of(key)).value());
+                });
     }
 
     private static Map<String, List<Builtin>> all() {

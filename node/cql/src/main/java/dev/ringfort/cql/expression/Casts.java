@@ -13,7 +13,14 @@ import java.util.stream.Stream;
 final class Casts {
     private static final List<Scalar> WITH_TEXT = Stream.concat(
                     Numeric.TYPES.stream(),
-                    Stream.of(Scalar.BOOLEAN, Scalar.INET, Scalar.UUID, Scalar.TIMEUUID, Scalar.TIMESTAMP, Scalar.DATE, Scalar.TIME))
+                    Stream.of(
+                            Scalar.BOOLEAN,
+                            Scalar.INET,
+                            Scalar.UUID,
+                            Scalar.TIMEUUID,
+                            Scalar.TIMESTAMP,
+                            Scalar.DATE,
+                            Scalar.TIME))
             .toList();
 
     private Casts() {}
@@ -29,7 +36,8 @@ final class Casts {
             case TIMESTAMP -> TimeFunctions.converting(type, Scalar.TIMEUUID, Scalar.DATE);
             case DATE -> TimeFunctions.converting(type, Scalar.TIMEUUID, Scalar.TIMESTAMP);
             case BLOB, BOOLEAN, COUNTER, DURATION, INET, TIME, TIMEUUID, UUID ->
-                throw new CqlException.Invalid("Nothing can be cast to " + type.cql() + ". CAST gives numbers, text, dates and timestamps.");
+                throw new CqlException.Invalid(
+                        "Nothing can be cast to " + type.cql() + ". CAST gives numbers, text, dates and timestamps.");
         };
     }
 

@@ -14,8 +14,8 @@ import dev.ringfort.cql.api.CqlException;
 import dev.ringfort.cql.layout.CurrentRow;
 import dev.ringfort.cql.layout.Element;
 import dev.ringfort.cql.plan.Execution;
-import dev.ringfort.cql.syntax.Term.CellTime.Aspect;
 import dev.ringfort.cql.syntax.Term;
+import dev.ringfort.cql.syntax.Term.CellTime.Aspect;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -47,7 +47,12 @@ final class CellTimes {
             for (Element cell : source.finder().find(execution, requireNonNull(row))) {
                 times.add(cell == null ? null : timeOf(cell, aspect, execution.now()));
             }
-            return listed ? Parts.ofElements(times, 1) : times.stream().filter(Objects::nonNull).max(SortKey.order(type)).orElse(null);
+            return listed
+                    ? Parts.ofElements(times, 1)
+                    : times.stream()
+                            .filter(Objects::nonNull)
+                            .max(SortKey.order(type))
+                            .orElse(null);
         });
     }
 
@@ -64,20 +69,25 @@ final class CellTimes {
             case Term.Field(Term of, String name) -> field(source(of, time, expressions), name);
             case Term.Element element -> keys(source(element.of(), time, expressions), term, expressions);
             case Term.Slice slice -> keys(source(slice.of(), time, expressions), term, expressions);
-            default -> throw new CqlException.Invalid(time.label() + " has no value: it takes a column, or a field, element or slice of one.");
+            default ->
+                throw new CqlException.Invalid(
+                        time.label() + " has no value: it takes a column, or a field, element or slice of one.");
         };
     }
 
     private static Source column(Column column, Term.CellTime time) {
         if (column.isPrimaryKey()) {
-            throw new CqlException.Invalid(time.label() + " has no value: the columns of the primary key are not cells.");
+            throw new CqlException.Invalid(
+                    time.label() + " has no value: the columns of the primary key are not cells.");
         }
         if (column.type().isMultiCell()) {
             return new Source(column.type(), true, (_, row) -> row.elements(column));
         }
         return new Source(column.type(), false, (_, row) -> {
             CellReader cell = row.cell(column);
-            return cell == null ? List.of() : List.of(new Element(cell.path(), cell.value(), cell.timestamp(), cell.deadline()));
+            return cell == null
+                    ? List.of()
+                    : List.of(new Element(cell.path(), cell.value(), cell.timestamp(), cell.deadline()));
         });
     }
 
@@ -86,7 +96,10 @@ final class CellTimes {
             return whole;
         }
         int index = ((Type.UserDefined) whole.type()).indexOf(name);
-        return new Source(whole.type(), false, (execution, row) -> whole.finder().find(execution, row).subList(index, index + 1));
+        return new Source(
+                whole.type(),
+                false,
+                (execution, row) -> whole.finder().find(execution, row).subList(index, index + 1));
     }
 
     private static Source keys(Source whole, Term selection, Expressions expressions) {
@@ -96,7 +109,9 @@ final class CellTimes {
         KeyRange range = KeyRange.compile(selection, whole.type(), expressions);
         return new Source(whole.type(), selection instanceof Term.Slice, (execution, row) -> {
             Predicate<Bytes> wanted = range.bind(execution);
-            return whole.finder().find(execution, row).stream().filter(cell -> cell != null && wanted.test(cell.key())).toList();
+            return whole.finder().find(execution, row).stream()
+                    .filter(cell -> cell != null && wanted.test(cell.key()))
+                    .toList();
         });
     }
 }

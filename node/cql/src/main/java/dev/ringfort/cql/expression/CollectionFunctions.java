@@ -30,11 +30,19 @@ final class CollectionFunctions {
                 require(isListOrSet(type), name, "a list or a set", type);
                 Comparator<Bytes> order = SortKey.order(type.part(0));
                 Comparator<Bytes> best = name.equals("collection_min") ? order : order.reversed();
-                yield Builtin.unary(type, type.part(0), collection -> elements(type, collection).min(best).orElse(null));
+                yield Builtin.unary(
+                        type,
+                        type.part(0),
+                        collection -> elements(type, collection).min(best).orElse(null));
             }
             default -> {
-                require(isListOrSet(type) && Numeric.TYPES.stream().anyMatch(type.part(0)::equals), name, "a list or a set of numbers", type);
-                yield Builtin.unary(type, type.part(0), collection -> total(type, collection, name.equals("collection_avg")));
+                require(
+                        isListOrSet(type) && Numeric.TYPES.stream().anyMatch(type.part(0)::equals),
+                        name,
+                        "a list or a set of numbers",
+                        type);
+                yield Builtin.unary(
+                        type, type.part(0), collection -> total(type, collection, name.equals("collection_avg")));
             }
         };
     }
@@ -47,19 +55,32 @@ final class CollectionFunctions {
     private static Builtin side(Type map, Type result, int first) {
         return Builtin.unary(map, result, value -> {
             List<Bytes> parts = Parts.elements(value, 2);
-            return Parts.ofElements(IntStream.range(0, parts.size() / 2).mapToObj(i -> parts.get(2 * i + first)).toList());
+            return Parts.ofElements(IntStream.range(0, parts.size() / 2)
+                    .mapToObj(i -> parts.get(2 * i + first))
+                    .toList());
         });
     }
 
     private static Bytes total(Type type, Bytes collection, boolean mean) {
         Scalar element = (Scalar) type.part(0);
-        List<Number> numbers = elements(type, collection).filter(value -> !value.isEmpty()).map(value -> Numeric.read(element, value)).toList();
+        List<Number> numbers = elements(type, collection)
+                .filter(value -> !value.isEmpty())
+                .map(value -> Numeric.read(element, value))
+                .toList();
         int divisor = mean ? Math.max(1, numbers.size()) : 1;
         Number result = switch (element) {
-            case FLOAT, DOUBLE -> Double.valueOf(numbers.stream().mapToDouble(Number::doubleValue).sum() / divisor);
-            case DECIMAL -> numbers.stream().map(Numeric::decimal).reduce(BigDecimal.ZERO, (a, b) -> a.add(b, Decimals.PRECISION))
-                    .divide(BigDecimal.valueOf(divisor), RoundingMode.HALF_EVEN);
-            default -> numbers.stream().map(Numeric::integer).reduce(BigInteger.ZERO, BigInteger::add).divide(BigInteger.valueOf(divisor));
+            case FLOAT, DOUBLE ->
+                Double.valueOf(numbers.stream().mapToDouble(Number::doubleValue).sum() / divisor);
+            case DECIMAL ->
+                numbers.stream()
+                        .map(Numeric::decimal)
+                        .reduce(BigDecimal.ZERO, (a, b) -> a.add(b, Decimals.PRECISION))
+                        .divide(BigDecimal.valueOf(divisor), RoundingMode.HALF_EVEN);
+            default ->
+                numbers.stream()
+                        .map(Numeric::integer)
+                        .reduce(BigInteger.ZERO, BigInteger::add)
+                        .divide(BigInteger.valueOf(divisor));
         };
         return Numeric.write(element, result);
     }

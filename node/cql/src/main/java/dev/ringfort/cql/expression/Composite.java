@@ -24,7 +24,8 @@ final class Composite implements Operand {
     private final @Nullable Type preferredType;
     private final boolean selected;
 
-    private Composite(Term term, List<Operand> typical, Function<Type, @Nullable List<Operand>> parts, boolean selected) {
+    private Composite(
+            Term term, List<Operand> typical, Function<Type, @Nullable List<Operand>> parts, boolean selected) {
         this.term = term;
         this.parts = parts;
         this.ownType = inferred(term, typical, Operand::ownType);
@@ -42,7 +43,8 @@ final class Composite implements Operand {
      *
      * @param asMap in a selector, gives the keys and values if the names are those of columns
      */
-    static Composite ofFields(Term term, Map<String, Operand> fields, Operand absent, @Nullable Supplier<List<Operand>> asMap) {
+    static Composite ofFields(
+            Term term, Map<String, Operand> fields, Operand absent, @Nullable Supplier<List<Operand>> asMap) {
         return new Composite(
                 term,
                 List.of(),
@@ -94,9 +96,13 @@ final class Composite implements Operand {
         }
         var joining = new Joining(wanted, receiver, selected);
         if (compiled.stream().allMatch(part -> part.evaluation() instanceof Expression.Known)) {
-            return Expression.of(wanted, joining.join(compiled, part -> ((Expression.Known) part.evaluation()).value()));
+            return Expression.of(
+                    wanted, joining.join(compiled, part -> ((Expression.Known) part.evaluation()).value()));
         }
-        return new Expression(wanted, (execution, row) -> joining.join(compiled, part -> part.evaluation().on(execution, row)));
+        return new Expression(
+                wanted,
+                (execution, row) ->
+                        joining.join(compiled, part -> part.evaluation().on(execution, row)));
     }
 
     /** @param selected whether a list may hold null, as one in a result may */
@@ -123,7 +129,8 @@ final class Composite implements Operand {
         }
 
         private CqlException invalid(String reason) {
-            return new CqlException.Invalid("The value for %s is not a valid %s: %s.".formatted(receiver, type.cql(), reason));
+            return new CqlException.Invalid(
+                    "The value for %s is not a valid %s: %s.".formatted(receiver, type.cql(), reason));
         }
     }
 
@@ -144,7 +151,9 @@ final class Composite implements Operand {
                 throw Selections.noField(type, name);
             }
         }
-        return type.fields().stream().map(field -> fields.getOrDefault(field.name(), absent)).toList();
+        return type.fields().stream()
+                .map(field -> fields.getOrDefault(field.name(), absent))
+                .toList();
     }
 
     /** As Cassandra names a marker that stands for the part. */
@@ -172,7 +181,8 @@ final class Composite implements Operand {
         return switch (term) {
             case Term.ListLiteral _ -> new Type.ListOf(widest(types), true);
             case Term.SetLiteral _ -> new Type.SetOf(widest(types), true);
-            case Term.MapLiteral _ when types.size() == parts.size() -> new Type.MapOf(types.get(0), types.get(1), true);
+            case Term.MapLiteral _
+            when types.size() == parts.size() -> new Type.MapOf(types.get(0), types.get(1), true);
             case Term.Tuple _ when types.size() == parts.size() -> new Type.TupleOf(types);
             default -> null;
         };

@@ -50,7 +50,8 @@ final class Decimals {
         }
         requireDigits(magnitude);
         long scale = Math.max(LEAST_DIGITS - magnitude, Math.max(dividend.scale(), divisor.scale()));
-        return dividend.divide(divisor, Math.clamp(scale, LEAST_DIGITS, MOST_DIGITS), RoundingMode.HALF_UP).stripTrailingZeros();
+        return dividend.divide(divisor, Math.clamp(scale, LEAST_DIGITS, MOST_DIGITS), RoundingMode.HALF_UP)
+                .stripTrailingZeros();
     }
 
     static BigDecimal remainder(BigDecimal dividend, BigDecimal divisor) {
@@ -99,7 +100,8 @@ final class Decimals {
         }
         long tens = Math.abs(magnitude(x)) <= 1 ? 0 : magnitude(x);
         BigDecimal leading = new BigDecimal(x.unscaledValue(), (int) (x.scale() + tens)).round(working);
-        BigDecimal ofTens = tens == 0 ? BigDecimal.ZERO : seriesLog(BigDecimal.TEN, working).multiply(BigDecimal.valueOf(tens));
+        BigDecimal ofTens =
+                tens == 0 ? BigDecimal.ZERO : seriesLog(BigDecimal.TEN, working).multiply(BigDecimal.valueOf(tens));
         return seriesLog(leading, working).add(ofTens, working);
     }
 

@@ -18,13 +18,18 @@ public record Expression(Type type, Evaluation evaluation) {
     }
 
     /** The evaluation of a literal. */
-record Known(@Nullable Bytes value) implements Evaluation {
- @Override public @Nullable Bytes on(Execution execution, @Nullable CurrentRow row) { return value; }
-}
+    record Known(@Nullable Bytes value) implements Evaluation {
+        @Override
+        public @Nullable Bytes on(Execution execution, @Nullable CurrentRow row) {
+            return value;
+        }
+    }
 
-static Expression of(Type type, @Nullable Bytes value) { return new Expression(type, new Known(value)); }
+    static Expression of(Type type, @Nullable Bytes value) {
+        return new Expression(type, new Known(value));
+    }
 
-public @Nullable Bytes value(Execution execution) {
+    public @Nullable Bytes value(Execution execution) {
         return evaluation.on(execution, null);
     }
 

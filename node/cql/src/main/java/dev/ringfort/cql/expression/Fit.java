@@ -20,11 +20,14 @@ enum Fit {
         return switch (actual) {
             case Type.ListOf list when wanted instanceof Type.ListOf other -> of(list.element(), other.element());
             case Type.SetOf set when wanted instanceof Type.SetOf other -> same(set.element(), other.element());
-            case Type.MapOf map when wanted instanceof Type.MapOf other ->
+            case Type.MapOf map
+            when wanted instanceof Type.MapOf other ->
                 same(map.key(), other.key()).and(of(map.value(), other.value()));
-            case Type.VectorOf vector when wanted instanceof Type.VectorOf other && vector.dimensions() == other.dimensions() ->
+            case Type.VectorOf vector
+            when wanted instanceof Type.VectorOf other && vector.dimensions() == other.dimensions() ->
                 same(vector.element(), other.element());
-            case Type.TupleOf tuple when wanted instanceof Type.TupleOf && tuple.fieldCount() <= wanted.fieldCount() ->
+            case Type.TupleOf tuple
+            when wanted instanceof Type.TupleOf && tuple.fieldCount() <= wanted.fieldCount() ->
                 IntStream.range(0, tuple.fieldCount())
                         .mapToObj(i -> of(tuple.part(i), wanted.part(i)))
                         .reduce(tuple.fieldCount() == wanted.fieldCount() ? EXACT : LOOSE, Fit::and);

@@ -33,7 +33,8 @@ final class Invocation implements Operand {
         this.arguments = arguments;
         this.unbound = best(null);
         if (unbound.isEmpty()) {
-            throw new CqlException.Invalid("The arguments of %s do not fit: it takes %s.".formatted(term.label(), signatures()));
+            throw new CqlException.Invalid(
+                    "The arguments of %s do not fit: it takes %s.".formatted(term.label(), signatures()));
         }
     }
 
@@ -103,7 +104,8 @@ final class Invocation implements Operand {
                 .filter(overload -> guessable && overload.parameters().stream().allMatch(wanted::equals))
                 .findFirst()
                 .orElseThrow(() -> new CqlException.Invalid(
-                        "%s can be read in more than one way. Give its arguments types, as in (int) ?.".formatted(term.label())));
+                        "%s can be read in more than one way. Give its arguments types, as in (int) ?."
+                                .formatted(term.label())));
     }
 
     private String signatures() {

@@ -10,7 +10,8 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The keys of a set or map that {@code [key]} or {@code [from..to]} selects. Safe on any thread. */
-record KeyRange(Type key, @Nullable Expression from, @Nullable Expression to, String receiver) {
+record KeyRange(
+        Type key, @Nullable Expression from, @Nullable Expression to, String receiver) {
     /** @param selection a {@link Term.Element} or {@link Term.Slice} of a value of the type */
     static KeyRange compile(Term selection, Type collection, Expressions expressions) {
         Term of = selection instanceof Term.Element element ? element.of() : ((Term.Slice) selection).of();
@@ -21,7 +22,11 @@ record KeyRange(Type key, @Nullable Expression from, @Nullable Expression to, St
         Type key = collection.part(0);
         String receiver = (collection instanceof Type.MapOf ? "key(" : "value(") + of.label() + ")";
         if (selection instanceof Term.Slice slice) {
-            return new KeyRange(key, expressions.optional(slice.from(), key, receiver), expressions.optional(slice.to(), key, receiver), receiver);
+            return new KeyRange(
+                    key,
+                    expressions.optional(slice.from(), key, receiver),
+                    expressions.optional(slice.to(), key, receiver),
+                    receiver);
         }
         Expression only = expressions.value(((Term.Element) selection).key(), key, receiver);
         return new KeyRange(key, only, only, receiver);

@@ -24,7 +24,10 @@ final class MathFunctions {
 
     static List<Builtin> forEachType(UnaryOperator<Number> function) {
         return Numeric.TYPES.stream()
-                .map(type -> Builtin.unary(type, Numeric.common(type, type), value -> Numeric.write(type, function.apply(Numeric.read(type, value)))))
+                .map(type -> Builtin.unary(
+                        type,
+                        Numeric.common(type, type),
+                        value -> Numeric.write(type, function.apply(Numeric.read(type, value)))))
                 .toList();
     }
 
@@ -46,7 +49,8 @@ final class MathFunctions {
     private static Number round(Number number) {
         return switch (number) {
             case BigDecimal decimal -> Decimals.round(decimal);
-            case Float _, Double _ when Math.abs(number.doubleValue()) < ALL_WHOLE -> Long.valueOf(Math.round(number.doubleValue()));
+            case Float _, Double _
+            when Math.abs(number.doubleValue()) < ALL_WHOLE -> Long.valueOf(Math.round(number.doubleValue()));
             default -> number;
         };
     }

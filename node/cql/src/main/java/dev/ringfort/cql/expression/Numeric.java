@@ -11,7 +11,15 @@ import java.util.List;
 /** The values of the number types as Java's numbers, and the conversions between them, which narrow as Java's do. */
 final class Numeric {
     static final List<Scalar> TYPES = List.of(
-            Scalar.TINYINT, Scalar.SMALLINT, Scalar.INT, Scalar.BIGINT, Scalar.FLOAT, Scalar.DOUBLE, Scalar.VARINT, Scalar.DECIMAL, Scalar.COUNTER);
+            Scalar.TINYINT,
+            Scalar.SMALLINT,
+            Scalar.INT,
+            Scalar.BIGINT,
+            Scalar.FLOAT,
+            Scalar.DOUBLE,
+            Scalar.VARINT,
+            Scalar.DECIMAL,
+            Scalar.COUNTER);
 
     private Numeric() {}
 

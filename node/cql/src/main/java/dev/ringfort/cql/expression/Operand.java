@@ -40,13 +40,15 @@ interface Operand {
 
     default Type known(@Nullable Type type) {
         if (type == null) {
-            throw new CqlException.Invalid("The type of %s is not known. Give it one, as in (int) 1.".formatted(term().label()));
+            throw new CqlException.Invalid(
+                    "The type of %s is not known. Give it one, as in (int) 1.".formatted(term().label()));
         }
         return type;
     }
 
     default CqlException mismatch(Type wanted, String receiver) {
-        return new CqlException.Invalid("%s is not of type %s, which %s needs.".formatted(term().label(), wanted.cql(), receiver));
+        return new CqlException.Invalid(
+                "%s is not of type %s, which %s needs.".formatted(term().label(), wanted.cql(), receiver));
     }
 
     /** One whose type is settled. */
@@ -71,11 +73,17 @@ interface Operand {
     }
 
     record Literal(Term.Constant term) implements Operand {
-@Override public Type preferredType() { return Literals.preferredType(term); }
+        @Override
+        public Type preferredType() {
+            return Literals.preferredType(term);
+        }
+
         @Override
         public Fit fit(Type wanted) {
-            if (!Literals.fits(term.kind(), wanted)) { return Fit.NONE; }
- return wanted.equals(preferredType()) ? Fit.EXACT : Fit.LOOSE;
+            if (!Literals.fits(term.kind(), wanted)) {
+                return Fit.NONE;
+            }
+            return wanted.equals(preferredType()) ? Fit.EXACT : Fit.LOOSE;
         }
 
         @Override
@@ -116,7 +124,8 @@ interface Operand {
             if (inner.fit(ownType) == Fit.NONE) {
                 throw inner.mismatch(ownType, "its type hint");
             }
-            return new Expression(wanted, inner.as(converts ? ownType : wanted, receiver).evaluation());
+            return new Expression(
+                    wanted, inner.as(converts ? ownType : wanted, receiver).evaluation());
         }
     }
 

@@ -21,8 +21,8 @@ import java.util.stream.Stream;
 final class Operators {
     static final List<Builtin> NEGATION = MathFunctions.forEachType(Operators::negated);
 
-    private static final Map<Operator, List<Builtin>> OVERLOADS =
-            Stream.of(Operator.values()).collect(Collectors.toUnmodifiableMap(operator -> operator, Operators::overloads));
+    private static final Map<Operator, List<Builtin>> OVERLOADS = Stream.of(Operator.values())
+            .collect(Collectors.toUnmodifiableMap(operator -> operator, Operators::overloads));
 
     private Operators() {}
 
@@ -32,7 +32,9 @@ final class Operators {
 
     /** Cassandra's name for the function behind the operator, in its spelling. */
     static String nameOf(Operator operator) {
-        return operator == Operator.SUBTRACT ? "_substract" : "_" + operator.name().toLowerCase(Locale.ROOT);
+        return operator == Operator.SUBTRACT
+                ? "_substract"
+                : "_" + operator.name().toLowerCase(Locale.ROOT);
     }
 
     private static List<Builtin> overloads(Operator operator) {
@@ -40,19 +42,31 @@ final class Operators {
         for (Scalar left : Numeric.TYPES) {
             for (Scalar right : Numeric.TYPES) {
                 Scalar result = Numeric.common(left, right);
-                overloads.add(Builtin.binary(left, right, result, (a, b) -> Numeric.write(result, apply(operator, result, Numeric.read(left, a), Numeric.read(right, b)))));
+                overloads.add(Builtin.binary(
+                        left,
+                        right,
+                        result,
+                        (a, b) -> Numeric.write(
+                                result, apply(operator, result, Numeric.read(left, a), Numeric.read(right, b)))));
             }
         }
         if (operator == Operator.ADD || operator == Operator.SUBTRACT) {
             int times = operator == Operator.ADD ? 1 : -1;
             for (Scalar type : List.of(Scalar.TIMESTAMP, Scalar.DATE)) {
-                overloads.add(Builtin.binary(type, Scalar.DURATION, type, (moment, span) -> Timeline.shift(type, moment, Span.of(span), times)));
+                overloads.add(Builtin.binary(
+                        type,
+                        Scalar.DURATION,
+                        type,
+                        (moment, span) -> Timeline.shift(type, moment, Span.of(span), times)));
             }
         }
         if (operator == Operator.ADD) {
             for (Scalar left : List.of(Scalar.TEXT, Scalar.ASCII)) {
                 for (Scalar right : List.of(Scalar.TEXT, Scalar.ASCII)) {
-                    overloads.add(new Builtin(List.of(left, right), left == right ? left : Scalar.TEXT, (texts, _) -> joined(texts.getFirst(), texts.getLast())));
+                    overloads.add(new Builtin(
+                            List.of(left, right),
+                            left == right ? left : Scalar.TEXT,
+                            (texts, _) -> joined(texts.getFirst(), texts.getLast())));
                 }
             }
         }

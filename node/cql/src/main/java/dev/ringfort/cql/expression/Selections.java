@@ -17,7 +17,8 @@ final class Selections {
 
     static Expression field(Expression whole, Term of, String name) {
         if (!(whole.type() instanceof Type.UserDefined type)) {
-            throw new CqlException.Invalid("Only user types have fields, and %s is of type %s.".formatted(of.label(), whole.type().cql()));
+            throw new CqlException.Invalid("Only user types have fields, and %s is of type %s."
+                    .formatted(of.label(), whole.type().cql()));
         }
         int index = type.indexOf(name);
         if (index < 0) {
@@ -25,13 +26,18 @@ final class Selections {
         }
         return new Expression(type.part(index).freeze(), (execution, row) -> {
             Bytes value = whole.evaluation().on(execution, row);
-            return value == null || Values.isUnset(value) ? value : Parts.fields(value, index + 1).get(index);
+            return value == null || Values.isUnset(value)
+                    ? value
+                    : Parts.fields(value, index + 1).get(index);
         });
     }
 
     static CqlException noField(Type.UserDefined type, String name) {
         return new CqlException.Invalid("The type %s has no field %s. Its fields are %s."
-                .formatted(type.name(), name, type.fields().stream().map(Type.Field::name).collect(Collectors.joining(", "))));
+                .formatted(
+                        type.name(),
+                        name,
+                        type.fields().stream().map(Type.Field::name).collect(Collectors.joining(", "))));
     }
 
     /** An element or a slice. As with the whole, an empty slice of a collection that is not frozen is null. */

@@ -1,11 +1,11 @@
 package dev.ringfort.cql.expression;
 
-import java.nio.FloatBuffer;
 import dev.ringfort.core.bytes.MalformedException;
 import dev.ringfort.core.type.Scalar;
 import dev.ringfort.core.type.Type;
 import dev.ringfort.cql.api.CqlException;
 import dev.ringfort.cql.syntax.Term;
+import java.nio.FloatBuffer;
 import java.util.List;
 
 /** How alike two vectors of floats are, on Cassandra's scales, where more is closer. */
@@ -17,7 +17,13 @@ enum Similarity {
     /** The function for as many dimensions as the arguments have. */
     Builtin of(List<Operand> arguments) {
         var type = new Type.VectorOf(Scalar.FLOAT, dimensions(arguments));
-        return Builtin.binary(type, type, Scalar.FLOAT, (a, b) -> Numeric.write(Scalar.FLOAT, between(a.asBuffer().asFloatBuffer(), b.asBuffer().asFloatBuffer())));
+        return Builtin.binary(
+                type,
+                type,
+                Scalar.FLOAT,
+                (a, b) -> Numeric.write(
+                        Scalar.FLOAT,
+                        between(a.asBuffer().asFloatBuffer(), b.asBuffer().asFloatBuffer())));
     }
 
     private static int dimensions(List<Operand> arguments) {
@@ -31,7 +37,8 @@ enum Similarity {
                 return elements.size();
             }
         }
-        throw new CqlException.Invalid("A similarity is of two vectors of floats. Give a marker its type, as in (vector<float, 3>) ?.");
+        throw new CqlException.Invalid(
+                "A similarity is of two vectors of floats. Give a marker its type, as in (vector<float, 3>) ?.");
     }
 
     private float between(FloatBuffer a, FloatBuffer b) {

@@ -29,8 +29,14 @@ final class TimeFunctions {
         define.accept("now", fromContext(Scalar.TIMEUUID, TimeFunctions::newTimeUuid));
         define.accept("current_timeuuid", fromContext(Scalar.TIMEUUID, TimeFunctions::newTimeUuid));
         define.accept("current_timestamp", fromContext(Scalar.TIMESTAMP, context -> Numbers.ofLong(millis(context))));
-        define.accept("current_date", fromContext(Scalar.DATE, context -> Timeline.value(Scalar.DATE, millis(context))));
-        define.accept("current_time", fromContext(Scalar.TIME, context -> Numbers.ofLong(Math.floorMod(millis(context), Timeline.MILLIS_PER_DAY) * Timeline.NANOS_PER_MILLI)));
+        define.accept(
+                "current_date", fromContext(Scalar.DATE, context -> Timeline.value(Scalar.DATE, millis(context))));
+        define.accept(
+                "current_time",
+                fromContext(
+                        Scalar.TIME,
+                        context -> Numbers.ofLong(
+                                Math.floorMod(millis(context), Timeline.MILLIS_PER_DAY) * Timeline.NANOS_PER_MILLI)));
         define.accept("to_timestamp", converting(Scalar.TIMESTAMP, Scalar.TIMEUUID, Scalar.DATE));
         define.accept("to_date", converting(Scalar.DATE, Scalar.TIMEUUID, Scalar.TIMESTAMP));
         define.accept("to_unix_timestamp", converting(Scalar.BIGINT, Scalar.TIMEUUID, Scalar.TIMESTAMP, Scalar.DATE));
@@ -41,7 +47,8 @@ final class TimeFunctions {
 
     static List<Builtin> converting(Scalar result, Scalar... parameters) {
         return Stream.of(parameters)
-                .map(from -> Builtin.unary(from, result, moment -> Timeline.value(result, Timeline.millis(from, moment))))
+                .map(from ->
+                        Builtin.unary(from, result, moment -> Timeline.value(result, Timeline.millis(from, moment))))
                 .toList();
     }
 
@@ -62,12 +69,17 @@ final class TimeFunctions {
             Scalar result = type == Scalar.DATE ? type : Scalar.TIMESTAMP;
             Function<List<Bytes>, @Nullable Bytes> body = arguments -> {
                 long start = arguments.size() > 2 ? Timeline.millis(result, arguments.get(2)) : 0;
-                return Timeline.floor(result, Timeline.millis(type, arguments.get(0)), Span.of(arguments.get(1)), start);
+                return Timeline.floor(
+                        result, Timeline.millis(type, arguments.get(0)), Span.of(arguments.get(1)), start);
             };
             floors.add(Builtin.ofMeaningful(List.of(type, Scalar.DURATION), result, body));
             floors.add(Builtin.ofMeaningful(List.of(type, Scalar.DURATION, result), result, body));
         }
-        floors.add(Builtin.binary(Scalar.TIME, Scalar.DURATION, Scalar.TIME, (time, step) -> Numbers.ofLong(Timeline.floorOfDay(Numbers.read(time), Span.of(step)))));
+        floors.add(Builtin.binary(
+                Scalar.TIME,
+                Scalar.DURATION,
+                Scalar.TIME,
+                (time, step) -> Numbers.ofLong(Timeline.floorOfDay(Numbers.read(time), Span.of(step)))));
         return List.copyOf(floors);
     }
 

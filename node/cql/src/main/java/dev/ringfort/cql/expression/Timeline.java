@@ -21,7 +21,8 @@ final class Timeline {
     static long millis(Scalar type, Bytes moment) {
         return switch (type) {
             case DATE -> ((int) Numbers.read(moment) ^ Integer.MIN_VALUE) * MILLIS_PER_DAY;
-            case TIMEUUID -> Math.floorDiv(Uuids.ticks(new Decoder(moment).i64()) - Uuids.TICKS_BEFORE_1970, Uuids.TICKS_PER_MILLI);
+            case TIMEUUID ->
+                Math.floorDiv(Uuids.ticks(new Decoder(moment).i64()) - Uuids.TICKS_BEFORE_1970, Uuids.TICKS_PER_MILLI);
             default -> Numbers.read(moment);
         };
     }
@@ -73,7 +74,11 @@ final class Timeline {
 
     /** Months first; a day that the month lacks becomes its last. */
     private static long plus(long millis, Span span, long times) {
-        long moved = Instant.ofEpochMilli(millis).atOffset(ZoneOffset.UTC).plusMonths(span.months() * times).toInstant().toEpochMilli();
+        long moved = Instant.ofEpochMilli(millis)
+                .atOffset(ZoneOffset.UTC)
+                .plusMonths(span.months() * times)
+                .toInstant()
+                .toEpochMilli();
         return Math.addExact(moved, Math.multiplyExact(fixedMillis(span), times));
     }
 

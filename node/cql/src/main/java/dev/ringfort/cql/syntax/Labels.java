@@ -1,11 +1,11 @@
 package dev.ringfort.cql.syntax;
 
-import java.util.function.UnaryOperator;
 import dev.ringfort.core.type.Scalar;
 import dev.ringfort.cql.api.Limits;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.IntFunction;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Writes terms as Cassandra names the columns of a result. */

@@ -1,18 +1,21 @@
 package dev.ringfort.cql.syntax;
 
-import java.util.function.UnaryOperator;
 import dev.ringfort.core.type.Scalar;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Something that has a value. */
 public sealed interface Term {
     /** As Cassandra names the column of a result that selects it. */
     default String label() {
-        return label(UnaryOperator.identity()); }
+        return label(UnaryOperator.identity());
+    }
 
-/** The label with each term in it written as its substitute. */
-default String label(UnaryOperator<Term> substitute) { return new Labels(substitute).of(this); }
+    /** The label with each term in it written as its substitute. */
+    default String label(UnaryOperator<Term> substitute) {
+        return new Labels(substitute).of(this);
+    }
 
     /** A literal, whose text is without quotes. Its type comes from where it is used. */
     record Constant(Kind kind, String text) implements Term {
