@@ -124,6 +124,18 @@ public final class Machine {
         });
     }
 
+    /** Changes the replication of the keyspace that {@link #createTable} made for the table. */
+    public CompletableFuture<Boolean> replicate(TableId id, Replication replication) {
+        return cluster().changeSchema(metadata -> {
+            Keyspace keyspace = metadata.schema().keyspace("ks_" + id).orElseThrow();
+            return metadata.schema().with(new Keyspace(keyspace.name(), replication, null, keyspace.tables()));
+        });
+    }
+
+    public CompletableFuture<Page> gather(Query query) {
+        return onLoop(loop -> cluster().coordinator(loop).gather(query));
+    }
+
     public CompletableFuture<Void> write(Mutation mutation, Consistency level) {
         return onLoop(loop -> cluster().coordinator(loop).write(List.of(mutation), level));
     }

@@ -4,7 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.ringfort.cluster.coordination.Consistency;
+import dev.ringfort.core.port.Futures;
 import dev.ringfort.core.schema.Replication;
+import dev.ringfort.core.schema.TableId;
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadMXBean;
 import java.time.Duration;
@@ -39,13 +41,14 @@ class SimulationTest {
 
     @ParameterizedTest
     @MethodSource("seeds")
-    void quorumsHoldThroughPowerCutsPartitionsAndJoins(long seed) {
+    void quorumsHoldThroughPowerCutsPartitionsAndMoves(long seed) {
         var cluster = SimulatedCluster.of(seed, "east", "east", "east");
         RandomGenerator random = cluster.simulation().random();
-        var workload = new Workload(cluster, cluster.createTable(THREE), Consistency.QUORUM);
+        TableId table = cluster.createTable(THREE);
+        var workload = new Workload(cluster, table, Consistency.QUORUM);
 
         for (int step = 0; step < 30; step++) {
-            strike(cluster, random);
+            strike(cluster, table, random);
             cluster.simulation().runFor(Duration.ofMillis(random.nextInt(random.nextInt(4) == 0 ? 7000 : 150)));
         }
         cluster.network().heal();
@@ -62,9 +65,9 @@ class SimulationTest {
         return LongStream.rangeClosed(1, Long.getLong("seeds", 12));
     }
 
-    private static void strike(SimulatedCluster cluster, RandomGenerator random) {
+    private static void strike(SimulatedCluster cluster, TableId table, RandomGenerator random) {
         Machine victim = cluster.machine(random.nextInt(cluster.machines().size()));
-        switch (random.nextInt(8)) {
+        switch (random.nextInt(9)) {
             case 0 -> cluster.isolate(List.of(victim));
             case 1 -> {
                 if (cluster.machines().size() < 6) {
@@ -75,6 +78,11 @@ class SimulationTest {
                 if (victim.isRunning()) {
                     victim.crash();
                     victim.moveTo(random.nextBoolean() ? cluster.newAddress() : victim.address());
+                }
+            }
+            case 6 -> {
+                if (victim.isReady()) {
+                    Futures.forget(victim.replicate(table, new Replication.Simple(random.nextInt(1, 4))));
                 }
             }
             case 4, 5 -> cluster.network().heal();

@@ -9,6 +9,7 @@ import static dev.ringfort.storage.store.SimulatedStore.soleRow;
 import static dev.ringfort.storage.store.SimulatedStore.value;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
 
 import dev.ringfort.core.bytes.Bytes;
 import dev.ringfort.core.bytes.Encoder;
@@ -31,6 +32,7 @@ import dev.ringfort.core.request.Mutation;
 import dev.ringfort.core.request.Page;
 import dev.ringfort.core.request.Query;
 import dev.ringfort.core.request.Scope;
+import dev.ringfort.core.request.SizeEstimate;
 import dev.ringfort.core.request.Update;
 import dev.ringfort.core.schema.TableId;
 import dev.ringfort.core.sim.SimulatedDisk;
@@ -309,6 +311,24 @@ class StoreTest {
                 .toList();
         node.simulation.await(node.store.retainOnly(TABLE, owned));
         assertThat(changes).isEmpty();
+    }
+
+    @Test
+    void theEstimatesOfARingsRangesAddUpToTheTable() {
+        var node = new SimulatedStore(1, LARGE);
+        node.write(
+                TABLE,
+                RandomData.merge(IntStream.range(0, 1000)
+                        .mapToObj(key -> soleRow(key, 1, 100))
+                        .toList()));
+        node.flush();
+
+        SizeEstimate lower = node.store.estimate(TABLE, new TokenRange(Token.MIN, new Token(0)));
+        SizeEstimate upper = node.store.estimate(TABLE, new TokenRange(new Token(0), Token.MAX));
+
+        assertThat(lower.partitions()).isBetween(350L, 650L);
+        assertThat(lower.plus(upper).partitions()).isBetween(1000L, 1010L);
+        assertThat(lower.plus(upper).bytes()).isCloseTo(node.store.stats().sstableBytes(), within(1L));
     }
 
     @Test
