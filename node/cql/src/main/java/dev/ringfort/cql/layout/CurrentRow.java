@@ -82,7 +82,7 @@ public final class CurrentRow {
         if (values[slot] != null) {
             return values[slot];
         }
-        if (slot < firstClustering) {
+        if (slot < firstClustering && !key.isEmpty()) {
             layout.splitPartitionKey(key, values);
         } else if (slot < firstCell && row != null) {
             layout.splitClustering(row.place(), spelling, values);

@@ -1,33 +1,29 @@
 package dev.ringfort.cql.read;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.ringfort.core.bytes.Bytes;
 import dev.ringfort.core.bytes.Encoder;
 import dev.ringfort.core.data.Clustering;
-import dev.ringfort.core.data.Direction;
-import dev.ringfort.core.type.Numbers;
 import dev.ringfort.cql.api.Result;
 import dev.ringfort.cql.layout.CurrentRow;
+import dev.ringfort.cql.layout.Layout;
 import dev.ringfort.cql.plan.Execution;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Makes a result of the rows that a scan finds. For one thread. */
 sealed interface Answer {
-    void add(CurrentRow row);
+    void add(Execution execution, CurrentRow row);
 
     /** The bytes of rows so far. */
     int size();
 
-    /** Lets go of the last page and of spare room before the scan waits, and tells how many bytes it still holds. */
+    /** Lets go of spare room before the scan waits, and tells how many bytes it still holds. */
     long shrink();
 
     Result finish(@Nullable Bytes pagingState);
-
-    private static long room(Execution execution) {
-        return execution.context().readBudget().largestAnswer();
-    }
 
     /** The rows as they come. */
     final class Listed implements Answer {
@@ -35,20 +31,18 @@ sealed interface Answer {
         private static final int PIECE = 512 << 10;
 
         private final Selection selection;
-        private final Execution execution;
         private @Nullable List<Bytes> pieces;
         private int inPieces;
         private Encoder out = new Encoder(256);
         private int count;
 
-        Listed(Selection selection, Execution execution) {
+        Listed(Selection selection) {
             this.selection = selection;
-            this.execution = execution;
         }
 
         @Override
-        public void add(CurrentRow row) {
-            selection.write(execution, row, out, room(execution) - inPieces);
+        public void add(Execution execution, CurrentRow row) {
+            selection.write(execution, row, out, inPieces);
             count++;
         }
 
@@ -80,99 +74,78 @@ sealed interface Answer {
         }
     }
 
-    /** The first rows of several partitions together, in clustering order. */
+    /**
+     * The first rows of several partitions together, by the columns of ORDER BY. Rows that tie stay in the order they
+     * came in. It holds at most twice as many as it returns.
+     */
     final class Sorted implements Answer {
-        private record Placed(Clustering place, int start, int end) {}
+        /** Roughly what a row takes on the heap beside its bytes. */
+        private static final int OVERHEAD = 112;
 
-        private final Selection selection;
-        private final Execution execution;
-        private final Direction direction;
+        private record Placed(Clustering place, Bytes values) {
+            int size() {
+                return OVERHEAD + place.bytes().length() + values.length();
+            }
+        }
+
+        private final SelectPlan plan;
         private final int limit;
-        private final Encoder unsorted = new Encoder(256);
         private final List<Placed> rows = new ArrayList<>();
+        private int size;
 
-        Sorted(Selection selection, Execution execution, Direction direction, int limit) {
-            this.selection = selection;
-            this.execution = execution;
-            this.direction = direction;
+        Sorted(SelectPlan plan, int limit) {
+            this.plan = plan;
             this.limit = limit;
         }
 
         @Override
-        public void add(CurrentRow row) {
-            // The place counts towards the bound on the answer's size, since it is held as long.
-            Bytes place =
-                    Objects.requireNonNullElse(row.place(), Clustering.START).bytes();
-            Selection.append(place, unsorted, room(execution));
-            int start = unsorted.size();
-            selection.write(execution, row, unsorted, room(execution));
-            rows.add(new Placed(new Clustering(place.detached()), start, unsorted.size()));
+        public void add(Execution execution, CurrentRow row) {
+            var out = new Encoder();
+            plan.selection().write(execution, row, out, size);
+            rows.add(new Placed(Detached.place(placeOf(row)), out.toBytes().detached()));
+            size += rows.getLast().size();
+            if (rows.size() >= 2L * limit) {
+                keepFirst();
+            }
+        }
+
+        /** Static columns with no row come before every row in the stored order. */
+        private Clustering placeOf(CurrentRow row) {
+            if (row.place() == null) {
+                return Clustering.START;
+            }
+            Layout layout = plan.target().layout();
+            return layout.place(
+                    layout.clusteringColumns().subList(0, plan.order().columns()).stream()
+                            .map(column -> requireNonNull(row.value(layout.slot(column))))
+                            .toList(),
+                    Clustering.BEFORE);
+        }
+
+        private void keepFirst() {
+            rows.sort((a, b) -> plan.direction().compare(a.place(), b.place()));
+            while (rows.size() > limit) {
+                size -= rows.removeLast().size();
+            }
         }
 
         @Override
         public int size() {
-            return unsorted.size();
+            return size;
         }
 
         @Override
         public long shrink() {
-            return 2L * unsorted.size();
+            return size;
         }
 
         @Override
         public Result finish(@Nullable Bytes pagingState) {
-            rows.sort((a, b) -> direction.compare(a.place(), b.place()));
-            List<Placed> first = rows.subList(0, Math.min(limit, rows.size()));
-            var out = new Encoder();
-            first.forEach(row -> out.raw(unsorted.toBytes().slice(row.start(), row.end())));
-            return new Result.Rows(selection.metadata(), first.size(), out.toBytes(), pagingState);
-        }
-    }
-
-    /** One row with the number of rows; any other selector shows the first of them. */
-    final class Counted implements Answer {
-        private final Selection selection;
-        private final Execution execution;
-        private final @Nullable Bytes[] firstRow;
-        private long count;
-        private long held;
-
-        Counted(Selection selection, Execution execution) {
-            this.selection = selection;
-            this.execution = execution;
-            this.firstRow = new Bytes[selection.expressions().size()];
-        }
-
-        @Override
-        public void add(CurrentRow row) {
-            for (int i = 0; count == 0 && i < firstRow.length; i++) {
-                Bytes value = selection.value(i, execution, row);
-                firstRow[i] = value == null ? null : value.detached();
-                held += value == null ? 0 : value.length();
-            }
-            count++;
-        }
-
-        @Override
-        public int size() {
-            return 0;
-        }
-
-        @Override
-        public long shrink() {
-            return held;
-        }
-
-        @Override
-        public Result finish(@Nullable Bytes pagingState) {
-            var out = new Encoder();
-            for (int i = 0; i < firstRow.length; i++) {
-                Selection.append(
-                        selection.expressions().get(i) == null ? Numbers.ofLong(count) : firstRow[i],
-                        out,
-                        room(execution));
-            }
-            return new Result.Rows(selection.metadata(), 1, out.toBytes(), pagingState);
+            keepFirst();
+            var out = new Encoder(
+                    rows.stream().mapToInt(row -> row.values().length()).sum());
+            rows.forEach(row -> out.raw(row.values()));
+            return new Result.Rows(plan.selection().metadata(), rows.size(), out.toBytes(), pagingState);
         }
     }
 }

@@ -1,5 +1,6 @@
 package dev.ringfort.cql.read;
 
+import dev.ringfort.core.data.Cells;
 import dev.ringfort.core.data.Clustering;
 import dev.ringfort.core.data.PartitionKey;
 
@@ -9,6 +10,10 @@ final class Detached {
 
     static PartitionKey key(PartitionKey key) {
         return new PartitionKey(key.token(), key.bytes().detached());
+    }
+
+    static Cells cells(Cells cells) {
+        return new Cells(cells.bytes().detached());
     }
 
     static Clustering place(Clustering place) {

@@ -13,7 +13,7 @@ import dev.ringfort.cql.api.CqlException;
 /**
  * Where the next page of a SELECT starts. Clients hold it, and may give it to any node, so it is checked like any input.
  *
- * @param taken the rows that earlier pages returned
+ * @param taken the rows that earlier pages returned, each of which may stand for a group
  * @param takenInPartition how many of them belong to the position's partition
  */
 record PagingState(TableId table, Position position, long taken, long takenInPartition) {

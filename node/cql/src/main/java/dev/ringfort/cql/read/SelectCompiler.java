@@ -1,6 +1,5 @@
 package dev.ringfort.cql.read;
 
-import dev.ringfort.core.data.Direction;
 import dev.ringfort.core.schema.Column;
 import dev.ringfort.core.type.Scalar;
 import dev.ringfort.cql.api.CqlException;
@@ -10,42 +9,40 @@ import dev.ringfort.cql.plan.Compilation;
 import dev.ringfort.cql.plan.Plan;
 import dev.ringfort.cql.plan.Target;
 import dev.ringfort.cql.syntax.Select;
-import dev.ringfort.cql.syntax.Statement;
 import dev.ringfort.cql.where.Where;
-import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Checks a SELECT against its table, and makes its plan. */
 public final class SelectCompiler {
     private final Select select;
+    private final Expressions expressions;
     private final Layout layout;
     private final Selection selection;
     private final Where where;
 
     private SelectCompiler(Select select, Expressions expressions) {
         this.select = select;
+        this.expressions = expressions;
         layout = expressions.layout();
-        selection = Selection.compile(select.selectors(), expressions);
+        selection = Selection.compile(select, expressions);
         where = new Where(select.where(), expressions);
     }
 
     public static Plan compile(Select select, Compilation compilation) {
         Target target = compilation.target(select.table());
-        var expressions = new Expressions(compilation, target.layout());
-        return new SelectCompiler(select, expressions).plan(target, expressions);
+        return new SelectCompiler(select, new Expressions(compilation, target.layout())).plan(target);
     }
 
-    private Plan plan(Target target, Expressions expressions) {
+    private Plan plan(Target target) {
         if (!select.allowFiltering()) {
             refuseFiltering();
         }
+        Grouping grouping = grouping();
         if (select.distinct()) {
-            checkDistinct();
-        }
-        if (selection.counts() && select.perPartitionLimit() != null) {
-            throw new CqlException.Invalid("count(*) cannot be used with a PER PARTITION LIMIT.");
+            checkDistinct(grouping);
         }
         boolean restrictsRows = where.restricts(Column.Kind.CLUSTERING);
-        if (restrictsRows && !select.selectors().isEmpty() && selection.reads(Column.Kind.STATIC) && !readsRows()) {
+        if (restrictsRows && selection.reads(Column.Kind.STATIC) && !readsRows()) {
             throw new CqlException.Invalid(
                     "The query selects only static columns, so it cannot restrict clustering columns. Select one of those too.");
         }
@@ -53,33 +50,74 @@ public final class SelectCompiler {
                 target,
                 selection,
                 where,
-                direction(),
+                grouping,
+                Order.compile(select.orderBy(), where, layout),
                 expressions.optional(select.limit(), Scalar.INT, "[limit]"),
                 expressions.optional(select.perPartitionLimit(), Scalar.INT, "[per_partition_limit]"),
                 select.distinct(),
-                !select.orderBy().isEmpty()
-                        && !layout.partitionKeyColumns().stream().allMatch(where::hasOneValue),
-                !restrictsRows);
+                !select.orderBy().isEmpty() && !namesOnePartition(),
+                !restrictsRows,
+                grouping == null || target.local() != null ? null : aggregationWarning());
+    }
+
+    private boolean namesOnePartition() {
+        return layout.partitionKeyColumns().stream().allMatch(where::hasOneValue);
     }
 
     private boolean readsRows() {
         return selection.reads(Column.Kind.CLUSTERING) || selection.reads(Column.Kind.REGULAR);
     }
 
-    private void refuseFiltering() {
-        if (!where.filtered().isEmpty() || (!where.namesPartitions() && where.restricts(Column.Kind.CLUSTERING))) {
-            throw new CqlException.Invalid(
-                    "This query may read many more rows than it returns. Give the whole partition key (%s) with = or IN and restrict only the clustering columns (%s) in their order, or add ALLOW FILTERING."
-                            .formatted(
-                                    Layout.names(layout.partitionKeyColumns()),
-                                    Layout.names(layout.clusteringColumns())));
+    private @Nullable Grouping grouping() {
+        if (!select.groupBy().isEmpty()) {
+            return Grouping.compile(select.groupBy(), where, expressions);
         }
+        if (selection.aggregations().isEmpty()) {
+            return null;
+        }
+        if (select.perPartitionLimit() != null) {
+            throw new CqlException.Invalid(
+                    "Aggregates can have a PER PARTITION LIMIT only with GROUP BY, where it counts groups.");
+        }
+        return Grouping.EVERYTHING;
     }
 
-    private void checkDistinct() {
-        if (readsRows() || where.restricts(Column.Kind.CLUSTERING) || where.restricts(Column.Kind.REGULAR)) {
+    private @Nullable String aggregationWarning() {
+        String table = layout.table().qualifiedName();
+        if (where.namesPartitions()) {
+            return namesOnePartition()
+                    ? null
+                    : "This query aggregates several partitions of " + table + ", which one node must gather.";
+        }
+        return where.restrictsToken() || where.restricts(Column.Kind.PARTITION_KEY)
+                ? null
+                : "This query aggregates without a partition key, so it reads all of " + table
+                        + ". Give the key, or a range of tokens.";
+    }
+
+    private void refuseFiltering() {
+        boolean slicesEveryPartition = !where.namesPartitions() && where.restricts(Column.Kind.CLUSTERING);
+        if (where.filtered().isEmpty() && !slicesEveryPartition) {
+            return;
+        }
+        String cause = where.filtered().isEmpty()
+                ? "looks into every partition"
+                : "filters on " + Layout.names(where.filtered());
+        String rows = layout.clusteringColumns().isEmpty()
+                ? "nothing else"
+                : "only the clustering columns (" + Layout.names(layout.clusteringColumns()) + ") in their order";
+        throw new CqlException.Invalid(
+                "This query %s, so it may read many more rows than it returns. Give the whole partition key (%s) with = or IN and restrict %s, or add ALLOW FILTERING."
+                        .formatted(cause, Layout.names(layout.partitionKeyColumns()), rows));
+    }
+
+    private void checkDistinct(@Nullable Grouping grouping) {
+        if (readsRows()
+                || where.restricts(Column.Kind.CLUSTERING)
+                || where.restricts(Column.Kind.REGULAR)
+                || (grouping != null && !grouping.key().isEmpty())) {
             throw new CqlException.Invalid(
-                    "SELECT DISTINCT can select and restrict only the partition key and static columns.");
+                    "SELECT DISTINCT can select and restrict only the partition key and static columns, and group only by that key.");
         }
         if (!where.namesPartitions() && !selection.columns().containsAll(layout.partitionKeyColumns())) {
             throw new CqlException.Invalid("SELECT DISTINCT must select the whole partition key: "
@@ -89,35 +127,5 @@ public final class SelectCompiler {
             throw new CqlException.Invalid(
                     "SELECT DISTINCT gives one row for each partition, so it cannot have a PER PARTITION LIMIT.");
         }
-    }
-
-    private Direction direction() {
-        List<Statement.Ordering> orderBy = select.orderBy();
-        if (orderBy.isEmpty()) {
-            return Direction.FORWARD;
-        }
-        if (!where.namesPartitions()) {
-            throw new CqlException.Invalid("ORDER BY needs the whole partition key, given with = or IN.");
-        }
-        boolean reversed = isReversed(orderBy.getFirst());
-        List<Column> left = layout.clusteringColumns();
-        for (Statement.Ordering ordering : orderBy) {
-            int skipped = left.indexOf(layout.column(ordering.column()));
-            if (skipped < 0 || !left.subList(0, skipped).stream().allMatch(where::hasOneValue)) {
-                throw new CqlException.Invalid(
-                        "ORDER BY takes the clustering columns (%s) in that order, and can skip only those given with =."
-                                .formatted(Layout.names(layout.clusteringColumns())));
-            }
-            if (isReversed(ordering) != reversed) {
-                throw new CqlException.Invalid(
-                        "ORDER BY must follow the table's clustering order in every column, or reverse it in every column.");
-            }
-            left = left.subList(skipped + 1, left.size());
-        }
-        return reversed ? Direction.REVERSE : Direction.FORWARD;
-    }
-
-    private boolean isReversed(Statement.Ordering ordering) {
-        return ordering.descending() != layout.column(ordering.column()).descending();
     }
 }

@@ -18,49 +18,65 @@ import org.jspecify.annotations.Nullable;
 /**
  * A compiled SELECT.
  *
- * @param distinct whether it gives one row for each partition
+ * @param grouping null if it has neither GROUP BY nor aggregates
+ * @param distinct whether it uses one row of each partition
  * @param sortsPartitions whether ORDER BY applies to the rows of several partitions together
  * @param showsStaticsAlone whether a partition with static values and no rows counts as a row
+ * @param warning for the client, with the first page of every answer
  */
 record SelectPlan(
         Target target,
         Selection selection,
         Where where,
-        Direction direction,
+        @Nullable Grouping grouping,
+        Order order,
         @Nullable Expression limit,
         @Nullable Expression perPartitionLimit,
         boolean distinct,
         boolean sortsPartitions,
-        boolean showsStaticsAlone)
+        boolean showsStaticsAlone,
+        @Nullable String warning)
         implements Plan {
+
+    Direction direction() {
+        return order.direction();
+    }
 
     @Override
     public CompletableFuture<Result> run(Execution execution) {
         Options options = execution.options();
         long total = limit(limit, "LIMIT", execution);
         long perPartition = distinct ? 1 : limit(perPartitionLimit, "PER PARTITION LIMIT", execution);
-        if (selection.counts()) {
-            var everything = new Quota(Quota.ANY_NUMBER, perPartition, Quota.ANY_NUMBER);
-            return new Scan(this, execution, everything, new Answer.Counted(selection, execution)).start(null);
+        var pages = new Pages(this, execution);
+        if (sortsPartitions && options.pageSize() > 0 && pages.hasMore()) {
+            throw new CqlException.Invalid(
+                    "A query with both ORDER BY and IN on the partition key cannot be paged. Turn paging off for it, or sort in the client.");
         }
-        if (sortsPartitions) {
-            if (options.pageSize() > 0) {
-                throw new CqlException.Invalid(
-                        "A query with both ORDER BY and IN on the partition key cannot be paged. Turn paging off for it, or sort in the client.");
-            }
-            int rows = (int) Math.min(total, Integer.MAX_VALUE);
-            var firstOfEach = new Quota(Quota.ANY_NUMBER, Math.min(perPartition, rows), Quota.ANY_NUMBER);
-            return new Scan(this, execution, firstOfEach, new Answer.Sorted(selection, execution, direction, rows))
+        Bytes given = options.pagingState();
+        PagingState state = given == null || given.isEmpty() ? null : PagingState.of(given);
+        if (warning != null && state == null) {
+            execution.warn(warning);
+        }
+        if (grouping != null && grouping.spansPartitions()) {
+            var everything = new Tally(Tally.ANY_NUMBER, perPartition, Tally.ANY_NUMBER);
+            return scan(execution, pages, everything, new Answer.Listed(selection))
                     .start(null);
         }
-        var quota = new Quota(total, perPartition, options.pageSize() > 0 ? options.pageSize() : Quota.ANY_NUMBER);
-        Bytes state = options.pagingState();
-        return new Scan(this, execution, quota, new Answer.Listed(selection, execution))
-                .start(state == null || state.isEmpty() ? null : PagingState.of(state));
+        if (sortsPartitions) {
+            var firstOfEach = new Tally(Tally.ANY_NUMBER, Math.min(perPartition, total), Tally.ANY_NUMBER);
+            return scan(execution, pages, firstOfEach, new Answer.Sorted(this, Math.clamp(total, 1, Integer.MAX_VALUE)))
+                    .start(null);
+        }
+        var tally = new Tally(total, perPartition, options.pageSize() > 0 ? options.pageSize() : Tally.ANY_NUMBER);
+        return scan(execution, pages, tally, new Answer.Listed(selection)).start(state);
+    }
+
+    private Scan scan(Execution execution, Pages pages, Tally tally, Answer answer) {
+        return new Scan(execution, pages, new Intake(this, execution, tally, answer));
     }
 
     private static long limit(@Nullable Expression limit, String name, Execution execution) {
-        long rows = limit == null ? Quota.ANY_NUMBER : limit.number(execution, name, Quota.ANY_NUMBER);
+        long rows = limit == null ? Tally.ANY_NUMBER : limit.number(execution, name, Tally.ANY_NUMBER);
         if (rows <= 0) {
             throw new CqlException.Invalid(name + " must be greater than zero.");
         }

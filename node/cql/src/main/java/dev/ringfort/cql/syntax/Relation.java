@@ -1,18 +1,31 @@
 package dev.ringfort.cql.syntax;
 
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One part of a WHERE clause.
  *
  * @param value after IN, a {@link Term.Tuple} of the alternatives or one marker for them all
+ * @param key in the brackets of an {@link Subject#ENTRY}
  */
-public record Relation(Subject subject, List<String> columns, Operator operator, Term value) {
-    /** What stands before the operator. */
+public record Relation(
+        Subject subject, List<String> columns, @Nullable Term key, Operator operator, Term value) {
+    public Relation(Subject subject, List<String> columns, Operator operator, Term value) {
+        this(subject, columns, null, operator, value);
+    }
+
+    /** What is compared with the value. */
     public enum Subject {
         COLUMN,
         TUPLE,
-        TOKEN
+        TOKEN,
+        /** {@code column CONTAINS value}. */
+        ANY_VALUE,
+        /** {@code column CONTAINS KEY value}. */
+        ANY_KEY,
+        /** {@code column[key] = value}. */
+        ENTRY
     }
 
     public enum Operator {

@@ -22,14 +22,48 @@ final class RelationReader {
         return switch (relation) {
             case CqlParser.ColumnRelationContext column ->
                 comparison(Subject.COLUMN, List.of(Names.of(column.name())), column.comparison());
-            case CqlParser.TupleRelationContext tuple ->
-                comparison(Subject.TUPLE, Names.of(tuple.names()), tuple.comparison());
+            case CqlParser.TupleRelationContext tuple -> onTuple(tuple);
             case CqlParser.TokenRelationContext token ->
                 new Relation(
                         Subject.TOKEN, Names.of(token.names()), operator(token.operator()), terms.value(token.term()));
             case CqlParser.NestedRelationContext nested -> relation(nested.relation());
-            default -> throw Unsupported.feature("CONTAINS, LIKE, IS NOT NULL or relations on an element");
+            default -> onCollection((CqlParser.OtherRelationContext) relation);
         };
+    }
+
+    private Relation onTuple(CqlParser.TupleRelationContext tuple) {
+        Relation relation = comparison(Subject.TUPLE, Names.of(tuple.names()), tuple.comparison());
+        List<Term> operands =
+                relation.operator() == Operator.IN && relation.value() instanceof Term.Tuple(List<Term> alternatives)
+                        ? alternatives
+                        : List.of(relation.value());
+        if (!operands.stream().allMatch(operand -> operand instanceof Term.Tuple || operand instanceof Term.Marker)) {
+            throw SyntaxErrors.at(
+                    tuple.comparison().getStart(),
+                    "columns in parentheses are compared with values in parentheses, or with a bind marker.");
+        }
+        return relation;
+    }
+
+    private Relation onCollection(CqlParser.OtherRelationContext relation) {
+        Unsupported.ifPresent(relation.LIKE(), "LIKE, which needs an index");
+        Unsupported.ifPresent(relation.IS(), "IS NOT NULL, which is for materialized views");
+        String column = Names.of(relation.name());
+        if (relation.CONTAINS() != null) {
+            Subject subject = relation.KEY() == null ? Subject.ANY_VALUE : Subject.ANY_KEY;
+            return new Relation(subject, List.of(column), Operator.EQUAL, terms.value(relation.term()));
+        }
+        CqlParser.ComparisonContext comparison = relation.comparison();
+        if (!(terms.part(new Term.ColumnName(column), relation.part()) instanceof Term.Element entry)
+                || comparison.IN() != null) {
+            throw SyntaxErrors.at(
+                    relation.part().getStart(), "the only relation on a part of a column is map[key] = value.");
+        }
+        if (operator(comparison.operator()) != Operator.EQUAL) {
+            throw new CqlException.Invalid("An entry of " + column + " can only be compared with =.");
+        }
+        return new Relation(
+                Subject.ENTRY, List.of(column), entry.key(), Operator.EQUAL, terms.value(comparison.term()));
     }
 
     private Relation comparison(Subject subject, List<String> columns, CqlParser.ComparisonContext comparison) {

@@ -5,10 +5,12 @@ import org.jspecify.annotations.Nullable;
 
 /** A SELECT, which has no selectors if it asks for {@code *}. */
 public record Select(
+        boolean json,
         boolean distinct,
         List<Selector> selectors,
         TableName table,
         List<Relation> where,
+        List<Term> groupBy,
         List<Ordering> orderBy,
         @Nullable Term perPartitionLimit,
         @Nullable Term limit,

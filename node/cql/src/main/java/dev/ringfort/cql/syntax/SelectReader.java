@@ -14,13 +14,15 @@ final class SelectReader {
     }
 
     Select select(CqlParser.SelectContext select) {
-        Unsupported.ifPresent(select.JSON(), "SELECT JSON");
-        Unsupported.ifPresent(select.GROUP(), "GROUP BY");
         return new Select(
+                select.JSON() != null,
                 select.DISTINCT() != null,
                 select.selector().stream().map(this::selector).toList(),
                 Names.table(select.tableName()),
                 select.where() == null ? List.of() : relations.where(select.where()),
+                select.terms() == null
+                        ? List.of()
+                        : select.terms().term().stream().map(terms::selector).toList(),
                 select.ordering().stream().map(SelectReader::ordering).toList(),
                 terms.optionalQuantity(select.perPartition),
                 terms.optionalQuantity(select.limit),

@@ -1,38 +1,52 @@
 package dev.ringfort.cql.where;
 
-import dev.ringfort.core.bytes.Bytes;
 import dev.ringfort.cql.layout.CurrentRow;
 import dev.ringfort.cql.layout.Layout;
 import dev.ringfort.cql.plan.Execution;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.function.Predicate;
 
-/** A condition that rows are tested against once they are merged, with its operand for one execution. */
-final class Filter implements Predicate<CurrentRow> {
-    private final Condition condition;
-    private final int firstSlot;
-    private final List<List<Bytes>> operands;
+/**
+ * What merged rows are tested against in one execution. The tests of the partition key and of static columns are kept
+ * apart, so that a partition that fails them need not be read to its end.
+ */
+public final class Filter {
+    private final List<Predicate<CurrentRow>> ofPartition = new ArrayList<>();
+    private final List<Predicate<CurrentRow>> ofRow = new ArrayList<>();
 
-    Filter(Condition condition, Layout layout, Execution execution) {
-        this.condition = condition;
-        firstSlot = layout.slot(condition.first());
-        operands = List.copyOf(condition.distinct(execution));
+    Filter(List<Restriction> restrictions, Layout layout, Execution execution) {
+        for (Restriction restriction : restrictions) {
+            List<Predicate<CurrentRow>> tests = switch (restriction.first().kind()) {
+                case PARTITION_KEY, STATIC -> ofPartition;
+                case CLUSTERING, REGULAR -> ofRow;
+            };
+            tests.add(restriction.bind(layout, execution));
+        }
     }
 
-    @Override
-    public boolean test(CurrentRow row) {
-        List<Bytes> actual = new ArrayList<>(condition.columns().size());
-        for (int i = 0; i < condition.columns().size(); i++) {
-            Bytes value = row.value(firstSlot + i);
-            if (value == null) {
+    public boolean testsPartitions() {
+        return !ofPartition.isEmpty();
+    }
+
+    public boolean testsRows() {
+        return !ofRow.isEmpty();
+    }
+
+    public boolean admitsPartition(CurrentRow row) {
+        return passes(ofPartition, row);
+    }
+
+    public boolean admitsRow(CurrentRow row) {
+        return passes(ofRow, row);
+    }
+
+    private static boolean passes(List<Predicate<CurrentRow>> tests, CurrentRow row) {
+        for (int i = 0; i < tests.size(); i++) {
+            if (!tests.get(i).test(row)) {
                 return false;
             }
-            actual.add(value);
         }
-        return condition.operator().isBound()
-                ? condition.operator().holds(condition.compare(actual, operands.getFirst()))
-                : Collections.binarySearch(operands, actual, condition::compare) >= 0;
+        return true;
     }
 }

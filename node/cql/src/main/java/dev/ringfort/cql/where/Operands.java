@@ -43,6 +43,9 @@ record Operands(List<Column> columns, boolean tupled, Expressions expressions) {
     /** The list after IN, or the one marker that stands for it. */
     Function<Execution, List<List<Bytes>>> alternatives(Term term) {
         if (term instanceof Term.Tuple(List<Term> elements)) {
+            if (!columns.getFirst().isPrimaryKey()) {
+                return ofCell(elements);
+            }
             List<Function<Execution, List<Bytes>>> each =
                     elements.stream().map(this::one).toList();
             return execution -> each.stream()
@@ -53,6 +56,18 @@ record Operands(List<Column> columns, boolean tupled, Expressions expressions) {
         Expression list = expressions.value(term, new Type.ListOf(type(), false), name);
         return execution -> Parts.elements(list.required(execution, name), 1).stream()
                 .map(this::split)
+                .toList();
+    }
+
+    /** Outside the primary key a null among the alternatives is no mistake, and matches nothing. */
+    private Function<Execution, List<List<Bytes>>> ofCell(List<Term> alternatives) {
+        String name = joinedNames();
+        List<Expression> each = alternatives.stream()
+                .map(term -> expressions.value(term, type(), name))
+                .toList();
+        return execution -> each.stream()
+                .filter(alternative -> alternative.value(execution) != null)
+                .map(alternative -> List.of(alternative.required(execution, name)))
                 .toList();
     }
 

@@ -3,6 +3,7 @@ package dev.ringfort.cql.where;
 import dev.ringfort.core.bytes.Bytes;
 import dev.ringfort.core.data.Clustering;
 import dev.ringfort.core.data.Slice;
+import dev.ringfort.cql.api.Limits;
 import dev.ringfort.cql.layout.Layout;
 import dev.ringfort.cql.plan.Execution;
 import java.util.ArrayList;
@@ -22,6 +23,9 @@ final class Slices {
         List<Slice> slices = new ArrayList<>(prefixes.size());
         long bytes = 0;
         for (List<Bytes> prefix : prefixes) {
+            if (isTooLongForAnyRow(prefix)) {
+                continue;
+            }
             List<Slice> selected = bounds.isEmpty()
                     ? List.of(enclosing(layout, prefix))
                     : beyond(layout, prefix, bounds.getFirst(), limits.getFirst());
@@ -36,6 +40,14 @@ final class Slices {
             Combinations.requireBounded(prefixes.size(), bytes);
         }
         return slices.size() <= 1 ? slices : coalesced(slices);
+    }
+
+    private static boolean isTooLongForAnyRow(List<Bytes> prefix) {
+        long size = 0;
+        for (int i = 0; i < prefix.size(); i++) {
+            size += prefix.get(i).length();
+        }
+        return size > Limits.KEY_BYTES;
     }
 
     private static Slice enclosing(Layout layout, List<Bytes> prefix) {

@@ -9,16 +9,17 @@ import dev.ringfort.core.request.Scope;
 import dev.ringfort.core.schema.Column;
 import dev.ringfort.cql.api.CqlException;
 import dev.ringfort.cql.expression.Expressions;
-import dev.ringfort.cql.layout.CurrentRow;
 import dev.ringfort.cql.layout.Layout;
 import dev.ringfort.cql.plan.Execution;
 import dev.ringfort.cql.syntax.Relation;
 import dev.ringfort.cql.syntax.Relation.Operator;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Predicate;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A compiled WHERE clause, sorted into what names partitions, what names rows, and what must be filtered. Immutable. */
@@ -29,21 +30,24 @@ public final class Where {
     /** The conditions that touch each column: one equality or IN, or at most two opposite bounds. */
     private final Map<Column, List<Condition>> byColumn = new LinkedHashMap<>();
 
+    /** The collections that are restricted by what they hold. Those can have no condition. */
+    private final Set<Column> searched = new LinkedHashSet<>();
+
     /** One for each column of the partition key, or none if the clause does not name whole keys. */
     private final List<Condition> key = new ArrayList<>();
 
     private final List<Condition> prefix = new ArrayList<>();
     private final List<Condition> bounds = new ArrayList<>();
-    private final List<Condition> filters = new ArrayList<>();
+    private final List<Restriction> filters = new ArrayList<>();
     private final int prefixLength;
 
     public Where(List<Relation> relations, Expressions expressions) {
         layout = expressions.layout();
         for (Relation relation : relations) {
-            if (relation.subject() == Relation.Subject.TOKEN) {
-                add(TokenBound.compile(relation, expressions));
-            } else {
-                add(Condition.compile(relation, expressions));
+            switch (relation.subject()) {
+                case COLUMN, TUPLE -> add(Condition.compile(relation, expressions));
+                case TOKEN -> add(TokenBound.compile(relation, expressions));
+                case ANY_VALUE, ANY_KEY, ENTRY -> add(Containment.compile(relation, expressions));
             }
         }
         if (unnamed(layout.partitionKeyColumns()).isEmpty()) {
@@ -53,6 +57,27 @@ public final class Where {
         filters.removeAll(key);
         filters.removeAll(prefix);
         filters.removeAll(bounds);
+        checkFilters();
+    }
+
+    private void checkFilters() {
+        for (Restriction filter : filters) {
+            if (filter instanceof Containment && byColumn.containsKey(filter.first())) {
+                throw new CqlException.Invalid(filter.first().name()
+                        + " can be compared whole or restricted by what it contains, but not both.");
+            }
+            if (filter instanceof Condition condition && condition.tupled() && condition.operator() != Operator.EQUAL) {
+                throw new CqlException.Invalid(
+                        "A range or IN on (%s) needs = or IN on every clustering column before it, even with ALLOW FILTERING. They are: %s."
+                                .formatted(
+                                        Layout.names(condition.columns()), Layout.names(layout.clusteringColumns())));
+            }
+        }
+    }
+
+    private void add(Containment containment) {
+        searched.add(containment.first());
+        filters.add(containment);
     }
 
     private void add(TokenBound bound) {
@@ -116,7 +141,7 @@ public final class Where {
     }
 
     public boolean restricts(Column.Kind kind) {
-        return byColumn.keySet().stream().anyMatch(column -> column.kind() == kind);
+        return Stream.concat(byColumn.keySet().stream(), searched.stream()).anyMatch(column -> column.kind() == kind);
     }
 
     public boolean restrictsToken() {
@@ -133,7 +158,7 @@ public final class Where {
 
     /** The columns whose conditions name no partition and no slice. */
     public List<Column> filtered() {
-        return filters.stream().map(Condition::first).distinct().toList();
+        return filters.stream().map(Restriction::first).distinct().toList();
     }
 
     public List<Integer> partitionKeyMarkers() {
@@ -184,13 +209,7 @@ public final class Where {
     }
 
     /** The test that rows in the slices must still pass, if there is one. */
-    public @Nullable Predicate<CurrentRow> filter(Execution execution) {
-        if (filters.isEmpty()) {
-            return null;
-        }
-        List<Filter> bound = filters.stream()
-                .map(condition -> new Filter(condition, layout, execution))
-                .toList();
-        return row -> bound.stream().allMatch(filter -> filter.test(row));
+    public @Nullable Filter filter(Execution execution) {
+        return filters.isEmpty() ? null : new Filter(filters, layout, execution);
     }
 }

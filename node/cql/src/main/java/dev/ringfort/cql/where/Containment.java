@@ -1,0 +1,92 @@
+package dev.ringfort.cql.where;
+
+import dev.ringfort.core.bytes.Bytes;
+import dev.ringfort.core.schema.Column;
+import dev.ringfort.core.type.Parts;
+import dev.ringfort.core.type.SortKey;
+import dev.ringfort.core.type.Type;
+import dev.ringfort.cql.api.CqlException;
+import dev.ringfort.cql.expression.Expression;
+import dev.ringfort.cql.expression.Expressions;
+import dev.ringfort.cql.layout.CurrentRow;
+import dev.ringfort.cql.layout.Layout;
+import dev.ringfort.cql.plan.Execution;
+import dev.ringfort.cql.syntax.Relation;
+import java.util.List;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A relation on what a collection holds: CONTAINS, CONTAINS KEY, or {@code map[key] = value}.
+ *
+ * @param key what a map's key must be, or null for any
+ * @param value what the element, or the value at that key, must be, or null for any
+ */
+record Containment(
+        Column first, @Nullable Expression key, @Nullable Expression value) implements Restriction {
+    static Containment compile(Relation relation, Expressions expressions) {
+        Column column = expressions.layout().column(relation.columns().getFirst());
+        check(relation.subject(), column);
+        boolean onKey = relation.subject() == Relation.Subject.ANY_KEY;
+        return new Containment(
+                column,
+                expressions.optional(
+                        onKey ? relation.value() : relation.key(), column.type().part(0), keyName(column)),
+                expressions.optional(
+                        onKey ? null : relation.value(), column.type().part(1), valueName(column)));
+    }
+
+    private static void check(Relation.Subject subject, Column column) {
+        Type type = column.type();
+        boolean isMap = type instanceof Type.MapOf;
+        if (subject == Relation.Subject.ANY_VALUE
+                && !(isMap || type instanceof Type.ListOf || type instanceof Type.SetOf)) {
+            throw new CqlException.Invalid(
+                    "CONTAINS needs a list, set or map, and %s is of type %s.".formatted(column.name(), type.cql()));
+        }
+        if (subject != Relation.Subject.ANY_VALUE && !isMap) {
+            throw new CqlException.Invalid(
+                    "Only a map can be restricted by key, and %s is of type %s. For a list or set, use CONTAINS."
+                            .formatted(column.name(), type.cql()));
+        }
+        if (subject == Relation.Subject.ENTRY && !type.isMultiCell()) {
+            throw new CqlException.Invalid(
+                    "The map %s is frozen, so its entries cannot be restricted. Compare it whole, or use CONTAINS or CONTAINS KEY."
+                            .formatted(column.name()));
+        }
+    }
+
+    private static String keyName(Column column) {
+        return "key(" + column.name() + ")";
+    }
+
+    private static String valueName(Column column) {
+        return "value(" + column.name() + ")";
+    }
+
+    @Override
+    public Predicate<CurrentRow> bind(Layout layout, Execution execution) {
+        int slot = layout.slot(first);
+        Bytes wantedKey = key == null ? null : key.required(execution, keyName(first));
+        Bytes wantedValue = value == null ? null : value.required(execution, valueName(first));
+        return row -> holds(row.value(slot), wantedKey, wantedValue);
+    }
+
+    private boolean holds(@Nullable Bytes collection, @Nullable Bytes wantedKey, @Nullable Bytes wantedValue) {
+        if (collection == null || collection.isEmpty()) {
+            return false;
+        }
+        int width = first.type() instanceof Type.MapOf ? 2 : 1;
+        List<Bytes> parts = Parts.elements(collection, width);
+        for (int i = 0; i < parts.size(); i += width) {
+            if (matches(parts, i, wantedKey) && matches(parts, i + width - 1, wantedValue)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private boolean matches(List<Bytes> parts, int index, @Nullable Bytes wanted) {
+        return wanted == null || SortKey.compare(first.type().part(index), parts.get(index), wanted) == 0;
+    }
+}
