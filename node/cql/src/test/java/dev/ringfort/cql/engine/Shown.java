@@ -47,6 +47,16 @@ final class Shown {
         }
         return switch (type) {
             case Scalar scalar -> scalar(scalar, value);
+            case Type.ListOf list ->
+                Parts.elements(value, 1).stream()
+                        .map(element -> value(list.element(), element))
+                        .collect(Collectors.joining(", ", "[", "]"));
+            case Type.TupleOf _, Type.UserDefined _ -> {
+                List<Bytes> fields = Parts.fields(value, type.fieldCount());
+                yield IntStream.range(0, fields.size())
+                        .mapToObj(i -> value(type.part(i), fields.get(i)))
+                        .collect(Collectors.joining(", ", "(", ")"));
+            }
             case Type.SetOf set ->
                 Parts.elements(value, 1).stream()
                         .map(element -> value(set.element(), element))
