@@ -1,6 +1,8 @@
 package dev.ringfort.cql.api;
 
 import dev.ringfort.core.bytes.Bytes;
+import java.net.InetAddress;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -25,4 +27,14 @@ public interface Session {
     CompletableFuture<Result> execute(Bytes preparedId, Options options);
 
     CompletableFuture<Result> batch(Batch batch, Options options);
+
+    /** Begins a trace, for one request. */
+    Traced traced(InetAddress client);
+
+    /**
+     * A view of a session that traces the one request that it is given.
+     *
+     * @param id finds the trace in {@code system_traces}, through any node, once the request's future is complete
+     */
+    record Traced(UUID id, Session session) {}
 }

@@ -18,10 +18,14 @@ import dev.ringfort.cql.plan.Execution;
 import dev.ringfort.cql.plan.Plan;
 import dev.ringfort.cql.plan.Target;
 import dev.ringfort.cql.syntax.Unsupported;
+import dev.ringfort.cql.tracing.Tracer;
+import dev.ringfort.cql.tracing.Traces;
 import dev.ringfort.cql.write.Writes;
 import dev.ringfort.cql.write.Writing;
+import java.net.InetAddress;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.SortedMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
@@ -29,20 +33,30 @@ import org.jspecify.annotations.Nullable;
 
 /** See {@link Session}. Only its loop touches it. */
 final class ClientSession implements Session {
-    private final Context context;
+    private final Context untraced;
     private final SortedMap<String, SortedMap<String, Target>> system;
     private final PreparedStatements prepared;
+    private final Traces traces;
     private @Nullable String keyspace;
 
-    ClientSession(Context context, SortedMap<String, SortedMap<String, Target>> system, PreparedStatements prepared) {
-        this.context = context;
+    ClientSession(
+            Context untraced,
+            SortedMap<String, SortedMap<String, Target>> system,
+            PreparedStatements prepared,
+            Traces traces) {
+        this.untraced = untraced;
         this.system = system;
         this.prepared = prepared;
+        this.traces = traces;
     }
 
     @Override
     public CompletableFuture<Result> query(String cql, Options options) {
-        return attempt(() -> run(compile(cql, options.keyspace()), options));
+        return query(untraced, cql, options);
+    }
+
+    CompletableFuture<Result> query(Context context, String cql, Options options) {
+        return attempt(() -> run(context, compile(cql, options.keyspace()), options));
     }
 
     @Override
@@ -65,11 +79,19 @@ final class ClientSession implements Session {
 
     @Override
     public CompletableFuture<Result> execute(Bytes preparedId, Options options) {
-        return attempt(() -> run(prepared.find(preparedId, schema()), options));
+        return execute(untraced, preparedId, options);
+    }
+
+    CompletableFuture<Result> execute(Context context, Bytes preparedId, Options options) {
+        return attempt(() -> run(context, prepared.find(preparedId, schema()), options));
     }
 
     @Override
     public CompletableFuture<Result> batch(Batch batch, Options options) {
+        return batch(untraced, batch, options);
+    }
+
+    CompletableFuture<Result> batch(Context context, Batch batch, Options options) {
         return attempt(() -> {
             if (batch.kind() == Batch.Kind.COUNTER) {
                 throw Unsupported.feature("counters (a COUNTER batch)");
@@ -93,22 +115,33 @@ final class ClientSession implements Session {
         });
     }
 
+    @Override
+    public Traced traced(InetAddress client) {
+        var tracer = new Tracer(untraced.clock(), untraced.random(), client);
+        return new Traced(tracer.id(), new TracedSession(this, untraced, tracer, traces));
+    }
+
+    Optional<String> textOf(Bytes preparedId) {
+        return prepared.textOf(preparedId);
+    }
+
     private Compiled compile(String cql, @Nullable String requestKeyspace) {
         return new Compiled(cql, new Catalog(schema(), system), requestKeyspace != null ? requestKeyspace : keyspace);
     }
 
-    private CompletableFuture<Result> run(Compiled statement, Options options) {
+    private CompletableFuture<Result> run(Context context, Compiled statement, Options options) {
         Execution execution =
                 Execution.start(context, options, statement.markers().bind(options.values()));
         if (statement.plan() instanceof Compiled.UseKeyspace(String name)) {
             new Catalog(schema(), system).requireKeyspace(name);
             keyspace = name;
         }
+        execution.trace("Running the statement");
         return statement.plan().run(execution);
     }
 
     private Schema schema() {
-        return context.cluster().metadata().schema();
+        return untraced.cluster().metadata().schema();
     }
 
     private static CompletableFuture<Result> attempt(Supplier<CompletableFuture<Result>> request) {

@@ -9,12 +9,14 @@ import dev.ringfort.cql.plan.ReadBudget;
 import dev.ringfort.cql.plan.Target;
 import dev.ringfort.cql.plan.Timestamps;
 import dev.ringfort.cql.system.SystemTables;
+import dev.ringfort.cql.tracing.Traces;
 import java.util.SortedMap;
 import java.util.random.RandomGenerator;
 
 /** A node's CQL. Safe on any thread. */
 public final class Engine {
     private static final long PREPARED_BYTES = 32 << 20;
+    private static final long TRACE_BYTES = 8 << 20;
 
     private final Cluster cluster;
     private final Clock clock;
@@ -23,6 +25,7 @@ public final class Engine {
     private final ReadBudget readBudget;
     private final SortedMap<String, SortedMap<String, Target>> system;
     private final PreparedStatements prepared = new PreparedStatements(PREPARED_BYTES);
+    private final Traces traces = new Traces(TRACE_BYTES);
 
     /**
      * Makes the engine, and with it the system tables.
@@ -39,7 +42,7 @@ public final class Engine {
         this.random = random;
         timestamps = new Timestamps(clock);
         readBudget = new ReadBudget(readBytes);
-        system = SystemTables.of(cluster, clock, nativePort, version);
+        system = SystemTables.of(cluster, clock, traces, nativePort, version);
     }
 
     /** A session for a connection that lives on one of the request loops. */
@@ -47,6 +50,7 @@ public final class Engine {
         return new ClientSession(
                 new Context(cluster, cluster.coordinator(loop), loop, clock, timestamps, random, readBudget, null),
                 system,
-                prepared);
+                prepared,
+                traces);
     }
 }

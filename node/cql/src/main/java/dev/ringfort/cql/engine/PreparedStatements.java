@@ -11,6 +11,7 @@ import java.security.NoSuchAlgorithmException;
 import java.util.Comparator;
 import java.util.Iterator;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
@@ -29,13 +30,15 @@ final class PreparedStatements {
     private static final int BYTES_PER_COLUMN = 128;
 
     private static final class Held {
+        final String cql;
         final Compiled statement;
         final long bytes;
 
         /** How many statements had been added when this one was last added or found. */
         volatile long usedAt;
 
-        Held(Compiled statement, long bytes) {
+        Held(String cql, Compiled statement, long bytes) {
+            this.cql = cql;
             this.statement = statement;
             this.bytes = bytes;
         }
@@ -60,6 +63,7 @@ final class PreparedStatements {
         put(
                 id,
                 new Held(
+                        cql,
                         statement,
                         BYTES_PER_PLAN + BYTES_PER_CHARACTER * (long) cql.length() + BYTES_PER_COLUMN * columns));
         return id;
@@ -76,6 +80,10 @@ final class PreparedStatements {
             held.usedAt = now;
         }
         return held.statement;
+    }
+
+    Optional<String> textOf(Bytes id) {
+        return Optional.ofNullable(byId.get(id)).map(held -> held.cql);
     }
 
     private synchronized void put(Bytes id, Held held) {

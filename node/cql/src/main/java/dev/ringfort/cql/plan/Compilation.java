@@ -83,7 +83,7 @@ public final class Compilation {
     /** The users' tables that the statement reads or writes. */
     public List<Table> tables() {
         return targets.values().stream()
-                .filter(target -> target.local() == null)
+                .filter(target -> target.system() == null)
                 .map(target -> target.layout().table())
                 .toList();
     }

@@ -5,6 +5,7 @@ import dev.ringfort.cluster.node.Cluster;
 import dev.ringfort.core.port.Clock;
 import dev.ringfort.core.port.Loop;
 import dev.ringfort.cql.tracing.Tracer;
+import dev.ringfort.cql.tracing.TracingCoordinator;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
@@ -21,4 +22,10 @@ public record Context(
         Timestamps timestamps,
         RandomGenerator random,
         ReadBudget readBudget,
-        @Nullable Tracer tracer) {}
+        @Nullable Tracer tracer) {
+
+    public Context tracedBy(Tracer one) {
+        return new Context(
+                cluster, new TracingCoordinator(cluster, coordinator, one), loop, clock, timestamps, random, readBudget, one);
+    }
+}

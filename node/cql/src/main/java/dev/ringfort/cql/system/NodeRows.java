@@ -18,7 +18,7 @@ record NodeRows(Cluster cluster, int nativePort, String version, long startedAt)
     /** The Cassandra whose behaviour drivers are to expect. */
     private static final String RELEASE_VERSION = "5.0.9";
 
-    private static final int INTERNODE_PORT = 7000;
+    static final int INTERNODE_PORT = 7000;
 
     void local(Rows rows) {
         Metadata metadata = cluster.metadata();

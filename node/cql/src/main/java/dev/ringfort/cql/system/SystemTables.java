@@ -1,6 +1,7 @@
 package dev.ringfort.cql.system;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.ringfort.cluster.node.Cluster;
 import dev.ringfort.core.bytes.Bytes;
@@ -19,6 +20,7 @@ import dev.ringfort.cql.layout.Layout;
 import dev.ringfort.cql.plan.Target;
 import dev.ringfort.cql.syntax.Definition;
 import dev.ringfort.cql.syntax.Parsed;
+import dev.ringfort.cql.tracing.Traces;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -48,13 +50,13 @@ public final class SystemTables {
 
     /** The tables by keyspace and name. */
     public static SortedMap<String, SortedMap<String, Target>> of(
-            Cluster cluster, Clock clock, int nativePort, String version) {
+            Cluster cluster, Clock clock, Traces traces, int nativePort, String version) {
         var system = new SystemTables(cluster, new NodeRows(cluster, nativePort, version, clock.seconds()));
         SortedMap<String, SortedMap<String, Target>> targets = new TreeMap<>();
         for (Table table : system.definitions) {
             var layout = new Layout(table);
             targets.computeIfAbsent(table.keyspace(), _ -> new TreeMap<>())
-                    .put(table.name(), new Target(layout, system.contents(layout)));
+                    .put(table.name(), new Target(layout, system.source(layout, traces)));
         }
         return targets;
     }
@@ -83,6 +85,17 @@ public final class SystemTables {
                 TableColumns.of(create, Keyspace.empty(keyspace, new Replication.Simple(1))),
                 List.of(),
                 TableOptions.DEFAULTS);
+    }
+
+    /** Traces are gathered from every node. For any other table this node answers alone. */
+    private Target.SystemSource source(Layout layout, Traces traces) {
+        if (layout.table().keyspace().equals(TraceRows.KEYSPACE)) {
+            var rows = new TraceRows(cluster, traces);
+            cluster.publish(layout.table().id(), query -> rows.page(layout, query));
+            return (query, coordinator) -> coordinator.gather(query);
+        }
+        Supplier<Chunk> contents = contents(layout);
+        return (query, _) -> completedFuture(query.answerFrom(contents.get()));
     }
 
     private Supplier<Chunk> contents(Layout layout) {

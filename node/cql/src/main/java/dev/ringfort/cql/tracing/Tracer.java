@@ -13,7 +13,7 @@ import java.util.random.RandomGenerator;
 /** Notes the steps of one request, within a bound on their number and length. Only the request's loop may touch it. */
 public final class Tracer {
     private static final int MOST_EVENTS = 500;
-    private static final int MOST_PARAMETERS = 100;
+
     private static final int LONGEST_TEXT = 1000;
     private static final int TICKS_PER_MICRO = Uuids.TICKS_PER_MILLI / 1000;
 
@@ -42,9 +42,7 @@ public final class Tracer {
     }
 
     public void parameter(String name, String value) {
-        if (parameters.size() < MOST_PARAMETERS) {
-            parameters.put(name, clip(value));
-        }
+        parameters.put(name, clip(value));
     }
 
     public void note(String activity) {

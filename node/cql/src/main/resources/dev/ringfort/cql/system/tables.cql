@@ -99,6 +99,13 @@ CREATE TABLE system_schema.aggregates (
     return_type text, state_func text, state_type text,
     PRIMARY KEY (keyspace_name, aggregate_name, argument_types));
 
+CREATE TABLE system_traces.sessions (
+    session_id uuid PRIMARY KEY, client inet, command text, coordinator inet, coordinator_port int, duration int,
+    parameters map<text, text>, request text, started_at timestamp);
+CREATE TABLE system_traces.events (
+    session_id uuid, event_id timeuuid, activity text, source inet, source_elapsed int, source_port int, thread text,
+    PRIMARY KEY (session_id, event_id));
+
 CREATE TABLE system_virtual_schema.keyspaces (keyspace_name text PRIMARY KEY);
 
 CREATE TABLE system_virtual_schema.tables (

@@ -13,6 +13,9 @@ import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.time.Duration;
 import java.util.List;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -29,6 +32,8 @@ final class Connection extends ChannelInboundHandlerAdapter {
     private static final int LARGEST_WRITE = 64 << 10;
     /** Within a turn, smaller changes to what a connection holds are not worth telling the other loops of. */
     private static final int WORTH_REPORTING = 64 << 10;
+
+    private static final Duration TIME_TO_BE_REFUSED = Duration.ofSeconds(2);
 
     private final Loop loop;
     private final Channel channel;
@@ -51,7 +56,14 @@ final class Connection extends ChannelInboundHandlerAdapter {
         this.channel = channel;
         this.memory = memory;
         inbound = new Inbound(memory::hasRoomForRequest);
-        conversation = new Conversation(session, inbound, outbound, memory, counters, this::changed);
+        InetAddress client = ((InetSocketAddress) channel.remoteAddress()).getAddress();
+        conversation = new Conversation(session, client, inbound, outbound, memory, counters, this::changed);
+    }
+
+    /** Serves nothing: the first request is told the reason, and a client that sends none is not waited for. */
+    void turnAway(String reason) {
+        conversation.turnAway(reason);
+        loop.schedule(TIME_TO_BE_REFUSED, this::close);
     }
 
     /** Safe on any thread. */

@@ -8,8 +8,7 @@ import dev.ringfort.cql.api.Options;
 import dev.ringfort.cql.api.Result;
 import dev.ringfort.cql.api.Session;
 import dev.ringfort.server.protocol.frame.Arrival;
-import dev.ringfort.server.protocol.frame.Arrival.Envelope;
-import dev.ringfort.server.protocol.frame.BodyWriter;
+import dev.ringfort.server.protocol.frame.Envelope;
 import dev.ringfort.server.protocol.frame.ErrorCode;
 import dev.ringfort.server.protocol.frame.Framing;
 import dev.ringfort.server.protocol.frame.Inbound;
@@ -24,6 +23,7 @@ import dev.ringfort.server.protocol.message.KnownColumns;
 import dev.ringfort.server.protocol.message.Request;
 import dev.ringfort.server.protocol.message.Requests;
 import dev.ringfort.server.protocol.message.Results;
+import java.net.InetAddress;
 import java.util.EnumSet;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -39,6 +39,7 @@ final class Conversation {
     private static final int REMEMBERED_ANSWERS = 8;
 
     private final Session session;
+    private final InetAddress client;
     private final Inbound inbound;
     private final Outbound outbound;
     private final ClientMemory memory;
@@ -55,15 +56,20 @@ final class Conversation {
 
     private boolean ending;
 
+    /** Why the connection will not be served, if it will not. */
+    private @Nullable String unwelcome;
+
     /** @param answeredLate runs after each answer that is written outside {@link #hear} */
     Conversation(
             Session session,
+            InetAddress client,
             Inbound inbound,
             Outbound outbound,
             ClientMemory memory,
             Counters counters,
             Runnable answeredLate) {
         this.session = session;
+        this.client = client;
         this.inbound = inbound;
         this.outbound = outbound;
         this.memory = memory;
@@ -86,6 +92,11 @@ final class Conversation {
         ending = true;
     }
 
+    /** Answers the first request with this reason, and then ends. */
+    void turnAway(String reason) {
+        unwelcome = reason;
+    }
+
     void hear(Arrival arrival) {
         switch (arrival) {
             case Envelope envelope -> serve(envelope);
@@ -106,6 +117,11 @@ final class Conversation {
     }
 
     private void serve(Envelope envelope) {
+        if (unwelcome != null) {
+            refuse(envelope, ErrorCode.OVERLOADED, unwelcome);
+            ending = true;
+            return;
+        }
         if (ending) {
             refuse(envelope, ErrorCode.NOT_SERVING, "This node is stopping. Nothing was applied; try another node.");
             return;
@@ -132,15 +148,21 @@ final class Conversation {
     private void dispatch(Envelope envelope, Request request) {
         switch (request) {
             case Request.Execute(Bytes id, Options options, KnownColumns known) ->
-                follow(envelope, known, session.execute(id, options));
+                follow(envelope, known, sessionFor(envelope).execute(id, options));
             case Request.Query(String cql, Options options, KnownColumns known) ->
-                follow(envelope, known, session.query(cql, options));
+                follow(envelope, known, sessionFor(envelope).query(cql, options));
             case Request.RunBatch(Batch batch, Options options) ->
-                follow(envelope, KnownColumns.Unverified.NONE, session.batch(batch, options));
+                follow(
+                        envelope,
+                        KnownColumns.Unverified.NONE,
+                        sessionFor(envelope).batch(batch, options));
             case Request.Prepare prepare ->
-                follow(envelope, KnownColumns.Unverified.NONE, session.prepare(prepare.cql(), prepare.keyspace()));
+                follow(
+                        envelope,
+                        KnownColumns.Unverified.NONE,
+                        sessionFor(envelope).prepare(prepare.cql(), prepare.keyspace()));
             case Request.ListOptions _ -> {
-                Handshake.supported(begin(envelope, Opcode.SUPPORTED));
+                Handshake.supported(outbound.answer(envelope, Opcode.SUPPORTED));
                 outbound.end();
             }
             case Request.Register(Set<Event.Kind> kinds) -> {
@@ -155,6 +177,15 @@ final class Conversation {
                 outbound.start(framing);
             }
         }
+    }
+
+    private Session sessionFor(Envelope request) {
+        if (!request.asksForTrace()) {
+            return session;
+        }
+        Session.Traced traced = session.traced(client);
+        request.tracedAs(traced.id());
+        return traced.session();
     }
 
     private void follow(Envelope request, KnownColumns known, CompletableFuture<Result> outcome) {
@@ -184,7 +215,7 @@ final class Conversation {
             return;
         }
         try {
-            Results.encode(result, known, request.version(), begin(request, Opcode.RESULT));
+            Results.encode(result, known, request.version(), outbound.answer(request, Opcode.RESULT));
             outbound.end();
         } catch (RuntimeException bug) {
             fail(request, bug);
@@ -195,7 +226,7 @@ final class Conversation {
         switch (failure) {
             case CqlException error -> {
                 counters.count(Errors.codeOf(error));
-                Errors.encode(error, request.version(), begin(request, Opcode.ERROR));
+                Errors.encode(error, request.version(), outbound.answer(request, Opcode.ERROR));
                 outbound.end();
             }
             case ProtocolException malformed ->
@@ -209,16 +240,12 @@ final class Conversation {
 
     private void refuse(Arrival request, ErrorCode code, String reason) {
         counters.count(code);
-        Errors.encode(code, reason, begin(request, Opcode.ERROR));
+        Errors.encode(code, reason, outbound.answer(request, Opcode.ERROR));
         outbound.end();
     }
 
     private void ready(Envelope request) {
-        var _ = begin(request, Opcode.READY);
+        var _ = outbound.answer(request, Opcode.READY);
         outbound.end();
-    }
-
-    private BodyWriter begin(Arrival request, Opcode opcode) {
-        return outbound.begin(request.version(), request.stream(), opcode);
     }
 }

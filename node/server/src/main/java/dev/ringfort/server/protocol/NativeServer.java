@@ -1,5 +1,6 @@
 package dev.ringfort.server.protocol;
 
+import com.sun.management.UnixOperatingSystemMXBean;
 import dev.ringfort.admin.Ports;
 import dev.ringfort.cluster.node.Cluster;
 import dev.ringfort.core.port.Loop;
@@ -10,6 +11,7 @@ import dev.ringfort.server.runtime.NodeRuntime;
 import dev.ringfort.server.runtime.Sockets;
 import io.netty.channel.AdaptiveRecvByteBufAllocator;
 import io.netty.channel.Channel;
+import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -36,6 +38,7 @@ public final class NativeServer implements AutoCloseable {
     private final Function<Loop, Session> sessions;
     private final Limits limits;
     private final ClientMemory memory;
+    private final Admission admission;
     private final Counters counters = new Counters();
     private final Set<Connection> connections = ConcurrentHashMap.newKeySet();
     private final CompletableFuture<Boolean> drained = new CompletableFuture<>();
@@ -47,11 +50,21 @@ public final class NativeServer implements AutoCloseable {
      * @param memory the budget of {@link ClientMemory}
      * @param stall how long a client may at least leave answers unread or a request unfinished
      * @param drain how long {@link #close} waits for requests in flight
+     * @param connections how many are served at a time
      */
-    record Limits(long memory, Duration stall, Duration drain) {
+    record Limits(long memory, Duration stall, Duration drain, int connections) {
+        private static final int MOST_CONNECTIONS = 20_000;
+
         static Limits standard() {
             long memory = Math.clamp(Runtime.getRuntime().maxMemory() / 16, Inbound.LARGEST_REQUEST, 256 << 20);
-            return new Limits(memory, Duration.ofSeconds(30), Duration.ofSeconds(5));
+            return new Limits(memory, Duration.ofSeconds(30), Duration.ofSeconds(5), mostConnections());
+        }
+
+        /** Half of the file descriptors stay for the data and for other nodes. */
+        private static int mostConnections() {
+            return ManagementFactory.getOperatingSystemMXBean() instanceof UnixOperatingSystemMXBean unix
+                    ? Math.clamp(unix.getMaxFileDescriptorCount() / 2, 1, MOST_CONNECTIONS)
+                    : MOST_CONNECTIONS;
         }
     }
 
@@ -65,6 +78,7 @@ public final class NativeServer implements AutoCloseable {
         this.sessions = sessions;
         this.limits = limits;
         this.memory = new ClientMemory(limits.memory());
+        this.admission = new Admission(limits.connections());
     }
 
     /**
@@ -89,7 +103,7 @@ public final class NativeServer implements AutoCloseable {
         cluster.subscribe(events);
         controlLoop().execute(events::lookAtNodes);
         port = runtime.sockets().listen(PORT, PURPOSE, this::accept);
-        watchForStalls();
+        watchConnections();
     }
 
     public ClientStatistics statistics() {
@@ -120,7 +134,16 @@ public final class NativeServer implements AutoCloseable {
     }
 
     private void accept(Loop loop, Channel channel) {
+        Admission.Verdict verdict = admission.enter();
+        channel.closeFuture().addListener(_ -> admission.leave(verdict));
+        if (verdict == Admission.Verdict.CLOSE) {
+            var _ = channel.close();
+            return;
+        }
         var connection = new Connection(loop, channel, sessions.apply(loop), memory, counters);
+        if (verdict == Admission.Verdict.REFUSE) {
+            connection.turnAway(admission.reason());
+        }
         channel.config().setRecvByteBufAllocator(new AdaptiveRecvByteBufAllocator().maxMessagesPerRead(READS_PER_TURN));
         channel.pipeline().addLast(connection);
         connections.add(connection);
@@ -135,10 +158,14 @@ public final class NativeServer implements AutoCloseable {
         }
     }
 
-    private void watchForStalls() {
+    private void watchConnections() {
         if (!closing) {
             connections.forEach(Connection::closeIfStalled);
-            controlLoop().schedule(limits.stall(), this::watchForStalls);
+            long turnedAway = admission.takeTurnedAway();
+            if (turnedAway > 0) {
+                LOG.warn("Refused {} connections. {}", turnedAway, admission.reason());
+            }
+            controlLoop().schedule(limits.stall(), this::watchConnections);
         }
     }
 

@@ -8,7 +8,9 @@ import static org.awaitility.Awaitility.await;
 
 import com.datastax.oss.protocol.internal.Frame;
 import com.datastax.oss.protocol.internal.Message;
+import com.datastax.oss.protocol.internal.ProtocolConstants;
 import com.datastax.oss.protocol.internal.request.Query;
+import com.datastax.oss.protocol.internal.request.Startup;
 import com.datastax.oss.protocol.internal.response.Error;
 import com.datastax.oss.protocol.internal.response.result.Rows;
 import dev.ringfort.cql.api.Result;
@@ -49,7 +51,7 @@ class FlowControlTest {
 
     @Test
     void theNodesBudgetIsSharedYetEveryConnectionGetsOn() throws IOException {
-        try (var node = new ScriptedNode(new Limits(MIB, LONG, LONG))) {
+        try (var node = new ScriptedNode(new Limits(MIB, LONG, LONG, 100))) {
             node.hold();
             List<WireClient> clients = new ArrayList<>();
             for (int i = 0; i < 20; i++) {
@@ -87,7 +89,7 @@ class FlowControlTest {
 
     @Test
     void aClientWhosePagesAreLargeHasFewInFlightAndSoIsNotRefused() throws IOException {
-        try (var node = new ScriptedNode(new Limits(16 * MIB, LONG, LONG))) {
+        try (var node = new ScriptedNode(new Limits(16 * MIB, LONG, LONG, 100))) {
             WireClient client = node.connect(Dialect.V5);
             Result page = ScriptedNode.blob(new byte[MIB]);
             node.answer(page);
@@ -108,7 +110,7 @@ class FlowControlTest {
 
     @Test
     void lateAnswersThatWouldPileUpBeyondTheBudgetBecomeOverloaded() throws IOException {
-        try (var node = new ScriptedNode(new Limits(4 * MIB, LONG, LONG))) {
+        try (var node = new ScriptedNode(new Limits(4 * MIB, LONG, LONG, 100))) {
             WireClient client = node.connect(Dialect.V4);
             node.hold();
             sendQueries(client, 500);
@@ -125,7 +127,7 @@ class FlowControlTest {
 
     @Test
     void announcedBytesCostNothingAndArrivedOnesAreBoundedOverTheNode() throws IOException {
-        try (var node = new ScriptedNode(new Limits(MIB, LONG, LONG))) {
+        try (var node = new ScriptedNode(new Limits(MIB, LONG, LONG, 100))) {
             WireClient first = node.connect(Dialect.V4);
             WireClient second = node.connect(Dialect.V4);
             byte[] large = first.envelope(1, new Query("Q", ScriptedNode.binding(new byte[3 * MIB / 2])));
@@ -144,8 +146,30 @@ class FlowControlTest {
     }
 
     @Test
+    void aConnectionPastTheLimitIsToldWhyAndClosedUntilAnotherLeaves() throws IOException {
+        try (var node = new ScriptedNode(new Limits(MIB, LONG, LONG, 2))) {
+            WireClient first = node.connect(Dialect.V5);
+            WireClient second = node.connect(Dialect.V4);
+            WireClient third = node.open(Dialect.V5);
+            third.send(third.envelope(0, new Startup()));
+
+            assertThat(third.receiveError(0, ProtocolConstants.ErrorCode.OVERLOADED))
+                    .contains("2 client connections");
+            assertThat(third.rest()).isEmpty();
+            assertThat(node.open(Dialect.V4).rest())
+                    .as("a client that says nothing")
+                    .isEmpty();
+            assertThat(second.call(new Query("Q"))).hasToString("VOID");
+
+            first.close();
+            await().until(() -> node.server.statistics().connections() == 1);
+            assertThat(node.connect(Dialect.V5).call(new Query("Q"))).hasToString("VOID");
+        }
+    }
+
+    @Test
     void clientsThatStallAreClosedButIdleAndWaitingOnesAreNot() throws IOException {
-        try (var node = new ScriptedNode(new Limits(64 * MIB, Duration.ofMillis(200), LONG))) {
+        try (var node = new ScriptedNode(new Limits(64 * MIB, Duration.ofMillis(200), LONG, 100))) {
             WireClient idle = node.connect(Dialect.V4);
             WireClient waiting = node.connect(Dialect.V4);
             node.hold();
@@ -206,7 +230,7 @@ class FlowControlTest {
 
     @Test
     void closingDoesNotWaitForEver() throws IOException {
-        try (var node = new ScriptedNode(new Limits(MIB, LONG, Duration.ofMillis(50)))) {
+        try (var node = new ScriptedNode(new Limits(MIB, LONG, Duration.ofMillis(50), 100))) {
             WireClient client = node.connect(Dialect.V4);
             node.hold();
             sendQueries(client, 1);

@@ -1,6 +1,5 @@
 package dev.ringfort.server.protocol;
 
-import dev.ringfort.cql.api.Warnings;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -78,7 +77,9 @@ class RequestsTest {
         ScriptedNode.Call call = node.calls.take();
         assertThat(call.subject()).isEqualTo(Bytes.wrap(ID));
         assertThat(call.options())
-                .isEqualTo(Options.of(Level.ONE, call.options().values()));
+                .isEqualTo(Options.of(Level.ONE, call.options().values())
+                        .warningTo(call.options().warnings()));
+        assertThat(answer.tracingId).isEqualTo(ScriptedNode.TRACE);
         assertThat(call.options().values().names()).containsExactly("key");
         assertThat(describe(call.options().values())).containsExactly("0x01");
     }
@@ -91,6 +92,26 @@ class RequestsTest {
         assertThat(node.calls)
                 .containsExactly(
                         new ScriptedNode.Call("SELECT 4", null, null), new ScriptedNode.Call("SELECT 5", null, "ks"));
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void warningsGoOnceAndOnlyWithTheirOwnRequestsAnswer(Dialect dialect) throws Exception {
+        WireClient client = node.connect(dialect);
+        String compressible = "wide ".repeat(500);
+        node.warnAndFail("first", compressible, "first");
+
+        client.send(client.envelope(Frame.forRequest(dialect.version, 1, true, Frame.NO_PAYLOAD, new Query("A"))));
+        Frame warned = client.receive();
+        node.answer(Result.DONE);
+        client.send(client.envelope(1, new Query("B")));
+        Frame plain = client.receive();
+
+        assertThat(warned.warnings).containsExactly("first", compressible);
+        assertThat(warned.tracingId).isEqualTo(ScriptedNode.TRACE);
+        assertThat(warned.message).hasToString("ERROR(bad)");
+        assertThat(plain.warnings).isEmpty();
+        assertThat(plain.tracingId).isNull();
     }
 
     @ParameterizedTest
@@ -110,8 +131,16 @@ class RequestsTest {
         assertThat(batch.items().stream().map(item -> describe(item.values())))
                 .containsExactly(List.of(), List.of("0x01", "unset"));
         assertThat(call.options())
-                .isEqualTo(
-                        new Options(Level.QUORUM, Values.NONE, 0, null, Level.LOCAL_SERIAL, 99, null, Options.ABSENT, Warnings.IGNORED));
+                .isEqualTo(new Options(
+                        Level.QUORUM,
+                        Values.NONE,
+                        0,
+                        null,
+                        Level.LOCAL_SERIAL,
+                        99,
+                        null,
+                        Options.ABSENT,
+                        call.options().warnings()));
     }
 
     @ParameterizedTest

@@ -1,10 +1,5 @@
 package dev.ringfort.server.protocol;
 
-import dev.ringfort.core.request.SizeEstimate;
-import dev.ringfort.core.request.Query;
-import dev.ringfort.core.request.Page;
-import dev.ringfort.core.schema.TableId;
-import dev.ringfort.core.data.TokenRange;
 import dev.ringfort.cluster.coordination.Coordinator;
 import dev.ringfort.cluster.gossip.Peer;
 import dev.ringfort.cluster.identity.ClusterId;
@@ -15,8 +10,13 @@ import dev.ringfort.cluster.metadata.Member;
 import dev.ringfort.cluster.metadata.Metadata;
 import dev.ringfort.cluster.node.Cluster;
 import dev.ringfort.cluster.node.ClusterListener;
+import dev.ringfort.core.data.TokenRange;
 import dev.ringfort.core.port.Loop;
+import dev.ringfort.core.request.Page;
+import dev.ringfort.core.request.Query;
+import dev.ringfort.core.request.SizeEstimate;
 import dev.ringfort.core.schema.Schema;
+import dev.ringfort.core.schema.TableId;
 import java.net.InetAddress;
 import java.util.List;
 import java.util.Map;

@@ -9,6 +9,7 @@ import dev.ringfort.core.port.Loop;
 import dev.ringfort.core.type.Scalar;
 import dev.ringfort.cql.api.Batch;
 import dev.ringfort.cql.api.ColumnSpec;
+import dev.ringfort.cql.api.CqlException;
 import dev.ringfort.cql.api.Options;
 import dev.ringfort.cql.api.Result;
 import dev.ringfort.cql.api.ResultMetadata;
@@ -23,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import java.util.SplittableRandom;
+import java.util.UUID;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -31,6 +33,7 @@ import java.util.function.Function;
 /** A real server on real sockets, in front of an engine that records its calls and answers as a test says. */
 final class ScriptedNode implements AutoCloseable {
     static final InetAddress ADDRESS = InetAddress.ofLiteral("127.0.124.10");
+    static final UUID TRACE = new UUID(3, 4);
     static final Duration LONG = Duration.ofMinutes(5);
 
     final NodeRuntime runtime = new NodeRuntime("scripted", ADDRESS, false, 1);
@@ -48,7 +51,7 @@ final class ScriptedNode implements AutoCloseable {
     record Call(Object subject, Options options, String keyspace) {}
 
     ScriptedNode() {
-        this(new NativeServer.Limits(64 << 20, LONG, LONG));
+        this(new NativeServer.Limits(64 << 20, LONG, LONG, 100));
     }
 
     ScriptedNode(NativeServer.Limits limits) {
@@ -69,6 +72,14 @@ final class ScriptedNode implements AutoCloseable {
 
     void answer(Result result) {
         script = _ -> completedFuture(result);
+    }
+
+    /** Gives the warnings, and then fails as a request with a bad value does. */
+    void warnAndFail(String... warnings) {
+        script = call -> {
+            List.of(warnings).forEach(call.options().warnings()::warn);
+            return CompletableFuture.failedFuture(new CqlException.Invalid("bad"));
+        };
     }
 
     /** Fails through a dependent stage, as the engine's futures do. */
@@ -166,6 +177,11 @@ final class ScriptedNode implements AutoCloseable {
         @Override
         public CompletableFuture<Result> batch(Batch batch, Options options) {
             return record(new Call(batch, options, options.keyspace()));
+        }
+
+        @Override
+        public Traced traced(InetAddress client) {
+            return new Traced(TRACE, this);
         }
 
         private CompletableFuture<Result> record(Call call) {

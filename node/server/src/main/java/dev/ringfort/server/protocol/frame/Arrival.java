@@ -1,17 +1,11 @@
 package dev.ringfort.server.protocol.frame;
 
-import dev.ringfort.core.bytes.Bytes;
-
 /** The next thing that a client's bytes amount to. */
-public sealed interface Arrival {
+public sealed interface Arrival permits Envelope, Arrival.Refused, Arrival.Lost {
     /** The version to answer in. */
     Version version();
 
     int stream();
-
-    /** A whole message, its body decompressed. */
-    record Envelope(Version version, int stream, Opcode opcode, boolean hasCustomPayload, Bytes body)
-            implements Arrival {}
 
     /** A message that is passed over. The ones after it can still be read. */
     record Refused(Version version, int stream, ErrorCode code, String reason) implements Arrival {}

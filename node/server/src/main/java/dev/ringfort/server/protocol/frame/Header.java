@@ -10,7 +10,9 @@ record Header(int version, int flags, int stream, int opcode, int length) {
     static final int RESPONSE = 0x80;
 
     static final int COMPRESSED = 0x01;
+    static final int TRACING = 0x02;
     static final int CUSTOM_PAYLOAD = 0x04;
+    static final int WARNING = 0x08;
 
     /** Versions before this one have a stream id of one byte, and so a header of eight. */
     static final int FIRST_WITH_WIDE_STREAMS = 3;

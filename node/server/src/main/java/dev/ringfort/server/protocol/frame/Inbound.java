@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.ringfort.core.bytes.Bytes;
 import dev.ringfort.core.bytes.Decoder;
-import dev.ringfort.server.protocol.frame.Arrival.Envelope;
 import dev.ringfort.server.protocol.frame.Arrival.Lost;
 import dev.ringfort.server.protocol.frame.Arrival.Refused;
 import dev.ringfort.server.protocol.frame.Segments.Segment;
@@ -196,7 +195,7 @@ public final class Inbound {
         Opcode opcode = Opcode.of(header.opcode());
         return opcode == null
                 ? malformed(version, header, "The opcode 0x%02X is unknown.".formatted(header.opcode()))
-                : new Envelope(version, header.stream(), opcode, header.has(Header.CUSTOM_PAYLOAD), body);
+                : new Envelope(version, header.stream(), opcode, header.flags(), body);
     }
 
     private static Refused malformed(Version version, Header header, String reason) {

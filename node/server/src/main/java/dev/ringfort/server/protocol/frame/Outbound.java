@@ -28,6 +28,15 @@ public final class Outbound {
         return open;
     }
 
+    /** Begins the response to a request, with the trace id and the warnings that it has collected. */
+    public BodyWriter answer(Arrival request, Opcode opcode) {
+        header(request.version().number(), request.stream(), opcode);
+        if (request instanceof Envelope envelope) {
+            open.setBits(boundary + 1, envelope.writePreamble(open));
+        }
+        return open;
+    }
+
     public void end() {
         int body = boundary + Header.LENGTH;
         if (compressesBodies && open.size() - body >= Lz4.WORTH_COMPRESSING) {

@@ -1,13 +1,13 @@
 package dev.ringfort.server.protocol.message;
 
-import dev.ringfort.cql.api.Warnings;
 import dev.ringfort.core.bytes.Bytes;
 import dev.ringfort.cql.api.Batch;
 import dev.ringfort.cql.api.Level;
 import dev.ringfort.cql.api.Options;
 import dev.ringfort.cql.api.Values;
-import dev.ringfort.server.protocol.frame.Arrival.Envelope;
+import dev.ringfort.cql.api.Warnings;
 import dev.ringfort.server.protocol.frame.BodyReader;
+import dev.ringfort.server.protocol.frame.Envelope;
 import dev.ringfort.server.protocol.frame.ProtocolException;
 import dev.ringfort.server.protocol.frame.Version;
 import dev.ringfort.server.protocol.message.KnownColumns.Unverified;
@@ -42,9 +42,9 @@ public final class Requests {
             skipCustomPayload(in);
         }
         return switch (envelope.opcode()) {
-            case EXECUTE -> execute(version, in);
-            case QUERY -> query(version, in);
-            case BATCH -> batch(version, in);
+            case EXECUTE -> execute(version, in, envelope);
+            case QUERY -> query(version, in, envelope);
+            case BATCH -> batch(version, in, envelope);
             case PREPARE -> prepare(version, in);
             case OPTIONS -> new Request.ListOptions();
             case STARTUP -> Handshake.startup(in);
@@ -62,12 +62,12 @@ public final class Requests {
         }
     }
 
-    private static Request query(Version version, BodyReader in) {
+    private static Request query(Version version, BodyReader in, Warnings warnings) {
         String cql = in.longString("the statement");
         Level consistency = level(in, "the consistency level");
         int flags = flags(version, in);
         KnownColumns known = has(flags, SKIP_METADATA) ? Unverified.CLAIMED : Unverified.NONE;
-        return new Request.Query(cql, options(consistency, flags, in), known);
+        return new Request.Query(cql, options(consistency, flags, in, warnings), known);
     }
 
     private static Request prepare(Version version, BodyReader in) {
@@ -76,7 +76,7 @@ public final class Requests {
         return new Request.Prepare(cql, has(flags, PREPARE_KEYSPACE) ? in.string("the keyspace") : null);
     }
 
-    private static Request execute(Version version, BodyReader in) {
+    private static Request execute(Version version, BodyReader in, Warnings warnings) {
         Bytes id = in.shortBytes("the statement's id");
         Bytes columnsId = version == Version.V4 ? null : in.shortBytes("the id of the result metadata");
         Level consistency = level(in, "the consistency level");
@@ -84,10 +84,10 @@ public final class Requests {
         // Drivers on v4 keep a statement's first columns even when they prepare it again, so they must always be told.
         KnownColumns known =
                 columnsId == null ? Unverified.NONE : new KnownColumns.ById(columnsId, has(flags, SKIP_METADATA));
-        return new Request.Execute(id, options(consistency, flags, in), known);
+        return new Request.Execute(id, options(consistency, flags, in, warnings), known);
     }
 
-    private static Request batch(Version version, BodyReader in) {
+    private static Request batch(Version version, BodyReader in, Warnings warnings) {
         int code = in.u8("the type of batch");
         Batch.Kind kind = switch (code) {
             case 0 -> Batch.Kind.LOGGED;
@@ -105,7 +105,7 @@ public final class Requests {
         if (has(flags, NOT_FOR_BATCHES)) {
             throw in.malformed("its flags ask for values, names, metadata or paging, which a batch cannot have");
         }
-        return new Request.RunBatch(new Batch(kind, items), options(consistency, flags, in));
+        return new Request.RunBatch(new Batch(kind, items), options(consistency, flags, in, warnings));
     }
 
     private static Batch.Item batchItem(BodyReader in) {
@@ -122,7 +122,7 @@ public final class Requests {
     }
 
     /** The arguments stand in the order of the fields on the wire. */
-    private static Options options(Level consistency, int flags, BodyReader in) {
+    private static Options options(Level consistency, int flags, BodyReader in, Warnings warnings) {
         return new Options(
                 consistency,
                 has(flags, VALUES) ? values(in, has(flags, NAMED_VALUES)) : Values.NONE,
@@ -131,7 +131,9 @@ public final class Requests {
                 has(flags, SERIAL_CONSISTENCY) ? level(in, "the serial consistency level") : Level.SERIAL,
                 has(flags, TIMESTAMP) ? timestamp(in) : Options.ABSENT,
                 has(flags, KEYSPACE) ? in.string("the keyspace") : null,
-                has(flags, NOW_IN_SECONDS) ? Integer.toUnsignedLong(in.i32("the current time")) : Options.ABSENT, Warnings.IGNORED); }
+                has(flags, NOW_IN_SECONDS) ? Integer.toUnsignedLong(in.i32("the current time")) : Options.ABSENT,
+                warnings);
+    }
 
     private static Values values(BodyReader in, boolean named) {
         @Nullable Bytes[] values = new Bytes[in.count("values")];

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ringfort.core.bytes.Bytes;
 import dev.ringfort.core.bytes.Encoder;
-import dev.ringfort.server.protocol.frame.Arrival.Envelope;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -27,12 +26,14 @@ class FramingTest {
         for (int seed = 0; seed < 20; seed++) {
             var random = new SplittableRandom(seed);
             List<Envelope> sent = IntStream.range(0, 30)
-                    .mapToObj(stream -> new Envelope(framing.version(), stream, Opcode.QUERY, false, body(random)))
+                    .mapToObj(stream -> new Envelope(framing.version(), stream, Opcode.QUERY, 0, body(random)))
                     .toList();
 
             List<Arrival> arrived = read(framing, wire(framing, sent, random), random, 1 << random.nextInt(2, 18));
 
-            assertThat(arrived.equals(sent)).as("seed %d", seed).isTrue();
+            assertThat(contents(arrived).equals(contents(sent)))
+                    .as("seed %d", seed)
+                    .isTrue();
         }
     }
 
@@ -40,8 +41,8 @@ class FramingTest {
     @MethodSource("framings")
     void noiseNeverThrowsAndNothingFollowsALoss(Framing framing) {
         var random = new SplittableRandom(1);
-        List<Envelope> sent = Collections.nCopies(
-                5, new Envelope(framing.version(), 1, Opcode.QUERY, false, Bytes.wrap(new byte[20])));
+        List<Envelope> sent =
+                Collections.nCopies(5, new Envelope(framing.version(), 1, Opcode.QUERY, 0, Bytes.wrap(new byte[20])));
         Bytes sound = wire(framing, sent, random);
         for (int round = 0; round < 3_000; round++) {
             byte[] damaged = sound.toArray();
@@ -64,6 +65,13 @@ class FramingTest {
         inbound.add(Bytes.wrap(read));
 
         assertThat(((Envelope) inbound.next()).body().array()).isSameAs(read);
+    }
+
+    private static List<List<Object>> contents(List<? extends Arrival> messages) {
+        return messages.stream()
+                .map(Envelope.class::cast)
+                .map(one -> List.<Object>of(one.version(), one.stream(), one.opcode(), one.body()))
+                .toList();
     }
 
     private static Bytes body(SplittableRandom random) {

@@ -1,0 +1,86 @@
+package dev.ringfort.cql.tracing;
+
+import dev.ringfort.cluster.coordination.Consistency;
+import dev.ringfort.cluster.coordination.Coordinator;
+import dev.ringfort.cluster.node.Cluster;
+import dev.ringfort.core.data.PartitionKey;
+import dev.ringfort.core.data.TokenRange;
+import dev.ringfort.core.port.Futures;
+import dev.ringfort.core.request.Mutation;
+import dev.ringfort.core.request.Page;
+import dev.ringfort.core.request.Query;
+import dev.ringfort.core.request.Scope;
+import dev.ringfort.core.schema.TableId;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+
+/** Notes each call to a coordinator, and its outcome, in one request's trace. Only that request's loop may touch it. */
+public final class TracingCoordinator implements Coordinator {
+    private final Cluster cluster;
+    private final Coordinator coordinator;
+    private final Tracer tracer;
+
+    public TracingCoordinator(Cluster cluster, Coordinator coordinator, Tracer tracer) {
+        this.cluster = cluster;
+        this.coordinator = coordinator;
+        this.tracer = tracer;
+    }
+
+    @Override
+    public CompletableFuture<Void> write(List<Mutation> mutations, Consistency consistency) {
+        mutations.stream()
+                .flatMap(mutation -> mutation.updates().stream())
+                .forEach(update -> tracer.note("Writing %d bytes to %s at %s"
+                        .formatted(update.data().bytes().length(), nameOf(update.table()), consistency)));
+        return follow(coordinator.write(mutations, consistency), _ -> "Enough replicas have the write on disk");
+    }
+
+    @Override
+    public CompletableFuture<Page> read(Query query, Consistency consistency) {
+        tracer.note("Reading %s of %s at %s".formatted(describe(query.scope()), nameOf(query.table()), consistency));
+        return follow(coordinator.read(query, consistency), TracingCoordinator::describe);
+    }
+
+    @Override
+    public CompletableFuture<Page> gather(Query query) {
+        tracer.note("Reading " + describe(query.scope()) + " from every node");
+        return follow(coordinator.gather(query), TracingCoordinator::describe);
+    }
+
+    /** Hands the outcome on unwrapped, as the coordinator would, and only after it has been noted. */
+    private <T> CompletableFuture<T> follow(CompletableFuture<T> call, Function<T, String> describe) {
+        var noted = new CompletableFuture<T>();
+        Futures.then(
+                call,
+                value -> {
+                    tracer.note(describe.apply(value));
+                    noted.complete(value);
+                },
+                failure -> {
+                    tracer.note(String.valueOf(failure.getMessage()));
+                    noted.completeExceptionally(failure);
+                });
+        return noted;
+    }
+
+    private String nameOf(TableId id) {
+        return cluster.metadata().schema().tables().stream()
+                .filter(table -> table.id().equals(id))
+                .findFirst()
+                .map(table -> table.keyspace() + "." + table.name())
+                .orElse("a dropped table");
+    }
+
+    private static String describe(Scope scope) {
+        return switch (scope) {
+            case Scope.Key(PartitionKey key) -> "the partition at token " + key.token();
+            case Scope.Range(TokenRange tokens) -> "the tokens (" + tokens.start() + ", " + tokens.end() + "]";
+        };
+    }
+
+    private static String describe(Page page) {
+        return "The replicas answered with " + page.data().bytes().length() + " bytes"
+                + (page.end() == null ? "" : ", and may have more");
+    }
+}

@@ -1,0 +1,81 @@
+package dev.ringfort.server.protocol.frame;
+
+import dev.ringfort.core.bytes.Bytes;
+import dev.ringfort.core.type.Uuids;
+import dev.ringfort.cql.api.Warnings;
+import java.util.List;
+import java.util.UUID;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A whole message, its body decompressed. It also collects what its answer will carry ahead of the body, so that a
+ * request needs no object of its own for that. Only its connection's loop may touch it.
+ */
+public final class Envelope implements Arrival, Warnings {
+    private static final int MOST_WARNINGS = 32;
+
+    private final Version version;
+    private final int stream;
+    private final Opcode opcode;
+    private final int flags;
+    private final Bytes body;
+    private List<String> warnings = List.of();
+    private @Nullable UUID traceId;
+
+    Envelope(Version version, int stream, Opcode opcode, int flags, Bytes body) {
+        this.version = version;
+        this.stream = stream;
+        this.opcode = opcode;
+        this.flags = flags;
+        this.body = body;
+    }
+
+    @Override
+    public Version version() {
+        return version;
+    }
+
+    @Override
+    public int stream() {
+        return stream;
+    }
+
+    public Opcode opcode() {
+        return opcode;
+    }
+
+    public Bytes body() {
+        return body;
+    }
+
+    public boolean hasCustomPayload() {
+        return (flags & Header.CUSTOM_PAYLOAD) != 0;
+    }
+
+    public boolean asksForTrace() {
+        return (flags & Header.TRACING) != 0;
+    }
+
+    public void tracedAs(UUID id) {
+        traceId = id;
+    }
+
+    @Override
+    public void warn(String warning) {
+        if (warnings.size() < MOST_WARNINGS && !warnings.contains(warning)) {
+            warnings = Stream.concat(warnings.stream(), Stream.of(warning)).toList();
+        }
+    }
+
+    /** Writes what stands before the answer's body, and returns the flags that announce it. */
+    int writePreamble(BodyWriter out) {
+        if (traceId != null) {
+            out.raw(Uuids.of(traceId));
+        }
+        if (!warnings.isEmpty()) {
+            out.strings(warnings);
+        }
+        return (traceId != null ? Header.TRACING : 0) | (warnings.isEmpty() ? 0 : Header.WARNING);
+    }
+}
