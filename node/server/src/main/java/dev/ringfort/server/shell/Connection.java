@@ -13,6 +13,8 @@ import com.datastax.oss.driver.api.core.config.DefaultDriverOption;
 import com.datastax.oss.driver.api.core.config.DriverConfigLoader;
 import com.datastax.oss.driver.api.core.connection.ClosedConnectionException;
 import com.datastax.oss.driver.api.core.cql.AsyncResultSet;
+import com.datastax.oss.driver.api.core.cql.ExecutionInfo;
+import com.datastax.oss.driver.api.core.cql.QueryTrace;
 import com.datastax.oss.driver.api.core.cql.SimpleStatement;
 import com.datastax.oss.driver.api.core.loadbalancing.NodeDistance;
 import com.datastax.oss.driver.api.core.servererrors.CoordinatorException;
@@ -82,12 +84,16 @@ public final class Connection implements AutoCloseable {
         return answer(page.fetchNextPage());
     }
 
+    QueryTrace trace(ExecutionInfo request) {
+        return answer(request.getQueryTraceAsync());
+    }
+
     @Override
     public void close() {
         session.close();
     }
 
-    private AsyncResultSet answer(CompletionStage<AsyncResultSet> request) {
+    private <T> T answer(CompletionStage<T> request) {
         try {
             return request.toCompletableFuture().get();
         } catch (ExecutionException e) {
@@ -134,6 +140,7 @@ public final class Connection implements AutoCloseable {
                 .withDuration(DefaultDriverOption.CONNECTION_SET_KEYSPACE_TIMEOUT, CONNECT_TIMEOUT)
                 .withDuration(DefaultDriverOption.CONTROL_CONNECTION_TIMEOUT, CONNECT_TIMEOUT)
                 .withDuration(DefaultDriverOption.RECONNECTION_MAX_DELAY, Duration.ofSeconds(2))
+                .withBoolean(DefaultDriverOption.REQUEST_LOG_WARNINGS, false)
                 .withBoolean(DefaultDriverOption.METADATA_SCHEMA_ENABLED, false)
                 .withBoolean(DefaultDriverOption.METADATA_TOKEN_MAP_ENABLED, false)
                 .withBoolean(DefaultDriverOption.TIMESTAMP_GENERATOR_FORCE_JAVA_CLOCK, true)

@@ -2,13 +2,17 @@ package dev.ringfort.server.shell;
 
 import com.datastax.oss.driver.api.core.DefaultConsistencyLevel;
 import com.datastax.oss.driver.api.core.cql.AsyncResultSet;
+import com.datastax.oss.driver.api.core.cql.ExecutionInfo;
+import com.datastax.oss.driver.api.core.cql.QueryTrace;
 import com.datastax.oss.driver.api.core.cql.Row;
 import com.datastax.oss.driver.api.core.cql.SimpleStatement;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Runs statements one at a time, prints their answers, and keeps the user's settings. For one thread. */
@@ -23,6 +27,19 @@ final class Interpreter {
         boolean wantsMore();
     }
 
+    /** What came with the pages of one answer. A trace is fetched at once, as a node keeps only its latest. */
+    private final class Remarks {
+        final Set<String> warnings = new LinkedHashSet<>();
+        final List<QueryTrace> traces = new ArrayList<>();
+
+        void add(ExecutionInfo page) {
+            warnings.addAll(page.getWarnings());
+            if (page.getTracingId() != null) {
+                traces.add(connection.trace(page));
+            }
+        }
+    }
+
     private final Connection connection;
     private final PrintWriter out;
     private final PrintWriter err;
@@ -30,6 +47,7 @@ final class Interpreter {
     private DefaultConsistencyLevel consistency = DefaultConsistencyLevel.ONE;
     private boolean paging;
     private int pageSize = SCREENFUL;
+    private boolean tracing;
     private boolean finished;
 
     /** Without a pager, every result is printed whole. */
@@ -52,16 +70,19 @@ final class Interpreter {
         try {
             ShellVerb.named(words[0])
                     .ifPresentOrElse(
-                            verb -> command(verb, words.length > 1 ? words[1] : ""), () -> query(statement.text()));
+                            verb -> command(verb, statement, words.length > 1 ? words[1] : ""),
+                            () -> query(statement.text()));
         } finally {
             out.flush();
         }
     }
 
-    private void command(ShellVerb verb, String argument) {
+    private void command(ShellVerb verb, Statement statement, String argument) {
         switch (verb) {
             case CONSISTENCY -> consistency(argument.toUpperCase(Locale.ROOT));
             case PAGING -> paging(argument.toUpperCase(Locale.ROOT));
+            case TRACING -> tracing(argument.toUpperCase(Locale.ROOT));
+            case DESCRIBE, DESC -> describe(statement.text());
             case HELP -> out.println(ShellVerb.SUMMARY);
             case EXIT, QUIT -> finished = true;
         }
@@ -95,33 +116,73 @@ final class Interpreter {
         out.println(paging ? "Paging is on, with " + pageSize + " rows a page." : "Paging is off.");
     }
 
+    private void tracing(String setting) {
+        if (!setting.matches("ON|OFF|")) {
+            throw new ShellException("TRACING takes ON or OFF, not '" + setting + "'");
+        }
+        if (!setting.isEmpty()) {
+            tracing = setting.equals("ON");
+        }
+        out.println(tracing ? "Tracing is on." : "Tracing is off.");
+    }
+
+    private void describe(String cql) {
+        var description = new Description(out);
+        var remarks = new Remarks();
+        for (AsyncResultSet page = connection.execute(SimpleStatement.newInstance(cql));
+                ;
+                page = connection.nextPage(page)) {
+            remarks.add(page.getExecutionInfo());
+            page.currentPage().forEach(description::print);
+            requireOutput();
+            if (!page.hasMorePages()) {
+                print(remarks);
+                return;
+            }
+        }
+    }
+
     private void query(String cql) {
         AsyncResultSet first = connection.execute(SimpleStatement.newInstance(cql)
                 .setConsistencyLevel(consistency)
-                .setPageSize(paging ? pageSize : BULK_PAGE));
+                .setPageSize(paging ? pageSize : BULK_PAGE)
+                .setTracing(tracing));
+        var remarks = new Remarks();
         if (first.getColumnDefinitions().size() > 0) {
-            printRows(first);
+            printRows(first, remarks);
+        } else {
+            remarks.add(first.getExecutionInfo());
         }
-        out.flush();
-        first.getExecutionInfo().getWarnings().forEach(warning -> err.println("Warning: " + Printable.of(warning)));
+        print(remarks);
     }
 
-    private void printRows(AsyncResultSet first) {
+    private void print(Remarks remarks) {
+        out.flush();
+        remarks.warnings.forEach(warning -> err.println("Warning: " + Printable.of(warning)));
+        remarks.traces.forEach(trace -> TraceTable.print(trace, out));
+    }
+
+    private void printRows(AsyncResultSet first, Remarks remarks) {
         List<String> headings = new ArrayList<>();
         first.getColumnDefinitions()
                 .forEach(column -> headings.add(Values.show(column.getName().asInternal())));
         var grid = new Grid(out, headings);
         for (AsyncResultSet page = first; ; page = connection.nextPage(page)) {
+            remarks.add(page.getExecutionInfo());
             List<List<String>> rows = new ArrayList<>();
             page.currentPage().forEach(row -> rows.add(cells(row)));
             grid.print(rows);
-            if (out.checkError()) {
-                throw new ShellException("cannot write to the standard output");
-            }
+            requireOutput();
             if (!page.hasMorePages() || (!rows.isEmpty() && !goOn(grid))) {
                 grid.finish(!page.hasMorePages());
                 return;
             }
+        }
+    }
+
+    private void requireOutput() {
+        if (out.checkError()) {
+            throw new ShellException("cannot write to the standard output");
         }
     }
 

@@ -1,10 +1,19 @@
 package dev.ringfort.server.shell;
 
 import java.util.HexFormat;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Makes stored text safe to print: nothing in it can move the cursor, start a line or reverse its neighbours. */
 public final class Printable {
     private Printable() {}
+
+    /** For text of several lines, whose line breaks and tabs are meant. */
+    static String keepingLayout(String text) {
+        return Stream.of(text.splitWithDelimiters("[\n\t]", 0))
+                .map(part -> part.equals("\n") || part.equals("\t") ? part : of(part))
+                .collect(Collectors.joining());
+    }
 
     public static String of(String text) {
         var shown = new StringBuilder(text.length());

@@ -3,10 +3,13 @@ package dev.ringfort.server.shell;
 import java.util.Arrays;
 import java.util.Optional;
 
-/** The commands that the shell answers itself. */
+/** The commands that end with their line. The shell answers all but DESCRIBE itself. */
 enum ShellVerb {
     CONSISTENCY,
     PAGING,
+    TRACING,
+    DESCRIBE,
+    DESC,
     HELP,
     EXIT,
     QUIT;
@@ -17,6 +20,8 @@ enum ShellVerb {
               USE keyspace;              Look for tables in this keyspace.
               CONSISTENCY [level]        Show or set the consistency level: ONE, LOCAL_QUORUM, QUORUM, ALL, ...
               PAGING [ON | OFF | rows]   Show or set how many rows are printed before the shell waits for a key.
+              TRACING [ON | OFF]         Show or set whether each answer is followed by its trace.
+              DESCRIBE what              Show KEYSPACES, TABLES, TYPES, CLUSTER, SCHEMA, or one of them by name, as CQL.
               HELP                       Show this text.
               EXIT, QUIT, Ctrl-D         Leave the shell.
 

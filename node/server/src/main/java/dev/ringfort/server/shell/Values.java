@@ -10,7 +10,6 @@ import java.math.BigDecimal;
 import java.net.InetAddress;
 import java.nio.ByteBuffer;
 import java.time.Instant;
-import java.time.LocalDate;
 import java.time.LocalTime;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
@@ -57,13 +56,10 @@ final class Values {
         };
     }
 
-    /** Inside another value, what CQL writes in quotes is shown in quotes. */
+    /** Inside another value, cqlsh quotes these three. */
     private static String nested(@Nullable Object value) {
-        boolean quoted = value instanceof String
-                || value instanceof Instant
-                || value instanceof LocalDate
-                || value instanceof LocalTime
-                || value instanceof InetAddress;
+        boolean quoted = value instanceof String || value instanceof Instant || value instanceof InetAddress;
+
         return quoted ? "'" + show(value).replace("'", "''") + "'" : show(value);
     }
 

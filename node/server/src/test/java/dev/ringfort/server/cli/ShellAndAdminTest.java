@@ -57,6 +57,62 @@ class ShellAndAdminTest {
     }
 
     @Test
+    void valuesWithPartsAreShownAsCqlshShowsThem() {
+        String shown = shell("""
+                CREATE TYPE place (street text, zip int);
+                CREATE TABLE parts (k int PRIMARY KEY, l list<text>, m map<int, frozen<place>>, s set<inet>,
+                                    t tuple<int, date>, v vector<float, 2>);
+                INSERT INTO parts (k, l, m, s, t, v)
+                VALUES (1, ['it''s'], {2: {street: 'x'}}, {'::1'}, (3, '2020-01-02'), [1.5, 2]);
+                SELECT * FROM parts""").succeeds();
+
+        assertThat(shown)
+                .contains(" 1 | ['it''s'] | {2: {street: 'x', zip: null}} | {'::1'} | (3, 2020-01-02) | [1.5, 2]\n");
+    }
+
+    @Test
+    void aDescriptionIsTextThatCanBeRunAgain() {
+        shell("CREATE TABLE described (k int PRIMARY KEY) WITH comment = 'a\\b\n\tc'")
+                .succeeds();
+
+        String described = shell("DESC described").succeeds();
+        shell("DROP TABLE described;" + described).succeeds();
+
+        assertThat(described)
+                .startsWith("\nCREATE TABLE app.described (\n    k int PRIMARY KEY\n")
+                .contains("'a\\b\n\tc'");
+        assertThat(shell("DESCRIBE TABLE described;").succeeds()).isEqualTo(described);
+        assertThat(shell("DESCRIBE TABLES\nDESCRIBE KEYSPACES\nDESCRIBE CLUSTER")
+                        .succeeds())
+                .contains("Keyspace app\n------------\n", "\ndescribed\n", "\nsystem_schema\n", "\nCluster: Test\n");
+    }
+
+    @Test
+    void aTraceFollowsEachAnswerWhileTracingIsOn() {
+        String shown = shell("TRACING ON\nSELECT * FROM t WHERE k = 9;\nTRACING OFF\nSELECT * FROM t WHERE k = 9")
+                .succeeds();
+
+        assertThat(shown)
+                .containsOnlyOnce("Tracing session: ")
+                .containsSubsequence(
+                        "(0 rows)",
+                        "Execute CQL3 query",
+                        "of app.t at ONE",
+                        HOST,
+                        "Request complete",
+                        "Tracing is off.");
+        shell("TRACING MAYBE").failsWith(1, "TRACING takes ON or OFF");
+    }
+
+    @Test
+    void aWarningGoesToStandardErrorAndIsNoFailure() {
+        Invocation counting = shell("SELECT count(*) FROM t");
+
+        assertThat(counting.exitCode()).isZero();
+        assertThat(counting.err()).startsWith("Warning: ").hasLineCount(1);
+    }
+
+    @Test
     void aScriptSavedOnWindowsRunsWhole() throws IOException {
         String script = (char) 0xfeff + """
                 -- it's a script; with a comment

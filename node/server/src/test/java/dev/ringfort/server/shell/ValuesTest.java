@@ -37,11 +37,11 @@ class ValuesTest {
     }
 
     @Test
-    void nestedValuesAreQuotedAsInCql() {
+    void nestedValuesAreQuotedAsInCqlsh() {
         var tuple = DataTypes.tupleOf(DataTypes.INT, DataTypes.TEXT).newValue(null, "x");
 
         assertThat(Values.show(Map.of("it's", List.of(LocalDate.of(2024, 2, 29), true, Set.of(0.1f), tuple))))
-                .isEqualTo("{'it''s': ['2024-02-29', True, {0.1}, (null, 'x')]}");
+                .isEqualTo("{'it''s': [2024-02-29, True, {0.1}, (null, 'x')]}");
     }
 
     @Test
