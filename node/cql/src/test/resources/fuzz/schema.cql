@@ -1,0 +1,7 @@
+CREATE TYPE place (street text, zip int, tags frozen<set<text>>)
+CREATE TYPE person (name text, home frozen<place>, born date)
+CREATE TABLE wide (k int, j text, c int, d text, s int STATIC, ss set<int> STATIC, v int, w text, PRIMARY KEY ((k, j), c, d)) WITH CLUSTERING ORDER BY (c DESC, d ASC)
+CREATE TABLE scalars (k int PRIMARY KEY, a ascii, bi bigint, b blob, bo boolean, da date, de decimal, do double, du duration, f float, i inet, si smallint, w text, ti time, ts timestamp, tu timeuuid, ty tinyint, id uuid, vi varint)
+CREATE TABLE parts (k int, c int, l list<int>, s set<text>, m map<text, int>, fl frozen<list<text>>, fm frozen<map<int, set<int>>>, mp map<uuid, frozen<place>>, t tuple<int, text, list<double>>, u place, p frozen<person>, e vector<float, 3>, ew vector<text, 2>, PRIMARY KEY (k, c))
+CREATE TABLE keyed (k frozen<set<int>>, c tuple<int, decimal>, d frozen<place>, e frozen<map<text, varint>>, f vector<float, 3>, v int, PRIMARY KEY (k, c, d, e, f)) WITH CLUSTERING ORDER BY (c DESC, d ASC, e DESC, f ASC)
+CREATE TABLE ordered (k blob, c decimal, d timeuuid, e double, f varint, v int, PRIMARY KEY (k, c, d, e, f))
