@@ -26,6 +26,13 @@ public record Context(
 
     public Context tracedBy(Tracer one) {
         return new Context(
-                cluster, new TracingCoordinator(cluster, coordinator, one), loop, clock, timestamps, random, readBudget, one);
+                cluster,
+                new TracingCoordinator(cluster, coordinator, one),
+                loop,
+                clock,
+                timestamps,
+                random,
+                readBudget,
+                one);
     }
 }
