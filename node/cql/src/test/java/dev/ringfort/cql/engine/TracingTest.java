@@ -26,7 +26,7 @@ final class TracingTest {
         client.simulation.await(traced.session().execute(insert.id(), Client.PLAIN));
 
         assertThat(client.rows(
-                        "SELECT JSON client, coordinator, request, parameters, duration FROM system_traces.sessions WHERE session_id = "
+                        "SELECT to_json(client), to_json(coordinator), request, to_json(parameters), duration FROM system_traces.sessions WHERE session_id = "
                                 + traced.id()))
                 .singleElement()
                 .asString()
@@ -74,8 +74,8 @@ final class TracingTest {
         List<String> ids =
                 Stream.generate(() -> trace(cql).id().toString()).limit(2000).toList();
 
-        List<String> kept = client.pagedRows("SELECT JSON session_id FROM system_traces.sessions", 170).stream()
-                .map(row -> row.split("\"", -1)[3])
+        List<String> kept = client.pagedRows("SELECT to_json(session_id) FROM system_traces.sessions", 170).stream()
+                .map(row -> row.split("\"", -1)[1])
                 .toList();
 
         assertThat(kept)
