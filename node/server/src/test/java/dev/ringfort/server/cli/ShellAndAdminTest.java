@@ -106,10 +106,12 @@ class ShellAndAdminTest {
 
     @Test
     void aWarningGoesToStandardErrorAndIsNoFailure() {
-        Invocation counting = shell("SELECT count(*) FROM t");
+        String inserts = IntStream.range(100, 120).mapToObj(k -> "INSERT INTO t (k, c) VALUES (" + k + ", 1);").collect(Collectors.joining());
 
-        assertThat(counting.exitCode()).isZero();
-        assertThat(counting.err()).startsWith("Warning: ").hasLineCount(1);
+        Invocation batch = shell("BEGIN UNLOGGED BATCH " + inserts + " APPLY BATCH");
+
+        assertThat(batch.exitCode()).isZero();
+        assertThat(batch.err()).startsWith("Warning: Unlogged batch").hasLineCount(1);
     }
 
     @Test
