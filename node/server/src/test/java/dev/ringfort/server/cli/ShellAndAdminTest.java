@@ -106,7 +106,9 @@ class ShellAndAdminTest {
 
     @Test
     void aWarningGoesToStandardErrorAndIsNoFailure() {
-        String inserts = IntStream.range(100, 120).mapToObj(k -> "INSERT INTO t (k, c) VALUES (" + k + ", 1);").collect(Collectors.joining());
+        String inserts = IntStream.range(100, 120)
+                .mapToObj(k -> "INSERT INTO t (k, c) VALUES (" + k + ", 1);")
+                .collect(Collectors.joining());
 
         Invocation batch = shell("BEGIN UNLOGGED BATCH " + inserts + " APPLY BATCH");
 
