@@ -6,11 +6,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.ringfort.core.bytes.Bytes;
 import dev.ringfort.core.bytes.Decoder;
 import dev.ringfort.core.bytes.Encoder;
+import dev.ringfort.core.type.Numbers;
 import dev.ringfort.core.type.Scalar;
 import dev.ringfort.core.type.Type;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.UUID;
 import org.junit.jupiter.api.Test;
 
 final class SchemaTest {
@@ -62,6 +64,17 @@ final class SchemaTest {
     void columnsComeInTheOrderOfSelectAndIdsAreNeverReused() {
         assertThat(TABLE.columns()).extracting(Column::name).containsExactly("k", "y", "a", "s", "é", "b");
         assertThat(TABLE.nextColumnId()).isEqualTo(15);
+    }
+
+    @Test
+    void aTableOfTheFirstFormatKeepsTheUuidThatClientsSaw() {
+        var current = new Encoder();
+        TABLE.encode(current);
+        Bytes withoutUuid = current.toBytes().slice(0, current.size() - 16);
+        Encoder first = new Encoder().varint(1).varint(1).text("ks").text("ks").text("simple").varint(1).bool(false);
+        first.varint(1).text("t").raw(withoutUuid).varint(0).bool(true);
+        assertThat(Schema.decode(new Decoder(first.toBytes())).tables()).containsExactly(TABLE);
+        assertThat(TABLE.withId(new TableId(1)).uuid()).isEqualTo(UUID.nameUUIDFromBytes(Numbers.ofLong(-7).toArray()));
     }
 
     @Test
