@@ -7,14 +7,15 @@ import dev.ringfort.core.schema.Replication;
 import dev.ringfort.core.schema.Schema;
 import dev.ringfort.cql.api.CqlException;
 import dev.ringfort.cql.api.Result;
-import dev.ringfort.cql.api.SchemaChange.Change;
 import dev.ringfort.cql.api.SchemaChange;
+import dev.ringfort.cql.api.SchemaChange.Change;
 import java.util.Map;
 import java.util.TreeMap;
 import org.junit.jupiter.api.Test;
 
 final class AlterTest {
-    private final Client client = new Client("CREATE TYPE p (x int)", "CREATE TABLE t (k int PRIMARY KEY, v frozen<p>)");
+    private final Client client =
+            new Client("CREATE TYPE p (x int)", "CREATE TABLE t (k int PRIMARY KEY, v frozen<p>)");
 
     private Schema schema() {
         return client.cluster.metadata().schema();
@@ -28,16 +29,21 @@ final class AlterTest {
     @Test
     void aReplicationFactorNeverChangesADatacenterThatHasCopies() {
         assertThat(replicate("'east': 3")).isEqualTo(new Replication.ByDatacenter(new TreeMap<>(Map.of("east", 3))));
-        assertThat(replicate("'replication_factor': 1")).isEqualTo(new Replication.ByDatacenter(new TreeMap<>(Map.of("east", 3, "west", 1))));
+        assertThat(replicate("'replication_factor': 1"))
+                .isEqualTo(new Replication.ByDatacenter(new TreeMap<>(Map.of("east", 3, "west", 1))));
         assertThatThrownBy(() -> replicate("'east': 0")).isInstanceOf(CqlException.Config.class);
     }
 
     @Test
     void aManagedKeyspaceRefusesOnlyAChangeOfReplication() {
-        client.simulation.await(client.cluster.changeSchema(metadata -> metadata.schema().with(metadata.schema().keyspace("ks").orElseThrow().withManagedBy("shop/app"))));
-        assertThatThrownBy(() -> replicate("'east': 2")).isInstanceOf(CqlException.Invalid.class).hasMessageContaining("shop/app");
+        client.simulation.await(client.cluster.changeSchema(metadata -> metadata.schema()
+                .with(metadata.schema().keyspace("ks").orElseThrow().withManagedBy("shop/app"))));
+        assertThatThrownBy(() -> replicate("'east': 2"))
+                .isInstanceOf(CqlException.Invalid.class)
+                .hasMessageContaining("shop/app");
         assertThat(replicate("'east': 1, 'west': 1").total()).isEqualTo(2);
-        assertThat(client.run("ALTER KEYSPACE ks WITH durable_writes = false")).isInstanceOf(Result.SchemaChanged.class);
+        assertThat(client.run("ALTER KEYSPACE ks WITH durable_writes = false"))
+                .isInstanceOf(Result.SchemaChanged.class);
     }
 
     @Test
@@ -45,7 +51,8 @@ final class AlterTest {
         Schema before = schema();
         var updated = new SchemaChange(Change.UPDATED, SchemaChange.Target.TYPE, "ks", "p");
         assertThat(client.run("ALTER TYPE p ADD y int")).isEqualTo(new Result.SchemaChanged(updated));
-        assertThat(SchemaChange.between(before, schema())).containsExactly(updated, new SchemaChange(Change.UPDATED, SchemaChange.Target.TABLE, "ks", "t"));
+        assertThat(SchemaChange.between(before, schema()))
+                .containsExactly(updated, new SchemaChange(Change.UPDATED, SchemaChange.Target.TABLE, "ks", "t"));
     }
 
     @Test
@@ -75,12 +82,14 @@ final class AlterTest {
             client.run("CREATE TYPE t%d (a frozen<t%d>, b frozen<t%d>)".formatted(i, i - 1, i - 1));
         }
         Schema before = schema();
-        assertThatThrownBy(() -> client.run("ALTER TYPE t0 ADD y tuple<" + "int, ".repeat(100) + "int>")).hasMessageContaining("too large");
+        assertThatThrownBy(() -> client.run("ALTER TYPE t0 ADD y tuple<" + "int, ".repeat(100) + "int>"))
+                .hasMessageContaining("too large");
         assertThat(schema()).isEqualTo(before);
     }
 
     @Test
     void aSystemTableCannotBeTruncated() {
-        assertThatThrownBy(() -> client.run("TRUNCATE system_schema.tables")).isInstanceOf(CqlException.Unauthorized.class);
+        assertThatThrownBy(() -> client.run("TRUNCATE system_schema.tables"))
+                .isInstanceOf(CqlException.Unauthorized.class);
     }
 }

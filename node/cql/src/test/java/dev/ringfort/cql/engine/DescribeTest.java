@@ -33,7 +33,9 @@ final class DescribeTest {
     private static List<String> statements(Client from, String cql) {
         var result = (Result.Rows) from.run(cql);
         List<Bytes> values = Parts.fields(result.data());
-        return IntStream.range(0, result.count()).mapToObj(row -> new String(values.get(4 * row + 3).toArray(), StandardCharsets.UTF_8)).toList();
+        return IntStream.range(0, result.count())
+                .mapToObj(row -> new String(values.get(4 * row + 3).toArray(), StandardCharsets.UTF_8))
+                .toList();
     }
 
     @ParameterizedTest
@@ -96,18 +98,22 @@ final class DescribeTest {
         var first = (Result.Rows) client.run("DESCRIBE TABLES", Client.PLAIN.paged(1, null));
         Options next = Client.PLAIN.paged(1, first.pagingState());
         client.run("TRUNCATE plain");
-        assertThat(Shown.rows((Result.Rows) client.run("DESCRIBE TABLES", next))).containsExactly("'ks' | 'table' | 'plain'");
+        assertThat(Shown.rows((Result.Rows) client.run("DESCRIBE TABLES", next)))
+                .containsExactly("'ks' | 'table' | 'plain'");
         client.run("DROP TABLE \"Order\"");
         assertThatThrownBy(() -> client.run("DESCRIBE TABLES", next)).isInstanceOf(CqlException.Invalid.class);
-        assertThatThrownBy(() -> client.run("DESCRIBE TABLES", Client.PLAIN.paged(1, Bytes.utf8("\1x")))).isInstanceOf(CqlException.Protocol.class);
+        assertThatThrownBy(() -> client.run("DESCRIBE TABLES", Client.PLAIN.paged(1, Bytes.utf8("\1x"))))
+                .isInstanceOf(CqlException.Protocol.class);
     }
 
     @Test
     void theClusterShowsWhoHoldsTheSessionsKeyspace() {
         client.run("ALTER KEYSPACE ks WITH replication = {'class': 'SimpleStrategy', 'replication_factor': 1}");
-        assertThat(client.rows("DESCRIBE CLUSTER")).containsExactly("'test' | 'Murmur3Partitioner' | 'DynamicEndpointSnitch' | "
-                + "{'-9': ['/127.0.0.2:7000'], '5': ['/127.0.0.1:7000'], '70': ['/127.0.0.2:7000']}");
+        assertThat(client.rows("DESCRIBE CLUSTER"))
+                .containsExactly("'test' | 'Murmur3Partitioner' | 'DynamicEndpointSnitch' | "
+                        + "{'-9': ['/127.0.0.2:7000'], '5': ['/127.0.0.1:7000'], '70': ['/127.0.0.2:7000']}");
         client.run("USE system");
-        assertThat(client.rows("DESCRIBE CLUSTER")).containsExactly("'test' | 'Murmur3Partitioner' | 'DynamicEndpointSnitch'");
+        assertThat(client.rows("DESCRIBE CLUSTER"))
+                .containsExactly("'test' | 'Murmur3Partitioner' | 'DynamicEndpointSnitch'");
     }
 }
