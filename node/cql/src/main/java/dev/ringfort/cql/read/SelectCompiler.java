@@ -57,7 +57,7 @@ public final class SelectCompiler {
                 select.distinct(),
                 !select.orderBy().isEmpty() && !namesOnePartition(),
                 !restrictsRows,
-                grouping == null || target.local() != null ? null : aggregationWarning());
+                grouping == null || target.system() != null ? null : aggregationWarning());
     }
 
     private boolean namesOnePartition() {
