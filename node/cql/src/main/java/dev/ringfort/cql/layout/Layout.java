@@ -81,14 +81,6 @@ public final class Layout {
         return columns.stream().map(Column::name).collect(Collectors.joining(", "));
     }
 
-    /** The type of a column that is compared or sorted. */
-    public static Scalar scalar(Column column) {
-        if (column.type() instanceof Scalar scalar) {
-            return scalar;
-        }
-        throw new CqlException.Invalid("Ringfort does not support relations on the collection " + column.name() + ".");
-    }
-
     public int slot(Column column) {
         return slotById[column.id()];
     }
