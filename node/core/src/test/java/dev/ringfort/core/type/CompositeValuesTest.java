@@ -40,11 +40,17 @@ final class CompositeValuesTest {
             Bytes b = any(type);
             int order = Integer.signum(SortKey.compare(type, a, b));
             for (boolean descending : new boolean[] {false, true}) {
-                Bytes followed = new Encoder().raw(key(type, descending, a)).u8(order == 0 ? 0 : 0xff).toBytes();
+                Bytes followed = new Encoder()
+                        .raw(key(type, descending, a))
+                        .u8(order == 0 ? 0 : 0xff)
+                        .toBytes();
                 var other = new Encoder().raw(key(type, descending, b)).u8(0).toBytes();
-                assertThat(Integer.signum(followed.compareTo(other))).as("%s and %s", a, b).isEqualTo(descending ? -order : order);
+                assertThat(Integer.signum(followed.compareTo(other)))
+                        .as("%s and %s", a, b)
+                        .isEqualTo(descending ? -order : order);
                 var in = new Decoder(other);
-                assertThat(SortKey.compare(type, SortKey.read(type, descending, in), b)).isZero();
+                assertThat(SortKey.compare(type, SortKey.read(type, descending, in), b))
+                        .isZero();
                 assertThat(in.remaining()).isOne();
             }
         }
@@ -84,7 +90,8 @@ final class CompositeValuesTest {
     void setsAreSortedAtEveryDepthAndValuesInOrderAreNotCopied() {
         Type nested = new Type.SetOf(INTS, true);
         Bytes normal = Parts.ofElements(List.of(ints(-1, 2), ints(3)));
-        assertThat(Validity.normalized(nested, Parts.ofElements(List.of(ints(3, 3), ints(2, -1), ints(-1, 2))))).isEqualTo(normal);
+        assertThat(Validity.normalized(nested, Parts.ofElements(List.of(ints(3, 3), ints(2, -1), ints(-1, 2)))))
+                .isEqualTo(normal);
         assertThat(Validity.normalized(nested, normal)).isSameAs(normal);
     }
 
@@ -102,7 +109,8 @@ final class CompositeValuesTest {
                 refused++;
                 continue;
             }
-            assertThat(SortKey.compare(type, SortKey.read(type, false, new Decoder(key(type, false, normal))), normal)).isZero();
+            assertThat(SortKey.compare(type, SortKey.read(type, false, new Decoder(key(type, false, normal))), normal))
+                    .isZero();
         }
         assertThat(refused).isPositive();
     }
@@ -126,7 +134,9 @@ final class CompositeValuesTest {
             if (scalar == Scalar.TEXT) {
                 return Bytes.utf8(List.of("", "\0", "a", "a\0", "b").get(random.nextInt(5)));
             }
-            return scalar == Scalar.INT && random.nextInt(8) == 0 ? Bytes.EMPTY : Numbers.of(random.nextInt(3) - 1, scalar.width());
+            return scalar == Scalar.INT && random.nextInt(8) == 0
+                    ? Bytes.EMPTY
+                    : Numbers.of(random.nextInt(3) - 1, scalar.width());
         }
         int count = switch (type) {
             case Type.VectorOf vector -> vector.dimensions();

@@ -151,7 +151,7 @@ operand
     | (tableName | TOKEN) '(' (star='*' | terms (AS type)?)? ')' part*  # callOperand
     | name part*                                                    # nameOperand
     | '(' type ')' operand                                          # hintOperand
-    | '(' terms ')'                                                 # tupleOperand
+    | '(' terms ')' part*                                           # tupleOperand
     | ('[' terms? ']' | '{' (element (',' element)*)? '}')          # collectionOperand
     | '-' operand                                                   # negatedOperand
     ;

@@ -7,7 +7,6 @@ import dev.ringfort.core.type.Scalar;
 import dev.ringfort.core.type.Type;
 import dev.ringfort.cql.api.CqlException;
 import dev.ringfort.cql.syntax.Term;
-import dev.ringfort.cql.syntax.TypeName;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
@@ -112,9 +111,7 @@ final class Analysis {
     private Operand hint(Term.Hinted hinted) {
         String keyspace = expressions.layout().table().keyspace();
         Type type = expressions.compilation().type(hinted.type(), keyspace);
-        if (hinted.type() instanceof TypeName.User user) {
-            labelled.put(hinted, new Term.Hinted(new TypeName.User(keyspace, user.name()), hinted.term()));
-        }
+        labelled.put(hinted, new Term.Hinted(hinted.type().in(keyspace), hinted.term()));
         return new Operand.Hint(hinted, type, operand(hinted.term()), isSelector());
     }
 

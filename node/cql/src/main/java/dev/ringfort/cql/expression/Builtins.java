@@ -67,12 +67,18 @@ final class Builtins {
         });
     }
 
+    /** An empty value that is not text or a blob counts as null. */
     private static Builtin toJson(Type type) {
+        boolean meansEmpty = type == Scalar.TEXT || type == Scalar.ASCII || type == Scalar.BLOB;
+        Bytes nothing = Bytes.utf8(Json.text(type, null));
         return new Builtin(
                 List.of(type),
                 Scalar.TEXT,
-                (arguments, _) -> Bytes.utf8(Json.text(type, arguments.getFirst())),
-                Bytes.utf8(Json.text(type, null)));
+                (arguments, _) -> {
+                    Bytes value = arguments.getFirst();
+                    return value.isEmpty() && !meansEmpty ? nothing : Bytes.utf8(Json.text(type, value));
+                },
+                nothing);
     }
 
     private static Type typeOfOnly(String name, List<Operand> arguments) {

@@ -3,6 +3,7 @@ package dev.ringfort.cql.expression;
 import static java.util.Objects.requireNonNull;
 
 import dev.ringfort.core.bytes.Bytes;
+import dev.ringfort.core.bytes.Decoder;
 import dev.ringfort.core.data.CellReader;
 import dev.ringfort.core.schema.Column;
 import dev.ringfort.core.type.Numbers;
@@ -40,7 +41,8 @@ final class CellTimes {
         Scalar type = aspect == Aspect.TTL ? Scalar.INT : Scalar.BIGINT;
         boolean listed = source.several() && aspect != Aspect.MAXWRITETIME;
         return new Expression(listed ? new Type.ListOf(type, false) : type, (execution, row) -> {
-            if (value.evaluation().on(execution, row) == null) {
+            Bytes selected = value.evaluation().on(execution, row);
+            if (selected == null || (time.of() instanceof Term.Slice && new Decoder(selected).i32() == 0)) {
                 return null;
             }
             List<@Nullable Bytes> times = new ArrayList<>();
@@ -69,9 +71,7 @@ final class CellTimes {
             case Term.Field(Term of, String name) -> field(source(of, time, expressions), name);
             case Term.Element element -> keys(source(element.of(), time, expressions), term, expressions);
             case Term.Slice slice -> keys(source(slice.of(), time, expressions), term, expressions);
-            default ->
-                throw new CqlException.Invalid(
-                        time.label() + " has no value: it takes a column, or a field, element or slice of one.");
+            default -> throw new IllegalArgumentException(term.label() + " is not a column or a part of one");
         };
     }
 

@@ -92,7 +92,7 @@ final class Composite implements Operand {
         }
         List<Expression> compiled = new ArrayList<>();
         for (int i = 0; i < operands.size(); i++) {
-            compiled.add(operands.get(i).as(wanted.part(i), partName(wanted, i, receiver)));
+            compiled.add(operands.get(i).as(wanted.part(i), selected ? receiver : partName(wanted, i, receiver)));
         }
         var joining = new Joining(wanted, receiver, selected);
         if (compiled.stream().allMatch(part -> part.evaluation() instanceof Expression.Known)) {

@@ -25,9 +25,7 @@ final class MathFunctions {
     static List<Builtin> forEachType(UnaryOperator<Number> function) {
         return Numeric.TYPES.stream()
                 .map(type -> Builtin.unary(
-                        type,
-                        Numeric.common(type, type),
-                        value -> Numeric.write(type, function.apply(Numeric.read(type, value)))))
+                        type, type, value -> Numeric.write(type, function.apply(Numeric.read(type, value)))))
                 .toList();
     }
 

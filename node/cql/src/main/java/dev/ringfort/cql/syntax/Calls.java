@@ -26,7 +26,7 @@ final class Calls {
         String constant = function.toUpperCase(Locale.ROOT);
         return switch (function) {
             case "writetime", "maxwritetime", "ttl" ->
-                new Term.CellTime(Term.CellTime.Aspect.valueOf(constant), only(function, arguments));
+                new Term.CellTime(Term.CellTime.Aspect.valueOf(constant), cell(call, only(function, arguments)));
             case "count", "min", "max", "sum", "avg" ->
                 new Term.Aggregate(Term.Aggregate.Function.valueOf(constant), only(function, arguments));
             default -> new Term.Call(function, arguments);
@@ -53,6 +53,24 @@ final class Calls {
         }
         throw SyntaxErrors.at(
                 call.getStart(), "write CAST(value AS type), with one value and a type that has no parts.");
+    }
+
+    private static Term cell(CqlParser.CallOperandContext call, Term argument) {
+        if (!isColumnOrPart(argument)) {
+            throw SyntaxErrors.at(
+                    call.getStart(),
+                    call.tableName().getText() + " takes a column, or a field, element or slice of one.");
+        }
+        return argument;
+    }
+
+    private static boolean isColumnOrPart(Term term) {
+        return switch (term) {
+            case Term.Field field -> isColumnOrPart(field.of());
+            case Term.Element element -> isColumnOrPart(element.of());
+            case Term.Slice slice -> isColumnOrPart(slice.of());
+            default -> term instanceof Term.ColumnName;
+        };
     }
 
     private static Term only(String function, List<Term> arguments) {

@@ -35,7 +35,7 @@ final class Names {
 
     static TypeName typeName(CqlParser.TypeContext type) {
         if (type.STRING() != null) {
-            throw Unsupported.feature("custom types");
+            return new TypeName.Native(byClass(type.getText()));
         }
         List<TypeName> parameters = type.type().stream().map(Names::typeName).toList();
         if (parameters.isEmpty() && type.SET() == null) {
@@ -66,6 +66,32 @@ final class Names {
             }
         }
         return new TypeName.User(qualified.keyspace(), qualified.table());
+    }
+
+    /** Older schemas name a type by the class that Cassandra has for it, in quotes. */
+    private static Scalar byClass(String quoted) {
+        return switch (quoted.replace("'", "").replace("org.apache.cassandra.db.marshal.", "")) {
+            case "AsciiType" -> Scalar.ASCII;
+            case "BooleanType" -> Scalar.BOOLEAN;
+            case "ByteType" -> Scalar.TINYINT;
+            case "BytesType" -> Scalar.BLOB;
+            case "DecimalType" -> Scalar.DECIMAL;
+            case "DoubleType" -> Scalar.DOUBLE;
+            case "DurationType" -> Scalar.DURATION;
+            case "FloatType" -> Scalar.FLOAT;
+            case "InetAddressType" -> Scalar.INET;
+            case "Int32Type" -> Scalar.INT;
+            case "IntegerType" -> Scalar.VARINT;
+            case "LongType" -> Scalar.BIGINT;
+            case "ShortType" -> Scalar.SMALLINT;
+            case "SimpleDateType" -> Scalar.DATE;
+            case "TimeType" -> Scalar.TIME;
+            case "TimeUUIDType" -> Scalar.TIMEUUID;
+            case "TimestampType" -> Scalar.TIMESTAMP;
+            case "UTF8Type" -> Scalar.TEXT;
+            case "UUIDType" -> Scalar.UUID;
+            default -> throw Unsupported.feature("custom types, such as " + quoted);
+        };
     }
 
     private static int dimensions(String digits) {

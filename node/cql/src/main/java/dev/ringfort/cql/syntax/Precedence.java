@@ -2,6 +2,7 @@ package dev.ringfort.cql.syntax;
 
 import dev.ringfort.cql.syntax.Term.Arithmetic.Operator;
 import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Builds the tree for a run of operands and operators: from left to right, with products before sums. For one thread. */
@@ -12,9 +13,18 @@ final class Precedence {
 
     Precedence(Term first) {
         product = first;
+        if (first instanceof Term.Hinted hinted && subtrahend(hinted) instanceof Term subtrahend) {
+            product = minuend(hinted);
+            append('-', subtrahend);
+        }
     }
 
     void append(char symbol, Term operand) {
+        if (operand instanceof Term.Hinted hinted && subtrahend(hinted) instanceof Term subtrahend) {
+            append(symbol, minuend(hinted));
+            append('-', subtrahend);
+            return;
+        }
         Operator operator = Arrays.stream(Operator.values())
                 .filter(each -> each.symbol() == symbol)
                 .findAny()
@@ -26,6 +36,28 @@ final class Precedence {
         } else {
             product = new Term.Arithmetic(operator, product, operand);
         }
+    }
+
+    /** The grammar reads {@code (a) - b} as a hint that {@code -b} is of the user type a, which no number is. */
+    private static @Nullable Term subtrahend(Term.Hinted hinted) {
+        if (!(hinted.type() instanceof TypeName.User)) {
+            return null;
+        }
+        return switch (hinted.term()) {
+            case Term.Negation(Term term) -> term;
+            case Term.Constant(var kind, String text)
+            when kind != Term.Constant.Kind.STRING && text.startsWith("-") ->
+                new Term.Constant(kind, text.substring(1));
+            default -> null;
+        };
+    }
+
+    private static Term minuend(Term.Hinted hinted) {
+        var name = (TypeName.User) hinted.type();
+        Term inner = name.keyspace() == null
+                ? new Term.ColumnName(name.name())
+                : new Term.Field(new Term.ColumnName(name.keyspace()), name.name());
+        return new Term.Tuple(List.of(inner));
     }
 
     Term finish() {

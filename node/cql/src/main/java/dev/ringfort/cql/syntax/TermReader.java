@@ -112,7 +112,7 @@ final class TermReader {
     }
 
     private Term term(CqlParser.TermContext term, Place place) {
-        if (term.getChildCount() == 1) {
+        if (term.getChildCount() == 1 && !(term.getChild(0) instanceof CqlParser.HintOperandContext)) {
             return operand(term.operand(0), place);
         }
         List<CqlParser.OperandContext> operands = term.operand();
@@ -143,7 +143,8 @@ final class TermReader {
             case CqlParser.NameOperandContext name -> parts(() -> name(name.name(), place), name.part(), place);
             case CqlParser.HintOperandContext hint ->
                 new Term.Hinted(Names.typeName(hint.type()), operand(hint.operand(), inside));
-            case CqlParser.TupleOperandContext tuple -> new Term.Tuple(terms(tuple.terms(), inside));
+            case CqlParser.TupleOperandContext tuple ->
+                parts(() -> new Term.Tuple(terms(tuple.terms(), inside)), tuple.part(), place);
             case CqlParser.CollectionOperandContext collection ->
                 collection.getStart().getText().equals("[")
                         ? new Term.ListLiteral(terms(collection.terms(), inside))

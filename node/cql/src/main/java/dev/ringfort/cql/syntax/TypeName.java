@@ -35,6 +35,21 @@ public sealed interface TypeName {
         return new TypeResolution(keyspace, userTypes).resolve(this);
     }
 
+    /** With the keyspace of every user type in it spelled out. */
+    default TypeName in(String keyspace) {
+        return switch (this) {
+            case Native _ -> this;
+            case ListOf(TypeName element) -> new ListOf(element.in(keyspace));
+            case SetOf(TypeName element) -> new SetOf(element.in(keyspace));
+            case MapOf(TypeName key, TypeName value) -> new MapOf(key.in(keyspace), value.in(keyspace));
+            case TupleOf(List<TypeName> elements) ->
+                new TupleOf(elements.stream().map(each -> each.in(keyspace)).toList());
+            case VectorOf(TypeName element, int dimensions) -> new VectorOf(element.in(keyspace), dimensions);
+            case Frozen(TypeName type) -> new Frozen(type.in(keyspace));
+            case User user -> new User(keyspace, user.name());
+        };
+    }
+
     default String cql() {
         return switch (this) {
             case Native(Scalar type) -> type.cql();

@@ -31,21 +31,25 @@ record TypeResolution(String keyspace, Function<String, Type.@Nullable UserDefin
                 new Type.TupleOf(
                         elements.stream().map(each -> element(each, name, true)).toList());
             case TypeName.VectorOf(TypeName element, int dimensions) ->
-                new Type.VectorOf(element(element, name, true), dimensions);
+                new Type.VectorOf(part(element, name, false), dimensions);
             case TypeName.Frozen(TypeName.Native _) ->
-                throw new CqlException.Invalid(
-                        name.cql() + " is not a type: only types that have parts can be frozen.");
+                throw new CqlException.Syntax(name.cql() + " is not a type: only types that have parts can be frozen.");
             case TypeName.Frozen(TypeName inner) -> resolve(inner, true);
             case TypeName.User user -> userType(user, frozen);
         };
     }
 
     private Type element(TypeName name, TypeName whole, boolean frozen) {
-        Type type = resolve(name, frozen);
+        Type type = part(name, whole, frozen);
         if (type.isMultiCell()) {
             throw new CqlException.Invalid("What a collection holds must be frozen. In %s, write frozen<%s>."
                     .formatted(whole.cql(), name.cql()));
         }
+        return type;
+    }
+
+    private Type part(TypeName name, TypeName whole, boolean frozen) {
+        Type type = resolve(name, frozen);
         if (type == Scalar.COUNTER) {
             throw new CqlException.Invalid("A counter cannot be part of another type, as in " + whole.cql() + ".");
         }

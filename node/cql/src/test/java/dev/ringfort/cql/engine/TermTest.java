@@ -18,17 +18,16 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 final class TermTest {
-    private final Client client = new Client(
-            "CREATE TYPE pair (x int, y text)",
-            """
+    private final Client client = new Client("CREATE TYPE pair (x int, y text)", """
             CREATE TABLE t (k int PRIMARY KEY, i int, d decimal, v varint, f double, t text, ts timestamp, day date, \
-            l list<int>, s set<int>, m map<text, int>, fs frozen<set<int>>, u pair, tu tuple<int, text>, ve vector<float, 2>)""",
-            """
+            l list<int>, s set<int>, m map<text, int>, fs frozen<set<int>>, u pair, tu tuple<int, text>, ve vector<float, 2>)""", """
             INSERT INTO t (k, i, d, v, f, t, ts, day, l, s, m, fs, u, tu, ve) VALUES \
             (1, 7, 2.5, 9, 0.5, 'a', 0, '2024-01-31', [2, 1], {1, 2}, {'a': 1}, {3}, {y: 'b'}, (1, null), [1, 2])""");
 
     private List<String> markers(String cql) {
-        return client.prepare(cql).markers().stream().map(spec -> spec.name() + " " + spec.type().cql()).toList();
+        return client.prepare(cql).markers().stream()
+                .map(spec -> spec.name() + " " + spec.type().cql())
+                .toList();
     }
 
     private static Bytes ints(int... numbers) {
@@ -37,19 +36,31 @@ final class TermTest {
 
     @Test
     void markersInsideLiteralsAreNamedForTheirPlace() {
-        assertThat(markers("INSERT INTO t (k, l, m, u, tu, i) VALUES ((int) ? + 1, [?], {?: :n}, {y: ?}, (1, ?), from_json(?))"))
-                .containsExactly("arg0(system._add) int", "value(l) int", "key(m) text", "n int", "u.y text", "tu[1] text", "arg0(system.from_json) text");
-        assertThat(markers("SELECT s[?], m[?..], [i, ?] FROM t")).containsExactly("value(s) int", "key(m) text", "[selection] int");
+        assertThat(
+                        markers(
+                                "INSERT INTO t (k, l, m, u, tu, i) VALUES ((int) ? + 1, [?], {?: :n}, {y: ?}, (1, ?), from_json(?))"))
+                .containsExactly(
+                        "arg0(system._add) int",
+                        "value(l) int",
+                        "key(m) text",
+                        "n int",
+                        "u.y text",
+                        "tu[1] text",
+                        "arg0(system.from_json) text");
+        assertThat(markers("SELECT s[?], m[?..], [i, ?] FROM t"))
+                .containsExactly("value(s) int", "key(m) text", "[selection] int");
     }
 
     @Test
     void boundSetsAreSortedAndFreeOfDuplicates() {
-        client.run("UPDATE t SET fs = ?, s = {?, 0, ?} WHERE k = 1", ints(2, -1, 2), Numbers.ofInt(4), Numbers.ofInt(0));
+        client.run(
+                "UPDATE t SET fs = ?, s = {?, 0, ?} WHERE k = 1", ints(2, -1, 2), Numbers.ofInt(4), Numbers.ofInt(0));
         assertThat(client.rows("SELECT fs, s FROM t")).containsExactly("{-1, 2} | {0, 4}");
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"l = [?]", "s = {?}", "m = {'a': ?}", "tu = (?, 'a')", "u = {x: ?}", "ve = [1, ?]", "i = -?"})
+    @ValueSource(
+            strings = {"l = [?]", "s = {?}", "m = {'a': ?}", "tu = (?, 'a')", "u = {x: ?}", "ve = [1, ?]", "i = -?"})
     void noPartOfAValueCanBeUnset(String assignment) {
         assertThatThrownBy(() -> client.run("UPDATE t SET " + assignment + " WHERE k = 1", Values.UNSET))
                 .isInstanceOf(CqlException.Invalid.class)
@@ -70,7 +81,8 @@ final class TermTest {
         assertThat(client.rows("SELECT i" + " + 1".repeat(120) + " FROM t")).containsExactly("127");
         client.run("UPDATE t SET f = 1" + " + 1".repeat(120) + " WHERE k = 1");
         assertThat(client.rows("SELECT f FROM t")).containsExactly("121.0");
-        assertThatThrownBy(() -> client.run("SELECT i" + " + 1".repeat(50_000) + " FROM t")).hasMessageContaining("128");
+        assertThatThrownBy(() -> client.run("SELECT i" + " + 1".repeat(50_000) + " FROM t"))
+                .hasMessageContaining("128");
     }
 
     @Test
@@ -125,7 +137,9 @@ final class TermTest {
             if (depth == 0 || random.nextInt(5) == 0) {
                 return random.nextInt(3) == 0 ? column() : pick(LITERALS);
             }
-            return Pattern.compile("@").matcher(pick(SHAPES).replace('~', ' ')).replaceAll(_ -> " " + term(depth - 1) + " ");
+            return Pattern.compile("@")
+                    .matcher(pick(SHAPES).replace('~', ' '))
+                    .replaceAll(_ -> " " + term(depth - 1) + " ");
         }
 
         private String pick(String words) {
