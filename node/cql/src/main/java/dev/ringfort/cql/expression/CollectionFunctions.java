@@ -71,11 +71,7 @@ final class CollectionFunctions {
         Number result = switch (element) {
             case FLOAT, DOUBLE ->
                 Double.valueOf(numbers.stream().mapToDouble(Number::doubleValue).sum() / divisor);
-            case DECIMAL ->
-                numbers.stream()
-                        .map(Numeric::decimal)
-                        .reduce(BigDecimal.ZERO, (a, b) -> a.add(b, Decimals.PRECISION))
-                        .divide(BigDecimal.valueOf(divisor), RoundingMode.HALF_EVEN);
+            case DECIMAL -> totalOfDecimals(numbers, mean);
             default ->
                 numbers.stream()
                         .map(Numeric::integer)
@@ -83,6 +79,20 @@ final class CollectionFunctions {
                         .divide(BigInteger.valueOf(divisor));
         };
         return Numeric.write(element, result);
+    }
+
+    /** As with avg, a mean is a running one, rounded at each step to the most decimal places seen so far. */
+    private static BigDecimal totalOfDecimals(List<Number> numbers, boolean mean) {
+        BigDecimal total = BigDecimal.ZERO;
+        for (int i = 0; i < numbers.size(); i++) {
+            BigDecimal next = Numeric.decimal(numbers.get(i));
+            BigDecimal step = mean
+                    ? next.subtract(total, Decimals.PRECISION)
+                            .divide(BigDecimal.valueOf(i + 1L), RoundingMode.HALF_EVEN)
+                    : next;
+            total = total.add(step, Decimals.PRECISION);
+        }
+        return total;
     }
 
     private static Stream<Bytes> elements(Type type, Bytes collection) {

@@ -4,7 +4,6 @@ import dev.ringfort.core.type.Type;
 import dev.ringfort.cql.layout.Layout;
 import dev.ringfort.cql.plan.Compilation;
 import dev.ringfort.cql.syntax.Term;
-import dev.ringfort.cql.syntax.Unsupported;
 import org.jspecify.annotations.Nullable;
 
 /** Compiles the terms of a statement about one table. */
@@ -20,22 +19,6 @@ public record Expressions(Compilation compilation, Layout layout) {
 
     public @Nullable Expression optional(@Nullable Term term, Type type, String receiver) {
         return term == null ? null : value(term, type, receiver);
-    }
-
-    /** A term that a SELECT selects, with no aggregate in it. */
-    public Expression selector(Term term) {
-        return select(term, new Aggregates() {
-                    @Override
-                    public Expression rowCount() {
-                        throw Unsupported.feature("count(*) inside another selector");
-                    }
-
-                    @Override
-                    public Expression aggregate(Term.Aggregate call, Expression argument) {
-                        throw Unsupported.feature("aggregates other than count(*)");
-                    }
-                })
-                .expression();
     }
 
     /** A term that a SELECT selects, in which aggregates may stand. */
