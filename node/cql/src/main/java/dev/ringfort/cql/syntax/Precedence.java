@@ -12,16 +12,17 @@ final class Precedence {
     private Term product;
 
     Precedence(Term first) {
-        product = first;
-        if (first instanceof Term.Hinted hinted && subtrahend(hinted) instanceof Term subtrahend) {
-            product = minuend(hinted);
+        Term subtrahend = subtrahend(first);
+        product = subtrahend == null ? first : minuend(first);
+        if (subtrahend != null) {
             append('-', subtrahend);
         }
     }
 
     void append(char symbol, Term operand) {
-        if (operand instanceof Term.Hinted hinted && subtrahend(hinted) instanceof Term subtrahend) {
-            append(symbol, minuend(hinted));
+        Term subtrahend = subtrahend(operand);
+        if (subtrahend != null) {
+            append(symbol, minuend(operand));
             append('-', subtrahend);
             return;
         }
@@ -39,11 +40,11 @@ final class Precedence {
     }
 
     /** The grammar reads {@code (a) - b} as a hint that {@code -b} is of the user type a, which no number is. */
-    private static @Nullable Term subtrahend(Term.Hinted hinted) {
-        if (!(hinted.type() instanceof TypeName.User)) {
+    private static @Nullable Term subtrahend(Term operand) {
+        if (!(operand instanceof Term.Hinted(TypeName.User _, Term negative))) {
             return null;
         }
-        return switch (hinted.term()) {
+        return switch (negative) {
             case Term.Negation(Term term) -> term;
             case Term.Constant(var kind, String text)
             when kind != Term.Constant.Kind.STRING && text.startsWith("-") ->
@@ -52,8 +53,8 @@ final class Precedence {
         };
     }
 
-    private static Term minuend(Term.Hinted hinted) {
-        var name = (TypeName.User) hinted.type();
+    private static Term minuend(Term operand) {
+        var name = (TypeName.User) ((Term.Hinted) operand).type();
         Term inner = name.keyspace() == null
                 ? new Term.ColumnName(name.name())
                 : new Term.Field(new Term.ColumnName(name.keyspace()), name.name());

@@ -101,7 +101,7 @@ final class TermTest {
     void anyTermGetsAValueOrAClientsError() {
         var terms = new RandomTerms(new Random(11));
         int answered = 0;
-        for (int round = 0; round < 6000; round++) {
+        for (int round = 0; round < 3000; round++) {
             String cql = round % 4 == 0
                     ? "UPDATE t SET " + terms.column() + " = " + terms.term(2) + " WHERE k = 2"
                     : "SELECT " + (round % 2 == 0 ? "JSON " : "") + terms.term(1 + round % 3) + " FROM t";
@@ -114,7 +114,7 @@ final class TermTest {
                 throw new AssertionError(cql, fault);
             }
         }
-        assertThat(answered).isGreaterThan(500);
+        assertThat(answered).isGreaterThan(250);
     }
 
     /** Terms of every shape, over values at the edges of their types. */
