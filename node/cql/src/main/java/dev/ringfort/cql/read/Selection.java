@@ -50,9 +50,7 @@ record Selection(
             expressions.add(selected.expression());
             specs.add(spec(
                     table,
-                    selector.alias() != null
-                            ? selector.alias()
-                            : selected.name(),
+                    selector.alias() != null ? selector.alias() : selected.name(),
                     selected.expression().type()));
             columns.addAll(selected.columns());
             readsOutside |= !selected.columns().isEmpty() && !(selector.term() instanceof Term.Aggregate);
