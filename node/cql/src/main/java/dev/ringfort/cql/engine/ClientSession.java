@@ -56,7 +56,7 @@ final class ClientSession implements Session {
     }
 
     CompletableFuture<Result> query(Context context, String cql, Options options) {
-        return attempt(() -> run(context, compile(cql, options.keyspace()), options));
+        return attempt(() -> run(context, compile(cql, options.keyspace()), options, null));
     }
 
     @Override
@@ -83,7 +83,7 @@ final class ClientSession implements Session {
     }
 
     CompletableFuture<Result> execute(Context context, Bytes preparedId, Options options) {
-        return attempt(() -> run(context, prepared.find(preparedId, schema()), options));
+        return attempt(() -> run(context, prepared.find(preparedId, schema()), options, preparedId));
     }
 
     @Override
@@ -96,7 +96,7 @@ final class ClientSession implements Session {
             if (batch.kind() == Batch.Kind.COUNTER) {
                 throw Unsupported.feature("counters (a COUNTER batch)");
             }
-            Execution execution = Execution.start(context, options, Values.NONE);
+            Execution execution = Execution.start(context, options, Values.NONE, null);
             var writes = new Writes(execution);
             writes.markBatch(batch.kind());
             long timestamp = writes.timestamp();
@@ -129,9 +129,13 @@ final class ClientSession implements Session {
         return new Compiled(cql, new Catalog(schema(), system), requestKeyspace != null ? requestKeyspace : keyspace);
     }
 
-    private CompletableFuture<Result> run(Context context, Compiled statement, Options options) {
-        Execution execution =
-                Execution.start(context, options, statement.markers().bind(options.values()));
+    private CompletableFuture<Result> run(
+            Context context, Compiled statement, Options options, @Nullable Bytes preparedId) {
+        Execution execution = Execution.start(
+                context,
+                options,
+                statement.markers().bind(options.values()),
+                statement.hasOneTable() ? preparedId : null);
         if (statement.plan() instanceof Compiled.UseKeyspace(String name)) {
             new Catalog(schema(), system).requireKeyspace(name);
             keyspace = name;

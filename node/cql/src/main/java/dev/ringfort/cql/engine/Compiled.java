@@ -67,6 +67,10 @@ final class Compiled {
         return plan;
     }
 
+    boolean hasOneTable() {
+        return tables.size() == 1;
+    }
+
     Markers markers() {
         return markers;
     }

@@ -4,6 +4,7 @@ import dev.ringfort.cluster.coordination.Consistency;
 import dev.ringfort.cluster.coordination.CoordinationException;
 import dev.ringfort.cluster.coordination.UnknownTableException;
 import dev.ringfort.cluster.gossip.Peer;
+import dev.ringfort.core.bytes.Bytes;
 import dev.ringfort.cql.api.CqlException;
 import dev.ringfort.cql.api.Level;
 import dev.ringfort.cql.api.Options;
@@ -19,16 +20,22 @@ import org.jspecify.annotations.Nullable;
  *
  * @param values valid for their markers, and in their order
  * @param now the second since 1970 by which the whole request judges expiry
+ * @param repeatable the id of the prepared statement, if it names one table and so leaves nothing behind when that goes
  */
-public record Execution(Context context, Options options, Values values, long now) {
-    public static Execution start(Context context, Options options, Values values) {
+public record Execution(
+        Context context,
+        Options options,
+        Values values,
+        long now,
+        @Nullable Bytes repeatable) {
+    public static Execution start(Context context, Options options, Values values, @Nullable Bytes repeatable) {
         long now = options.nowInSeconds() == Options.ABSENT ? context.clock().seconds() : options.nowInSeconds();
-        return new Execution(context, options, values, now);
+        return new Execution(context, options, values, now, repeatable);
     }
 
     /** For another statement of the same batch. */
     public Execution with(Values others) {
-        return new Execution(context, options, others, now);
+        return new Execution(context, options, others, now, repeatable);
     }
 
     /** Sends a warning with the answer. The same text is sent once, however often it is given. */
@@ -84,7 +91,8 @@ public record Execution(Context context, Options options, Values values, long no
     private Throwable translate(Throwable thrown, CqlException.@Nullable WriteType writeType) {
         String message = String.valueOf(thrown.getMessage());
         if (thrown instanceof UnknownTableException) {
-            return new CqlException.Invalid(message);
+            // A driver prepares and sends it again by itself, so a TRUNCATE under load disturbs no application.
+            return repeatable != null ? new CqlException.Unprepared(repeatable) : new CqlException.Invalid(message);
         }
         if (!(thrown instanceof CoordinationException failure)) {
             return thrown;

@@ -3,8 +3,10 @@ package dev.ringfort.cql.engine;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.ringfort.cluster.coordination.UnknownTableException;
 import dev.ringfort.core.schema.Replication;
 import dev.ringfort.core.schema.Schema;
+import dev.ringfort.core.schema.TableId;
 import dev.ringfort.cql.api.CqlException;
 import dev.ringfort.cql.api.Result;
 import dev.ringfort.cql.api.SchemaChange;
@@ -85,6 +87,17 @@ final class AlterTest {
         assertThatThrownBy(() -> client.run("ALTER TYPE t0 ADD y tuple<" + "int, ".repeat(100) + "int>"))
                 .hasMessageContaining("too large");
         assertThat(schema()).isEqualTo(before);
+    }
+
+    @Test
+    void aPreparedStatementThatATruncationOvertakesIsSentAgainUnlessPartOfItMayRemain() {
+        client.run("CREATE TABLE other (k int PRIMARY KEY)");
+        Result.Prepared one = client.prepare("INSERT INTO t (k) VALUES (1)");
+        Result.Prepared two =
+                client.prepare("BEGIN BATCH INSERT INTO t (k) VALUES (1) INSERT INTO other (k) VALUES (2) APPLY BATCH");
+        client.cluster.failure = new UnknownTableException(new TableId(1));
+        assertThatThrownBy(() -> client.execute(one, Client.PLAIN)).isInstanceOf(CqlException.Unprepared.class);
+        assertThatThrownBy(() -> client.execute(two, Client.PLAIN)).isInstanceOf(CqlException.Invalid.class);
     }
 
     @Test
