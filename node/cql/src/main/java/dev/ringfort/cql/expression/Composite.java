@@ -140,8 +140,8 @@ final class Composite implements Operand {
             case Type.VectorOf vector -> term instanceof Term.ListLiteral && size == vector.dimensions();
             case Type.SetOf _ -> term instanceof Term.SetLiteral;
             case Type.MapOf _ -> term instanceof Term.MapLiteral || (term instanceof Term.SetLiteral && size == 0);
-            case Type.TupleOf tuple -> term instanceof Term.Tuple && size <= tuple.fieldCount();
-            case Type.UserDefined _, Scalar _ -> false;
+            case Type.TupleOf _, Type.UserDefined _ -> term instanceof Term.Tuple && size <= wanted.fieldCount();
+            case Scalar _ -> false;
         };
     }
 
