@@ -158,7 +158,8 @@ operand
 
 element : term (':' term)? ;
 
-part : '.' name | '[' from=term? (range='..' to=term?)? ']' ;
+// In 1...2 the number's own point comes out after the range's two.
+part : '.' name | '[' from=term? (range='..' '.'? to=term?)? ']' ;
 
 constant : STRING | BOOLEAN | UUID | HEX | minus='-'? (INTEGER '.'? | FLOAT | NAN | INFINITY | DURATION) ;
 
