@@ -42,7 +42,7 @@ public record KeyspaceOptions(boolean byDatacenter, SortedMap<String, Integer> f
      * not reach the datacenters that have copies already, so that it never takes any away unasked.
      */
     KeyspaceOptions after(Replication before) {
-        SortedMap<String, Integer> merged = new TreeMap<>(factors);
+        var merged = new TreeMap<>(factors);
         switch (before) {
             case Replication.Simple(int factor) when factors.isEmpty() -> merged.put(FACTOR, factor);
             case Replication.ByDatacenter(var byName)
