@@ -21,7 +21,7 @@ final class UserTypes {
     private UserTypes() {}
 
     static Type resolve(TypeName name, Keyspace keyspace) {
-        return name.resolve(keyspace.name(), keyspace.types()::get);
+        return name.resolve(keyspace.name(), user -> keyspace.types().get(user));
     }
 
     /** Whether the type is the named user type, or holds it at any depth. */
