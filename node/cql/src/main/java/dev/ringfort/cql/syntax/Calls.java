@@ -16,7 +16,7 @@ final class Calls {
             return cast(call, function, arguments);
         }
         boolean countsRows =
-                call.star != null || arguments.equals(List.of(new Term.Constant(Term.Constant.Kind.INTEGER, "1")));
+                call.star != null || (arguments.size() == 1 && arguments.getFirst() instanceof Term.Constant);
         if (function.equals("count") && countsRows && inSelector) {
             return new Term.RowCount();
         }
