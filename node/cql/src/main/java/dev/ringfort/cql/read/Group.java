@@ -44,7 +44,7 @@ final class Group {
             Expression part = keyParts.get(i);
             Bytes ours = key[i];
             Bytes theirs = Selection.value(part, execution, row);
-            if (ours == null || theirs == null
+            if ((ours == null || theirs == null)
                     ? !Objects.equals(ours, theirs)
                     : SortKey.compare(part.type(), ours, theirs) != 0) {
                 return false;
