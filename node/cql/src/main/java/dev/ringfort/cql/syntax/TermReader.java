@@ -1,5 +1,7 @@
 package dev.ringfort.cql.syntax;
 
+import java.util.Set;
+import java.util.LinkedHashSet;
 import dev.ringfort.cql.api.CqlException;
 import dev.ringfort.cql.api.Limits;
 import dev.ringfort.cql.grammar.CqlParser;
@@ -194,7 +196,7 @@ final class TermReader {
     private Term braces(List<CqlParser.ElementContext> elements, Place place) {
         boolean paired = !elements.isEmpty() && elements.getFirst().term().size() == 2;
         boolean named = paired && place == Place.VALUE && fieldName(elements.getFirst()) != null;
-        List<String> fields = new ArrayList<>();
+        Set<String> fields = new LinkedHashSet<>();
         List<Term> keys = new ArrayList<>();
         List<Term> values = new ArrayList<>();
         for (CqlParser.ElementContext element : elements) {
@@ -207,14 +209,16 @@ final class TermReader {
                 if (field == null) {
                     throw SyntaxErrors.at(element.getStart(), "expected the name of a field.");
                 }
-                fields.add(field);
+                if (!fields.add(field)) {
+                    throw SyntaxErrors.at(element.getStart(), "the field " + field + " is given twice.");
+                }
             } else if (paired) {
                 keys.add(term(element.term(0), place));
             }
             values.add(term(element.term().getLast(), place));
         }
         if (named) {
-            return new Term.UserLiteral(fields, values);
+            return new Term.UserLiteral(List.copyOf(fields), values);
         }
         return paired ? new Term.MapLiteral(keys, values) : new Term.SetLiteral(values);
     }
