@@ -16,7 +16,7 @@
   <properties>
     <java.version>25</java.version>
     <cassandra-driver.version>4.19.4</cassandra-driver.version>
-    <argLine>-XX:TieredStopAtLevel=1 --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow</argLine>
+    <argLine>-XX:+EnableDynamicAgentLoading -XX:TieredStopAtLevel=1 --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow</argLine>
   </properties>
 
   <dependencies>

@@ -35,6 +35,9 @@ public final class Limits {
     /** Bytes that a request writes, over all its partitions. */
     public static final int WRITE_BYTES = 64 << 20;
 
+    /** Partitions that a request writes to, counting one again for each statement of a batch that names it. */
+    public static final int WRITE_PARTITIONS = 65_535;
+
     /** A page of rows ends with the row that takes it past this size. */
     public static final int PAGE_BYTES = 4 << 20;
 

@@ -1,5 +1,6 @@
 package dev.ringfort.cql.where;
 
+import dev.ringfort.core.bytes.Decoder;
 import dev.ringfort.core.bytes.Bytes;
 import dev.ringfort.core.schema.Column;
 import dev.ringfort.core.type.Parts;
@@ -54,9 +55,17 @@ record Operands(List<Column> columns, boolean tupled, Expressions expressions) {
         }
         String name = "in(" + joinedNames() + ")";
         Expression list = expressions.value(term, new Type.ListOf(type(), false), name);
-        return execution -> Parts.elements(list.required(execution, name), 1).stream()
+        return execution -> Parts.elements(bounded(list.required(execution, name)), 1).stream()
                 .map(this::split)
                 .toList();
+    }
+
+    /** Refuses a list by the count that it starts with, before it is taken apart. */
+    private static Bytes bounded(Bytes list) {
+        if (!list.isEmpty()) {
+            Combinations.requireBounded(new Decoder(list).i32(), list.length());
+        }
+        return list;
     }
 
     /** Outside the primary key a null among the alternatives is no mistake, and matches nothing. */

@@ -39,6 +39,7 @@ public final class Writes {
     private final List<Piece> pieces = new ArrayList<>(1);
     private final long timestamp;
     private long bytes;
+    private int partitionsNamed;
     private int statements;
     private Batch.@Nullable Kind batch;
     private @Nullable ListReads listReads;
@@ -77,6 +78,10 @@ public final class Writes {
     }
 
     void add(Table table, PartitionKey key, Chunk data) {
+        if (++partitionsNamed > Limits.WRITE_PARTITIONS) {
+            throw new CqlException.Invalid(
+                    "The statements of the batch name more than " + Limits.WRITE_PARTITIONS + " partitions. Split it.");
+        }
         bytes += data.bytes().length();
         if (bytes > Limits.WRITE_BYTES) {
             throw new CqlException.Invalid(

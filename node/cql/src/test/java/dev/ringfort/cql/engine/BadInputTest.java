@@ -1,5 +1,9 @@
 package dev.ringfort.cql.engine;
 
+import java.util.stream.IntStream;
+import dev.ringfort.core.type.Parts;
+import dev.ringfort.core.type.Numbers;
+import dev.ringfort.core.bytes.Bytes;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -45,7 +49,31 @@ final class BadInputTest {
     }
 
     @Test
-    void deeplyNestedTypesAreRefusedToo() {
+    void aFieldThatIsGivenTwiceIsRefused() {
+        client.run("CREATE TYPE point (x int)");
+
+        assertThatThrownBy(() -> client.prepare("SELECT (point) {x: ?, x: ?} FROM t")).hasMessageContaining("x is given twice");
+    }
+
+    @Test
+    void aBatchWhoseStatementsTogetherNameTooManyPartitionsWritesNothing() {
+        Bytes keys = keys(Limits.WRITE_PARTITIONS / 2 + 1);
+        String delete = "DELETE FROM t WHERE k IN ?; ";
+
+        assertThatThrownBy(() -> client.run("BEGIN BATCH " + delete.repeat(2) + "APPLY BATCH", keys, keys)).hasMessageContaining("more than 65535 partitions");
+        assertThat(client.cluster.written).isEmpty();
+    }
+
+    @Test
+    void aBoundInListPastTheLimitIsRefusedOnAnyColumn() {
+        assertThatThrownBy(() -> client.run("SELECT k FROM t WHERE v IN ? ALLOW FILTERING", keys(Limits.COMBINATIONS + 1))).hasMessageContaining("65536 keys");
+    }
+
+    private static Bytes keys(int count) {
+        return Parts.ofElements(IntStream.range(0, count).mapToObj(Numbers::ofInt).toList());
+    }
+
+    @Test void deeplyNestedTypesAreRefusedToo() {
         assertThatThrownBy(() ->
                         client.run("SELECT (" + "list<".repeat(20_000) + "int" + ">".repeat(20_000) + ") ? FROM t"))
                 .hasMessageContaining("nested");
