@@ -1,13 +1,13 @@
 package dev.ringfort.cql.syntax;
 
-import java.util.Set;
-import java.util.LinkedHashSet;
 import dev.ringfort.cql.api.CqlException;
 import dev.ringfort.cql.api.Limits;
 import dev.ringfort.cql.grammar.CqlParser;
 import dev.ringfort.cql.syntax.Term.Constant;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.antlr.v4.runtime.ParserRuleContext;

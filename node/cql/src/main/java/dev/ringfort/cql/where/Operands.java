@@ -1,7 +1,7 @@
 package dev.ringfort.cql.where;
 
-import dev.ringfort.core.bytes.Decoder;
 import dev.ringfort.core.bytes.Bytes;
+import dev.ringfort.core.bytes.Decoder;
 import dev.ringfort.core.schema.Column;
 import dev.ringfort.core.type.Parts;
 import dev.ringfort.core.type.Type;

@@ -1,13 +1,12 @@
 package dev.ringfort.cql.engine;
 
-import java.util.stream.IntStream;
-import dev.ringfort.core.type.Parts;
-import dev.ringfort.core.type.Numbers;
-import dev.ringfort.core.bytes.Bytes;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.ringfort.core.bytes.Bytes;
+import dev.ringfort.core.type.Numbers;
+import dev.ringfort.core.type.Parts;
 import dev.ringfort.cql.api.CqlException;
 import dev.ringfort.cql.api.Limits;
 import java.io.IOException;
@@ -18,6 +17,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -52,7 +52,8 @@ final class BadInputTest {
     void aFieldThatIsGivenTwiceIsRefused() {
         client.run("CREATE TYPE point (x int)");
 
-        assertThatThrownBy(() -> client.prepare("SELECT (point) {x: ?, x: ?} FROM t")).hasMessageContaining("x is given twice");
+        assertThatThrownBy(() -> client.prepare("SELECT (point) {x: ?, x: ?} FROM t"))
+                .hasMessageContaining("x is given twice");
     }
 
     @Test
@@ -60,20 +61,25 @@ final class BadInputTest {
         Bytes keys = keys(Limits.WRITE_PARTITIONS / 2 + 1);
         String delete = "DELETE FROM t WHERE k IN ?; ";
 
-        assertThatThrownBy(() -> client.run("BEGIN BATCH " + delete.repeat(2) + "APPLY BATCH", keys, keys)).hasMessageContaining("more than 65535 partitions");
+        assertThatThrownBy(() -> client.run("BEGIN BATCH " + delete.repeat(2) + "APPLY BATCH", keys, keys))
+                .hasMessageContaining("more than 65535 partitions");
         assertThat(client.cluster.written).isEmpty();
     }
 
     @Test
     void aBoundInListPastTheLimitIsRefusedOnAnyColumn() {
-        assertThatThrownBy(() -> client.run("SELECT k FROM t WHERE v IN ? ALLOW FILTERING", keys(Limits.COMBINATIONS + 1))).hasMessageContaining("65536 keys");
+        assertThatThrownBy(
+                        () -> client.run("SELECT k FROM t WHERE v IN ? ALLOW FILTERING", keys(Limits.COMBINATIONS + 1)))
+                .hasMessageContaining("65536 keys");
     }
 
     private static Bytes keys(int count) {
-        return Parts.ofElements(IntStream.range(0, count).mapToObj(Numbers::ofInt).toList());
+        return Parts.ofElements(
+                IntStream.range(0, count).mapToObj(Numbers::ofInt).toList());
     }
 
-    @Test void deeplyNestedTypesAreRefusedToo() {
+    @Test
+    void deeplyNestedTypesAreRefusedToo() {
         assertThatThrownBy(() ->
                         client.run("SELECT (" + "list<".repeat(20_000) + "int" + ">".repeat(20_000) + ") ? FROM t"))
                 .hasMessageContaining("nested");

@@ -9,4 +9,10 @@ import org.springframework.data.cassandra.core.mapping.Frozen;
 import org.springframework.data.cassandra.core.mapping.Table;
 
 @Table
-record Customer(@Id UUID id, String name, Address home, Set<String> tags, List<@Frozen Address> deliveries, Map<String, Integer> points) {}
+record Customer(
+        @Id UUID id,
+        String name,
+        Address home,
+        Set<String> tags,
+        List<@Frozen Address> deliveries,
+        Map<String, Integer> points) {}

@@ -9,6 +9,6 @@ import org.springframework.data.cassandra.core.mapping.Table;
 
 @Table
 record Purchase(
- @PrimaryKeyColumn(type = PrimaryKeyType.PARTITIONED) String buyer,
- @PrimaryKeyColumn(ordering = Ordering.DESCENDING) Instant placed,
- BigDecimal total) {}
+        @PrimaryKeyColumn(type = PrimaryKeyType.PARTITIONED) String buyer,
+        @PrimaryKeyColumn(ordering = Ordering.DESCENDING) Instant placed,
+        BigDecimal total) {}

@@ -24,7 +24,13 @@ import org.springframework.data.domain.Slice;
 
 @SpringBootTest
 class ShopRepositoryTest {
-    private final Customer ada = new Customer(UUID.randomUUID(), "Ada", new Address("Main", 1), Set.of("new"), List.of(new Address("Quay", 2), new Address("Hill", 3)), Map.of("books", 7));
+    private final Customer ada = new Customer(
+            UUID.randomUUID(),
+            "Ada",
+            new Address("Main", 1),
+            Set.of("new"),
+            List.of(new Address("Quay", 2), new Address("Hill", 3)),
+            Map.of("books", 7));
     private final Customer bo = new Customer(UUID.randomUUID(), "Bo", null, null, null, null);
 
     @Autowired
@@ -40,8 +46,11 @@ class ShopRepositoryTest {
     static void createKeyspace() {
         try (CqlSession session = CqlSession.builder()
                 .addContactPoint(new InetSocketAddress(System.getenv("CLIENTS_NETWORK") + ".1", 9042))
-                .withLocalDatacenter("datacenter1").build()) {
-            session.execute(SimpleStatement.newInstance("CREATE KEYSPACE shop WITH replication = {'class': 'NetworkTopologyStrategy', 'datacenter1': 3}").setTimeout(Duration.ofSeconds(30)));
+                .withLocalDatacenter("datacenter1")
+                .build()) {
+            session.execute(SimpleStatement.newInstance(
+                            "CREATE KEYSPACE shop WITH replication = {'class': 'NetworkTopologyStrategy', 'datacenter1': 3}")
+                    .setTimeout(Duration.ofSeconds(30)));
         }
     }
 
@@ -50,7 +59,11 @@ class ShopRepositoryTest {
         customers.deleteAll();
         purchases.deleteAll();
         customers.saveAll(List.of(ada, bo));
-        template.batchOps().insert(IntStream.rangeClosed(1, 5).mapToObj(ShopRepositoryTest::purchase).toList()).execute();
+        template.batchOps()
+                .insert(IntStream.rangeClosed(1, 5)
+                        .mapToObj(ShopRepositoryTest::purchase)
+                        .toList())
+                .execute();
     }
 
     @Test
@@ -73,7 +86,9 @@ class ShopRepositoryTest {
     void anElementAddedToASetIsFoundByAFilter() {
         customers.addTags(bo.id(), Set.of("loyal"));
 
-        assertThat(customers.findByTagsContaining("loyal")).extracting(Customer::name).containsExactly("Bo");
+        assertThat(customers.findByTagsContaining("loyal"))
+                .extracting(Customer::name)
+                .containsExactly("Bo");
     }
 
     @Test
@@ -88,7 +103,9 @@ class ShopRepositoryTest {
 
     @Test
     void derivedQueriesReadAndDeleteRanges() {
-        assertThat(purchases.findTop2ByBuyerAndPlacedAfterOrderByPlacedAsc("ada", purchase(1).placed())).containsExactly(purchase(2), purchase(3));
+        assertThat(purchases.findTop2ByBuyerAndPlacedAfterOrderByPlacedAsc(
+                        "ada", purchase(1).placed()))
+                .containsExactly(purchase(2), purchase(3));
 
         purchases.deleteByBuyerAndPlacedBefore("ada", purchase(4).placed());
 
