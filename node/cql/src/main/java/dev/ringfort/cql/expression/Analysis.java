@@ -141,7 +141,9 @@ final class Analysis {
     private static Map<String, Operand> byName(List<String> names, List<Operand> values) {
         Map<String, Operand> fields = new LinkedHashMap<>();
         for (int i = 0; i < names.size(); i++) {
-            fields.put(names.get(i), values.get(i));
+            if (fields.put(names.get(i), values.get(i)) != null) {
+                throw new CqlException.Invalid("In braces, " + names.get(i) + " is given twice.");
+            }
         }
         return fields;
     }

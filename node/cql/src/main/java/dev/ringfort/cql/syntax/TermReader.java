@@ -5,9 +5,7 @@ import dev.ringfort.cql.api.Limits;
 import dev.ringfort.cql.grammar.CqlParser;
 import dev.ringfort.cql.syntax.Term.Constant;
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.antlr.v4.runtime.ParserRuleContext;
@@ -196,7 +194,7 @@ final class TermReader {
     private Term braces(List<CqlParser.ElementContext> elements, Place place) {
         boolean paired = !elements.isEmpty() && elements.getFirst().term().size() == 2;
         boolean named = paired && place == Place.VALUE && fieldName(elements.getFirst()) != null;
-        Set<String> fields = new LinkedHashSet<>();
+        List<String> fields = new ArrayList<>();
         List<Term> keys = new ArrayList<>();
         List<Term> values = new ArrayList<>();
         for (CqlParser.ElementContext element : elements) {
@@ -209,16 +207,14 @@ final class TermReader {
                 if (field == null) {
                     throw SyntaxErrors.at(element.getStart(), "expected the name of a field.");
                 }
-                if (!fields.add(field)) {
-                    throw SyntaxErrors.at(element.getStart(), "the field " + field + " is given twice.");
-                }
+                fields.add(field);
             } else if (paired) {
                 keys.add(term(element.term(0), place));
             }
             values.add(term(element.term().getLast(), place));
         }
         if (named) {
-            return new Term.UserLiteral(List.copyOf(fields), values);
+            return new Term.UserLiteral(fields, values);
         }
         return paired ? new Term.MapLiteral(keys, values) : new Term.SetLiteral(values);
     }
