@@ -95,7 +95,7 @@ final class FuzzTest {
         for (int page = 0; page < MOST_PAGES && (page == 0 || state != null); page++) {
             if (state != null && random.nextInt(4) == 0) {
                 state = damage.bytes(state);
-                input += " from the damaged paging state " + state;
+                input = input.concat(" from the damaged paging state " + state);
             }
             Result result = client.execute(prepared, Client.with(values).paged(pageSize, state));
             state = result instanceof Result.Rows rows ? checked(rows).pagingState() : null;
