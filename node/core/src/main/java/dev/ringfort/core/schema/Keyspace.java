@@ -71,12 +71,12 @@ public record Keyspace(
         out.bool(durableWrites);
     }
 
-    static Keyspace decode(Decoder in, int format) {
+    static Keyspace decode(Decoder in) {
         return new Keyspace(
                 in.text(),
                 Replication.decode(in),
                 in.nullable(Decoder::text),
-                ByName.decode(in, from -> Table.decode(from, format)),
+                ByName.decode(in, Table::decode),
                 ByName.decode(in, Keyspace::decodeUserType),
                 in.bool());
     }

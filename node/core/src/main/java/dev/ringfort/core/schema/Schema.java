@@ -13,7 +13,7 @@ public record Schema(SortedMap<String, Keyspace> keyspaces) {
     public static final Schema EMPTY = new Schema(Collections.emptySortedMap());
 
     /** An addition to the stored form raises it, and {@link #decode} goes on reading the earlier ones. */
-    private static final int FORMAT = 2;
+    private static final int FORMAT = 1;
 
     public Optional<Keyspace> keyspace(String name) {
         return Optional.ofNullable(keyspaces.get(name));
@@ -43,6 +43,6 @@ public record Schema(SortedMap<String, Keyspace> keyspaces) {
             throw new MalformedException(
                     "the schema has format " + format + ", and this release reads up to format " + FORMAT);
         }
-        return new Schema(ByName.decode(in, from -> Keyspace.decode(from, format)));
+        return new Schema(ByName.decode(in, Keyspace::decode));
     }
 }

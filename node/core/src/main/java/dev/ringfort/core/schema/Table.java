@@ -135,8 +135,7 @@ public record Table(
         out.uuid(uuid);
     }
 
-    /** Format 1 ends before the uuid. */
-    static Table decode(Decoder in, int format) {
+    static Table decode(Decoder in) {
         var table = new Table(
                 TableId.decode(in),
                 in.text(),
@@ -144,6 +143,6 @@ public record Table(
                 in.list(Column::decode),
                 in.list(DroppedColumn::decode),
                 TableOptions.decode(in));
-        return format == 1 ? table : table.withUuid(in.uuid());
+        return table.withUuid(in.uuid());
     }
 }

@@ -67,22 +67,8 @@ final class SchemaTest {
     }
 
     @Test
-    void aTableOfTheFirstFormatKeepsTheUuidThatClientsSaw() {
-        var current = new Encoder();
-        TABLE.encode(current);
-        Bytes withoutUuid = current.toBytes().slice(0, current.size() - 16);
-        Encoder first = new Encoder()
-                .varint(1)
-                .varint(1)
-                .text("ks")
-                .text("ks")
-                .text("simple")
-                .varint(1)
-                .bool(false);
-        first.varint(1).text("t").raw(withoutUuid).varint(0).bool(true);
-        assertThat(Schema.decode(new Decoder(first.toBytes())).tables()).containsExactly(TABLE);
-        assertThat(TABLE.withId(new TableId(1)).uuid())
-                .isEqualTo(UUID.nameUUIDFromBytes(Numbers.ofLong(-7).toArray()));
+    void aNewIncarnationKeepsTheUuidThatClientsSaw() {
+        assertThat(TABLE.withId(new TableId(1)).uuid()).isEqualTo(TABLE.uuid());
     }
 
     @Test
