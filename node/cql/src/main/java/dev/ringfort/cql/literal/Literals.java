@@ -3,6 +3,7 @@ package dev.ringfort.cql.literal;
 import dev.ringfort.core.bytes.Bytes;
 import dev.ringfort.core.bytes.MalformedException;
 import dev.ringfort.core.type.Numbers;
+import dev.ringfort.core.type.Parts;
 import dev.ringfort.core.type.Scalar;
 import dev.ringfort.core.type.Type;
 import dev.ringfort.core.type.Uuids;
@@ -14,13 +15,16 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.net.InetAddress;
 import java.time.DateTimeException;
+import java.util.ArrayList;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.UUID;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Turns literals into values. */
 public final class Literals {
+    private static final Pattern FIELD_END = Pattern.compile("(?<!\\\\):");
     private static final Pattern BLOB_START = Pattern.compile("0[xX]");
     private static final Pattern TRUTH = Pattern.compile("(true|false)\\z", Pattern.CASE_INSENSITIVE);
     private static final Pattern UUID_FORM = Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){4}\\p{XDigit}{8}\\z");
@@ -48,6 +52,9 @@ public final class Literals {
      * @param receiver names what the value is for
      */
     public static Bytes value(Constant literal, Type type, String receiver) {
+        if (type instanceof Type.TupleOf tuple && literal.kind() == Constant.Kind.STRING) {
+            return tuple(literal, tuple, receiver);
+        }
         if (!(type instanceof Scalar scalar)) {
             throw invalid(literal, type, receiver, "");
         }
@@ -66,6 +73,24 @@ public final class Literals {
                             : " Write " + form(scalar) + ".");
         }
         return value;
+    }
+
+    /** Cassandra's older form of a tuple: its fields between colons, with {@code @} for null and a backslash before either as text. */
+    private static Bytes tuple(Constant literal, Type.TupleOf type, String receiver) {
+        List<@Nullable Bytes> fields = new ArrayList<>();
+        for (String text : FIELD_END.split(literal.text(), type.fieldCount() + 1)) {
+            Bytes field = null;
+            if (fields.size() < type.fieldCount()
+                    && type.part(fields.size()) instanceof Scalar scalar
+                    && !text.equals("@")) {
+                field = parse(scalar, text.replace("\\:", ":").replace("\\@", "@"));
+            }
+            if (field == null && (!text.equals("@") || fields.size() == type.fieldCount())) {
+                throw invalid(literal, type, receiver, " Write its fields in parentheses.");
+            }
+            fields.add(field);
+        }
+        return Parts.ofFields(fields);
     }
 
     /** The value that any text stands for, or null if it is none of the type. */
