@@ -35,6 +35,9 @@ final class Connection extends ChannelInboundHandlerAdapter {
 
     private static final Duration TIME_TO_BE_REFUSED = Duration.ofSeconds(2);
 
+    /** A client that pipelines costly requests must not keep the loop from other clients, or from heartbeats. */
+    private static final long LONGEST_TURN_NANOS = 10_000_000;
+
     private final Loop loop;
     private final Channel channel;
     private final ClientMemory memory;
@@ -128,9 +131,10 @@ final class Connection extends ChannelInboundHandlerAdapter {
         close();
     }
 
-    /** Starts requests until the input runs out, or else stops reading until a later turn finds room. */
+    /** Starts requests until the input runs out, or else stops reading until a later turn finds room and time. */
     private void serve() {
-        while (owed() <= memory.allowance()) {
+        long start = System.nanoTime();
+        while (owed() <= memory.allowance() && System.nanoTime() - start < LONGEST_TURN_NANOS) {
             Arrival arrival = inbound.next();
             if (arrival == null) {
                 channel.config().setAutoRead(true);
@@ -140,6 +144,9 @@ final class Connection extends ChannelInboundHandlerAdapter {
             changed();
         }
         channel.config().setAutoRead(false);
+        if (owed() <= memory.allowance()) {
+            changed();
+        }
     }
 
     private void changed() {

@@ -50,6 +50,23 @@ class FlowControlTest {
     }
 
     @Test
+    void aClientThatPipelinesCostlyRequestsLetsOthersIn() throws IOException {
+        try (var node = new ScriptedNode()) {
+            WireClient greedy = node.connect(Dialect.V4);
+            WireClient other = node.connect(Dialect.V4);
+            node.answerSlowly();
+
+            sendQueries(greedy, 1_500);
+            await().until(() -> !node.calls.isEmpty());
+
+            assertThat(other.call(new Query("Q"))).hasToString("VOID");
+            assertThat(node.calls).hasSizeLessThan(1_500);
+            node.answer(Result.DONE);
+            assertThat(receive(greedy, 1_500)).noneMatch(Error.class::isInstance);
+        }
+    }
+
+    @Test
     void theNodesBudgetIsSharedYetEveryConnectionGetsOn() throws IOException {
         try (var node = new ScriptedNode(new Limits(MIB, LONG, LONG, 100))) {
             node.hold();

@@ -28,6 +28,7 @@ import java.util.UUID;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
 
 /** A real server on real sockets, in front of an engine that records its calls and answers as a test says. */
@@ -72,6 +73,14 @@ final class ScriptedNode implements AutoCloseable {
 
     void answer(Result result) {
         script = _ -> completedFuture(result);
+    }
+
+    /** Keeps the loop busy with each call, as a costly read from memory does. */
+    void answerSlowly() {
+        script = _ -> {
+            LockSupport.parkNanos(Duration.ofMillis(20).toNanos());
+            return completedFuture(Result.DONE);
+        };
     }
 
     /** Gives the warnings, and then fails as a request with a bad value does. */
