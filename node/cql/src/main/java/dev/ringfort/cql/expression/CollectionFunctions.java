@@ -1,18 +1,18 @@
 package dev.ringfort.cql.expression;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.ringfort.core.bytes.Bytes;
 import dev.ringfort.core.type.Parts;
 import dev.ringfort.core.type.Scalar;
 import dev.ringfort.core.type.SortKey;
 import dev.ringfort.core.type.Type;
 import dev.ringfort.cql.api.CqlException;
-import java.math.BigDecimal;
-import java.math.BigInteger;
-import java.math.RoundingMode;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The functions of a collection, made for the type of their argument. */
 final class CollectionFunctions {
@@ -61,38 +61,11 @@ final class CollectionFunctions {
         });
     }
 
-    private static Bytes total(Type type, Bytes collection, boolean mean) {
-        Scalar element = (Scalar) type.part(0);
-        List<Number> numbers = elements(type, collection)
-                .filter(value -> !value.isEmpty())
-                .map(value -> Numeric.read(element, value))
-                .toList();
-        int divisor = mean ? Math.max(1, numbers.size()) : 1;
-        Number result = switch (element) {
-            case FLOAT, DOUBLE ->
-                Double.valueOf(numbers.stream().mapToDouble(Number::doubleValue).sum() / divisor);
-            case DECIMAL -> totalOfDecimals(numbers, mean);
-            default ->
-                numbers.stream()
-                        .map(Numeric::integer)
-                        .reduce(BigInteger.ZERO, BigInteger::add)
-                        .divide(BigInteger.valueOf(divisor));
-        };
-        return Numeric.write(element, result);
-    }
-
-    /** As with avg, a mean is a running one, rounded at each step to the most decimal places seen so far. */
-    private static BigDecimal totalOfDecimals(List<Number> numbers, boolean mean) {
-        BigDecimal total = BigDecimal.ZERO;
-        for (int i = 0; i < numbers.size(); i++) {
-            BigDecimal next = Numeric.decimal(numbers.get(i));
-            BigDecimal step = mean
-                    ? next.subtract(total, Decimals.PRECISION)
-                            .divide(BigDecimal.valueOf(i + 1L), RoundingMode.HALF_EVEN)
-                    : next;
-            total = total.add(step, Decimals.PRECISION);
-        }
-        return total;
+    private static @Nullable Bytes total(Type type, Bytes collection, boolean mean) {
+        Accumulator total =
+                requireNonNull(Total.of((Scalar) type.part(0), mean)).get();
+        elements(type, collection).forEach(total::add);
+        return total.result();
     }
 
     private static Stream<Bytes> elements(Type type, Bytes collection) {

@@ -10,6 +10,7 @@ import dev.ringfort.core.data.Partition;
 import dev.ringfort.core.data.Row;
 import dev.ringfort.core.data.Slice;
 import dev.ringfort.core.type.SortKey;
+import dev.ringfort.cql.expression.Accumulator;
 import dev.ringfort.cql.expression.Expression;
 import dev.ringfort.cql.layout.CurrentRow;
 import dev.ringfort.cql.plan.Execution;

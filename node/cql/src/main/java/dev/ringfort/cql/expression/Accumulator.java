@@ -1,12 +1,12 @@
-package dev.ringfort.cql.read;
+package dev.ringfort.cql.expression;
 
 import dev.ringfort.core.bytes.Bytes;
 import dev.ringfort.core.type.Numbers;
 import java.util.Comparator;
 import org.jspecify.annotations.Nullable;
 
-/** The state of one aggregate over the rows of one group. For one thread. */
-interface Accumulator {
+/** The state of one aggregate over the rows of a group or the elements of a collection. For one thread. */
+public interface Accumulator {
     /** Takes a value that is not null. */
     void add(Bytes value);
 
@@ -40,7 +40,7 @@ interface Accumulator {
         private final Comparator<Bytes> order;
         private @Nullable Bytes least;
 
-        Least(Comparator<Bytes> order) {
+        public Least(Comparator<Bytes> order) {
             this.order = order;
         }
 

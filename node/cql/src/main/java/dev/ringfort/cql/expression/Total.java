@@ -1,4 +1,4 @@
-package dev.ringfort.cql.read;
+package dev.ringfort.cql.expression;
 
 import dev.ringfort.core.bytes.Bytes;
 import dev.ringfort.core.type.Numbers;
@@ -12,7 +12,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** {@code sum} and {@code avg}. The result has the argument's type, and is zero if there were no numbers. */
-abstract sealed class Total implements Accumulator {
+public abstract sealed class Total implements Accumulator {
     final Scalar type;
     final boolean averages;
     long count;
@@ -23,7 +23,7 @@ abstract sealed class Total implements Accumulator {
     }
 
     /** Null unless the type is a number. */
-    static @Nullable Supplier<Accumulator> of(Scalar type, boolean averages) {
+    public static @Nullable Supplier<Accumulator> of(Scalar type, boolean averages) {
         return switch (type) {
             case TINYINT, SMALLINT, INT, BIGINT, COUNTER, VARINT -> () -> new OfIntegers(type, averages);
             case FLOAT, DOUBLE -> () -> new OfFloats(type, averages);
