@@ -3,6 +3,9 @@ grammar Cql;
 
 options { caseInsensitive = true; }
 
+// Set by Punctuation: (int) :v is no entry of a map unless it stands in braces, and (v) - 1 has no type hint.
+tokens { MARKER_COLON, SUBTRACTION }
+
 request : statement ';'* EOF ;
 
 statement : select | modification | batch | use | definition | describe ;
@@ -142,7 +145,7 @@ type : (tableName | SET) ('<' type (',' (type | INTEGER))* '>')? | STRING ;
 
 terms : term (',' term)* ;
 
-term : operand (('+' | '-' | '*' | '/' | '%') operand)* ;
+term : operand (('+' | '-' | SUBTRACTION | '*' | '/' | '%') operand)* ;
 
 operand
     : constant                                                      # constantOperand
@@ -165,7 +168,7 @@ constant : STRING | BOOLEAN | UUID | HEX | minus='-'? (INTEGER '.'? | FLOAT | NA
 
 quantity : minus='-'? INTEGER | marker ;
 
-marker : '?' | ':' name ;
+marker : '?' | (':' | MARKER_COLON) name ;
 
 // Names
 

@@ -20,7 +20,7 @@ final class CollectionFunctions {
 
     static Builtin of(String name, Type type) {
         return switch (name) {
-            case "map_keys" -> side(map(name, type), new Type.SetOf(type.part(0), false), 0);
+            case "map_keys" -> side(map(name, type), new Type.SetOf(type.part(0), true), 0);
             case "map_values" -> side(map(name, type), new Type.ListOf(type.part(1), false), 1);
             case "collection_count" -> {
                 require(type instanceof Type.MapOf || isListOrSet(type), name, "a collection", type);

@@ -134,6 +134,7 @@ public final class CurrentRow {
 
     private boolean fill(Cells cells) {
         boolean live = false;
+        long spelledAt = Long.MIN_VALUE;
         for (CellReader cell = cells.reader(); cell.next(); ) {
             if (!cell.isLive(now)) {
                 continue;
@@ -144,8 +145,9 @@ public final class CurrentRow {
                 live = true;
             } else if (cell.column() == Cells.ROW) {
                 live = true;
-            } else if (cell.column() == Layout.SPELLING) {
+            } else if (cell.column() == Layout.SPELLING && cell.timestamp() >= spelledAt) {
                 spelling = cell.value();
+                spelledAt = cell.timestamp();
             }
         }
         return live;

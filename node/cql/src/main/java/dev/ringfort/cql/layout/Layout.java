@@ -24,8 +24,9 @@ import org.jspecify.annotations.Nullable;
 public final class Layout {
     /**
      * The reserved column that holds a row's clustering decimals as they were last written, since 1.0 and 1.00 are one
-     * place. Once it has expired, they read back without trailing zeros. It has [bytes] for each column that is a decimal
-     * or has parts: the value, or nothing if the type held no decimal.
+     * place. It has [bytes] for each column that is a decimal or has parts: the value, or nothing if the type held no
+     * decimal. A write with a TTL puts it in a cell whose path is that cell's expiry (i64), so that it does not replace
+     * the spelling of values that outlive it. The latest live cell counts.
      */
     public static final int SPELLING = 1;
 

@@ -7,6 +7,7 @@ import dev.ringfort.cql.grammar.CqlParser;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the names of columns, tables and types. */
 final class Names {
@@ -59,16 +60,24 @@ final class Names {
 
     private static TypeName simpleType(CqlParser.TableNameContext name) {
         Statement.TableName qualified = table(name);
-        String word = name.getText().toLowerCase(Locale.ROOT);
-        for (Scalar scalar : Scalar.values()) {
-            if (scalar.cql().equals(word.equals("varchar") ? "text" : word)) {
-                return new TypeName.Native(scalar);
-            }
+        Scalar scalar = scalar(name.getText());
+        if (scalar != null) {
+            return new TypeName.Native(scalar);
         }
         return new TypeName.User(qualified.keyspace(), qualified.table());
     }
 
     /** Older schemas name a type by the class that Cassandra has for it, in quotes. */
+    static @Nullable Scalar scalar(String name) {
+        String word = name.toLowerCase(Locale.ROOT);
+        for (Scalar scalar : Scalar.values()) {
+            if (scalar.cql().equals(word.equals("varchar") ? "text" : word)) {
+                return scalar;
+            }
+        }
+        return null;
+    }
+
     private static Scalar byClass(String quoted) {
         return switch (quoted.replace("'", "").replace("org.apache.cassandra.db.marshal.", "")) {
             case "AsciiType" -> Scalar.ASCII;

@@ -2,6 +2,7 @@ package dev.ringfort.cql.syntax;
 
 import dev.ringfort.cql.api.CqlException;
 import dev.ringfort.cql.grammar.CqlLexer;
+import dev.ringfort.cql.grammar.CqlParser;
 import java.util.Objects;
 import java.util.stream.Collectors;
 import org.antlr.v4.runtime.BaseErrorListener;
@@ -77,6 +78,8 @@ final class SyntaxErrors extends BaseErrorListener {
         return switch (type) {
             case Token.EOF -> "the end of the statement";
             case CqlLexer.NAME, CqlLexer.QUOTED_NAME -> "a name";
+            case CqlParser.MARKER_COLON -> "':'";
+            case CqlParser.SUBTRACTION -> "'-'";
             case CqlLexer.INTEGER -> "a whole number";
             case CqlLexer.STRING -> "text in single quotes";
             default ->

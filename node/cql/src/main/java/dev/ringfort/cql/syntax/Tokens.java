@@ -20,13 +20,13 @@ final class Tokens {
         }
         var lexer = new CqlLexer(new Characters(cql));
         List<Token> tokens = new ArrayList<>();
-        int depth = 0;
+        var punctuation = new Punctuation();
         Token token;
         do {
             token = lexer.nextToken();
             refuseStray(token, cql);
-            depth += depthChange(token);
-            if (depth > Limits.NESTING) {
+            punctuation.follow(token, tokens);
+            if (punctuation.depth() > Limits.NESTING) {
                 throw tooDeep(token);
             }
             if (tokens.size() == Limits.STATEMENT_TOKENS) {
@@ -41,15 +41,6 @@ final class Tokens {
 
     static CqlException tooDeep(Token token) {
         return SyntaxErrors.at(token, "the statement is nested more than " + Limits.NESTING + " deep.");
-    }
-
-    private static int depthChange(Token token) {
-        String literal = CqlLexer.VOCABULARY.getLiteralName(token.getType());
-        return switch (literal) {
-            case "'('", "'['", "'{'" -> 1;
-            case "')'", "']'", "'}'" -> -1;
-            case null, default -> 0;
-        };
     }
 
     private static void refuseStray(Token token, String cql) {

@@ -88,7 +88,7 @@ final class Assignments {
             stamp.write(Cells.ROW, Bytes.EMPTY, out);
         }
         if (spelling != null && leavesRowLive) {
-            stamp.write(Layout.SPELLING, spelling, out);
+            stamp.writeSpelling(spelling, out);
         }
         for (int i = 0; i < columns.length; i++) {
             Bytes value = given[i];

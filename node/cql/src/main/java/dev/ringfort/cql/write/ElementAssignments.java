@@ -63,7 +63,7 @@ final class ElementAssignments {
         }
         var out = new CellWriter((int) (size + size / 8) + COLUMN_OVERHEAD * columns.size());
         if (spelling != null && columns.stream().anyMatch(ElementEdits::writesValue)) {
-            stamp.write(Layout.SPELLING, spelling, out);
+            stamp.writeSpelling(spelling, out);
         }
         columns.forEach(edits -> edits.writeTo(out));
         return out.finish();

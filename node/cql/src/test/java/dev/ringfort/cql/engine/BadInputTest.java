@@ -34,7 +34,7 @@ final class BadInputTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"(v)", "json ", "distinct "})
+    @ValueSource(strings = {"(int)", "json ", "distinct "})
     void textThatStaysAmbiguousIsRefusedWithoutBeingFollowed(String start) {
         assertThatThrownBy(() -> client.run("SELECT " + start + "- ".repeat(40_000) + "1 FROM t"))
                 .isInstanceOf(CqlException.Syntax.class)

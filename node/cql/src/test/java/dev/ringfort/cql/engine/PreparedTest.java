@@ -47,6 +47,12 @@ final class PreparedTest {
     }
 
     @Test
+    void manyNamedMarkersWithTypeHintsAreNotTakenForTheEntriesOfAMap() {
+        assertThat(markers("SELECT (int) :p, (int) :q, (text) :r, (int) :s, (int) :t FROM t"))
+                .containsExactly("p int", "q int", "r text", "s int", "t int");
+    }
+
+    @Test
     void driversLearnWhichMarkersGiveThePartitionKey() {
         assertThat(client.prepare("INSERT INTO t (v, b, c, d, a) VALUES (?, ?, 1, 1, ?)")
                         .partitionKeyIndexes())
