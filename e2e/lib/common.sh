@@ -25,6 +25,25 @@ find_jdk() {
   die "no JDK 25 was found: set JAVA_HOME to one"
 }
 
+maven() {
+  MAVEN_OPTS="--sun-misc-unsafe-memory-access=allow ${MAVEN_OPTS:-}" mvn -B -q "$@" </dev/null >&2 || die "Maven failed"
+}
+
+build_if_stale() (
+  stamp=e2e/target/built
+  cd "$checkout" || exit
+  if [[ -e $stamp && -d $node_distribution && -d $operator_distribution &&
+    ! $(find pom.xml bin/* node/*/{pom.xml,src} {operator,e2e}/{pom.xml,src} -newer $stamp -print -quit) ]]; then
+    return
+  fi
+  say "building"
+  mkdir -p e2e/target
+  # The stamp is as old as the start of the build, so that an edit made meanwhile counts as newer.
+  touch $stamp.next
+  maven -Dquick -DskipTests package
+  mv $stamp.next $stamp
+)
+
 # Runs a main class of the e2e module. These JVMs mostly wait, so they are tuned to leave the cores to the pods.
 e2e_java() {
   "$JAVA_HOME/bin/java" -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Xmx512m \

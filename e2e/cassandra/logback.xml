@@ -1,0 +1,12 @@
+<configuration>
+  <appender name="console" class="ch.qos.logback.core.ConsoleAppender">
+    <encoder>
+      <pattern>%d{HH:mm:ss.SSS} %-5level %logger{0}: %msg%n</pattern>
+    </encoder>
+  </appender>
+  <!-- It complains of every prepared statement whose keyspace came with the request. -->
+  <logger name="org.apache.cassandra.transport.Message" level="OFF"/>
+  <root level="ERROR">
+    <appender-ref ref="console"/>
+  </root>
+</configuration>
