@@ -201,12 +201,9 @@ public final class CassandraFaults {
                 .toList();
     }
 
-    /** With {@code (a) > (1) AND (a, b) <= (1, 2)}, which no row can match, Cassandra can return rows. */
+    /** Between bounds of different lengths, as in {@code (a) > (1) AND (a, b) <= (1, 2)}, rows outside can match. */
     static boolean canBoundTogether(List<Value> one, List<Value> other) {
-        return one.size() == other.size()
-                || (one.getFirst().disorder() == Value.Disorder.NONE
-                        && !one.getFirst().bytes().equals(other.getFirst().bytes())
-                        && other.getFirst().disorder() == Value.Disorder.NONE);
+        return one.size() == other.size();
     }
 
     /** Cassandra cannot work out the type of arithmetic in parentheses, so nothing may bind tighter than a sum in it. */
@@ -243,5 +240,10 @@ public final class CassandraFaults {
     /** Whether a query with an empty IN is refused for sorting several partitions depends on the table's statics. */
     static boolean canOrder(List<Cql> relations) {
         return relations.stream().noneMatch(relation -> relation.literal().endsWith(" IN ()"));
+    }
+
+    /** Negating a NaN sets its sign bit, which is no part of its value. */
+    static boolean canNegate(Type type) {
+        return type != Scalar.FLOAT && type != Scalar.DOUBLE;
     }
 }

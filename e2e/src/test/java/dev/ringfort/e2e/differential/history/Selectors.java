@@ -122,7 +122,7 @@ record Selectors(Dice dice, Terms terms, Table table, boolean json) {
         return switch (dice.below(6)) {
             case 0, 1 -> cast(inner, dice.percent(20) ? TEXT : dice.pick(NUMBERS));
             case 2 ->
-                isSum || dice.percent(70)
+                isSum || !CassandraFaults.canNegate(inner.type()) || dice.percent(70)
                         ? inner.inside(
                                 dice.percent(50) && CassandraFaults.canRound(inner.type()) ? "round" : "abs",
                                 inner.type())

@@ -46,11 +46,12 @@ enum Similarity {
             case DOT_PRODUCT -> (1 + dot(a, b)) / 2;
             case EUCLIDEAN -> 1 / (1 + squaredDistance(a, b));
             case COSINE -> {
-                double lengths = Math.sqrt((double) dot(a, a) * dot(b, b));
-                if (lengths == 0) {
+                double aSquared = dot(a, a);
+                double bSquared = dot(b, b);
+                if (aSquared == 0 || bSquared == 0) {
                     throw new MalformedException("a vector of zeros has no direction");
                 }
-                yield (1 + (float) (dot(a, b) / lengths)) / 2;
+                yield (1 + (float) (dot(a, b) / Math.sqrt(aSquared * bSquared))) / 2;
             }
         };
     }
