@@ -7,7 +7,7 @@ import dev.ringfort.cluster.metadata.Epoch;
 import dev.ringfort.cluster.metadata.Member;
 import dev.ringfort.cluster.metadata.Metadata;
 import dev.ringfort.cluster.metadata.Move;
-import dev.ringfort.cluster.metadata.MoveUnderWayException;
+import dev.ringfort.cluster.metadata.MoveRefusedException;
 import dev.ringfort.cluster.ring.Owner;
 import dev.ringfort.cluster.ring.TokenAllocator;
 import dev.ringfort.core.data.Token;
@@ -15,6 +15,8 @@ import dev.ringfort.core.schema.Keyspace;
 import dev.ringfort.core.schema.Replication;
 import dev.ringfort.core.schema.Schema;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.random.RandomGenerator;
@@ -51,7 +53,7 @@ public final class MoveSteps {
     /**
      * Installs a schema, and begins a move if it changes a keyspace's replication.
      *
-     * @throws MoveUnderWayException if it would have to while another is under way
+     * @throws MoveRefusedException if it would have to while another is under way
      */
     static Metadata changeSchema(Metadata metadata, Schema next, HostId driver) {
         SortedMap<String, Replication> former = new TreeMap<>();
@@ -68,12 +70,32 @@ public final class MoveSteps {
                     .withMove(former.isEmpty() ? null : new Move(driver, Move.Phase.FILLING, former));
         }
         if (!former.isEmpty()) {
-            throw new MoveUnderWayException();
+            if (undoes(move, next, former.keySet())) {
+                return metadata.withSchema(next).withMove(null);
+            }
+            throw new MoveRefusedException(
+                    move.formerReplication().isEmpty()
+                            ? "Data is still moving to node %s, which is joining. Try again when it has joined."
+                                    .formatted(move.driver())
+                            : "Data is still moving for the new replication of %s, which waits while one of its replicas is down. Try again when that is done, or set that replication back."
+                                    .formatted(String.join(
+                                            ", ", move.formerReplication().keySet())));
         }
         // A keyspace that is dropped and made again has no past.
         former.putAll(move.formerReplication());
         former.keySet().retainAll(next.keyspaces().keySet());
         return metadata.withSchema(next).withMove(new Move(move.driver(), move.phase(), former));
+    }
+
+    /** Until reads switch, the old placement is whole, so a change of replication can simply be taken back. */
+    private static boolean undoes(Move move, Schema next, Set<String> changed) {
+        return move.phase() == Move.Phase.FILLING
+                && changed.equals(move.formerReplication().keySet())
+                && changed.stream()
+                        .allMatch(name -> next.keyspace(name)
+                                .map(Keyspace::replication)
+                                .equals(Optional.ofNullable(
+                                        move.formerReplication().get(name))));
     }
 
     /** Takes the move from the step that began at the epoch to the next one, or to its end. */

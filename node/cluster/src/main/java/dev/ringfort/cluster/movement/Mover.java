@@ -14,7 +14,6 @@ import dev.ringfort.cluster.metadatalog.MetadataLog;
 import dev.ringfort.cluster.metadatalog.Stamp;
 import dev.ringfort.cluster.placement.Placement;
 import dev.ringfort.cluster.replica.Replica;
-import dev.ringfort.cluster.ring.Owner;
 import dev.ringfort.core.port.Futures;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
@@ -95,12 +94,7 @@ public final class Mover {
     /** Makes every replica of a moving range refuse requests that were routed before the move's current step. */
     private CompletableFuture<Void> fence(Placement placement) {
         var stamp = new Stamp(self, placement.metadata().epoch());
-        return Futures.all(placement.tables().values().stream()
-                .distinct()
-                .flatMap(map -> map.moving().stream())
-                .flatMap(replicas -> replicas.writers().stream())
-                .map(Owner::id)
-                .distinct()
+        return Futures.all(placement.movingReplicas().stream()
                 .map(replica -> messenger.ask(replica, Replica.FENCE, stamp))
                 .toList());
     }

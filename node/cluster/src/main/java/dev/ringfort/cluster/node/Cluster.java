@@ -4,7 +4,7 @@ import dev.ringfort.cluster.coordination.Coordinator;
 import dev.ringfort.cluster.gossip.Peer;
 import dev.ringfort.cluster.identity.HostId;
 import dev.ringfort.cluster.metadata.Metadata;
-import dev.ringfort.cluster.metadata.MoveUnderWayException;
+import dev.ringfort.cluster.metadata.MoveRefusedException;
 import dev.ringfort.core.data.TokenRange;
 import dev.ringfort.core.port.Loop;
 import dev.ringfort.core.request.Page;
@@ -34,7 +34,7 @@ public interface Cluster {
      * <p>If a keyspace's replication changes, its data moves by itself, in the background if there is much of it.
      *
      * @return whether the schema changed; or a {@link MetadataUnavailableException} if the log had no quorum, or a
-     *     {@link MoveUnderWayException}
+     *     {@link MoveRefusedException}
      */
     CompletableFuture<Boolean> changeSchema(Function<Metadata, Schema> change);
 

@@ -117,7 +117,7 @@ final class Membership implements Cluster {
 
     @Override
     public CompletableFuture<Boolean> changeSchema(Function<Metadata, Schema> change) {
-        return new SchemaChanges(self, local, log, ports.scheduler().controlLoop()).apply(change);
+        return new SchemaChanges(self, local, log, peers, ports.scheduler().controlLoop()).apply(change);
     }
 
     @Override

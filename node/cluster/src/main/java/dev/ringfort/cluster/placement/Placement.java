@@ -3,12 +3,14 @@ package dev.ringfort.cluster.placement;
 import dev.ringfort.cluster.identity.HostId;
 import dev.ringfort.cluster.identity.Location;
 import dev.ringfort.cluster.metadata.Metadata;
+import dev.ringfort.cluster.ring.Owner;
 import dev.ringfort.core.schema.Keyspace;
 import dev.ringfort.core.schema.Replication;
 import dev.ringfort.core.schema.TableId;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -46,6 +48,17 @@ public final class Placement {
     /** Null if there is no such table. */
     public @Nullable ReplicaMap of(TableId table) {
         return byTable.get(table);
+    }
+
+    /** The old and new holders of every range of a table that the current move changes. */
+    public List<HostId> movingReplicas() {
+        return byTable.values().stream()
+                .distinct()
+                .flatMap(map -> map.moving().stream())
+                .flatMap(replicas -> replicas.writers().stream())
+                .map(Owner::id)
+                .distinct()
+                .toList();
     }
 
     public Map<TableId, ReplicaMap> tables() {

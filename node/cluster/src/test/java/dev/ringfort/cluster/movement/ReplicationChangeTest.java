@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.ringfort.cluster.coordination.Consistency;
 import dev.ringfort.cluster.coordination.CoordinationException;
-import dev.ringfort.cluster.metadata.MoveUnderWayException;
+import dev.ringfort.cluster.metadata.MoveRefusedException;
 import dev.ringfort.cluster.sim.Machine;
 import dev.ringfort.cluster.sim.Registers;
 import dev.ringfort.cluster.sim.SimulatedCluster;
@@ -68,7 +68,7 @@ class ReplicationChangeTest {
         var registers =
                 new Registers(cluster.createTable(new Replication.ByDatacenter(new TreeMap<>(Map.of("east", 4)))));
         simulation.await(cluster.machine(0).write(registers.set(1, 10), Consistency.ALL));
-        cluster.machine(3).crash();
+        cluster.isolate(List.of(cluster.machine(3)));
 
         simulation.await(west.replicate(
                 registers.table(), new Replication.ByDatacenter(new TreeMap<>(Map.of("east", 4, "west", 1)))));
@@ -76,11 +76,42 @@ class ReplicationChangeTest {
         assertThatThrownBy(() -> west.readAll(registers.get(1), Consistency.LOCAL_ONE))
                 .isInstanceOf(CoordinationException.Unavailable.class);
         assertThatThrownBy(() -> simulation.await(west.replicate(registers.table(), new Replication.Simple(1))))
-                .isInstanceOf(MoveUnderWayException.class);
-        cluster.machine(3).start();
+                .isInstanceOf(MoveRefusedException.class);
+        cluster.network().heal();
         simulation.runUntil(() -> west.cluster().metadata().move() == null);
         assertThat(Registers.valueOf(west.readAll(registers.get(1), Consistency.LOCAL_ONE)))
                 .isEqualTo(10);
+    }
+
+    @Test
+    void aChangeIsRefusedWhileOneOfItsReplicasIsDown() {
+        cluster.awaitVoters();
+        Registers registers = filled(3);
+        cluster.machine(3).crash();
+        cluster.settle();
+
+        assertThatThrownBy(() ->
+                        simulation.await(cluster.machine(0).replicate(registers.table(), new Replication.Simple(2))))
+                .isInstanceOf(MoveRefusedException.class)
+                .hasMessageContaining(cluster.machine(3).node().id().toString());
+        assertThat(cluster.machine(0).cluster().metadata().move()).isNull();
+    }
+
+    @Test
+    void aChangeThatIsStuckCanBeTakenBack() {
+        cluster.awaitVoters();
+        Registers registers = filled(3);
+        Machine driver = cluster.machine(0);
+        Futures.forget(driver.replicate(registers.table(), new Replication.Simple(2)));
+        simulation.runUntil(() -> driver.cluster().metadata().move() != null);
+        cluster.machine(3).crash();
+        cluster.settle();
+
+        simulation.await(driver.replicate(registers.table(), new Replication.Simple(3)));
+
+        assertThat(driver.cluster().metadata().move()).isNull();
+        assertThat(Registers.valuesOf(driver.readAll(registers.all(), Consistency.QUORUM)))
+                .hasSize(ROWS);
     }
 
     @Test

@@ -12,6 +12,9 @@ public final class Limits {
 
     public static final int NESTING = 50;
 
+    /** The types within a table or a type, with its user types written out. */
+    public static final int TYPE_PARTS = 65_535;
+
     /** Characters in the name of a column, a marker or an alias. */
     public static final int NAME_LENGTH = 1024;
 

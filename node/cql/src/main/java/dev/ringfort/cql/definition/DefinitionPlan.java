@@ -2,7 +2,7 @@ package dev.ringfort.cql.definition;
 
 import dev.ringfort.cluster.metadata.Metadata;
 import dev.ringfort.cluster.metadata.MetadataUnavailableException;
-import dev.ringfort.cluster.metadata.MoveUnderWayException;
+import dev.ringfort.cluster.metadata.MoveRefusedException;
 import dev.ringfort.cluster.node.Cluster;
 import dev.ringfort.core.port.Futures;
 import dev.ringfort.core.schema.TableId;
@@ -79,7 +79,7 @@ public final class DefinitionPlan implements Plan {
     private static Throwable translate(Throwable thrown, Cluster cluster) {
         String message = String.valueOf(thrown.getMessage());
         return switch (thrown) {
-            case MoveUnderWayException _ -> new CqlException.Config(message);
+            case MoveRefusedException _ -> new CqlException.Config(message);
             case MetadataUnavailableException _ ->
                 new CqlException.WriteTimeout(
                         message,

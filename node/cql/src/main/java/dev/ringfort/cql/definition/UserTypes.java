@@ -1,13 +1,11 @@
 package dev.ringfort.cql.definition;
 
-import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.ringfort.core.schema.Column;
 import dev.ringfort.core.schema.Keyspace;
 import dev.ringfort.core.schema.Table;
 import dev.ringfort.core.type.Scalar;
 import dev.ringfort.core.type.Type;
-import dev.ringfort.cql.api.CqlException;
-import dev.ringfort.cql.api.Limits;
+import dev.ringfort.cql.syntax.TypeBounds;
 import dev.ringfort.cql.syntax.TypeName;
 import java.util.List;
 import java.util.function.Function;
@@ -15,8 +13,6 @@ import java.util.function.UnaryOperator;
 
 /** User types within other types. Each use holds a copy of the definition, so a change must reach them all. */
 final class UserTypes {
-    /** Copies multiply, and every node holds them all in memory. */
-    private static final int MOST_PARTS = 65_535;
 
     private UserTypes() {}
 
@@ -91,28 +87,12 @@ final class UserTypes {
     }
 
     static void requireBounded(Table table) {
-        int parts = 0;
-        for (Column column : table.columns()) {
-            parts = count(column.type(), 0, parts, "Table " + table.qualifiedName());
-        }
+        TypeBounds.require(
+                "Table " + table.qualifiedName(),
+                table.columns().stream().map(Column::type).toList());
     }
 
     static void requireBounded(Type.UserDefined type) {
-        count(type, 0, 0, "Type " + type.keyspace() + "." + type.name());
-    }
-
-    /** Adds the type and its parts to a count. It stops at the limit, however many there would be. */
-    @CanIgnoreReturnValue
-    private static int count(Type type, int depth, int before, String whole) {
-        if (depth > Limits.NESTING || before >= MOST_PARTS) {
-            throw new CqlException.Invalid(
-                    "%s would be too large: with its user types written out, it may nest %d deep and have %d parts at most."
-                            .formatted(whole, Limits.NESTING, MOST_PARTS));
-        }
-        int total = before + 1;
-        for (Type part : type.parts()) {
-            total = count(part, depth + 1, total, whole);
-        }
-        return total;
+        TypeBounds.require("Type " + type.keyspace() + "." + type.name(), List.of(type));
     }
 }

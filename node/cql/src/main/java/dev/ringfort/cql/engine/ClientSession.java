@@ -4,6 +4,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import dev.ringfort.core.bytes.Bytes;
+import dev.ringfort.core.port.Futures;
 import dev.ringfort.core.schema.Schema;
 import dev.ringfort.cql.api.Batch;
 import dev.ringfort.cql.api.CqlException;
@@ -56,7 +57,16 @@ final class ClientSession implements Session {
     }
 
     CompletableFuture<Result> query(Context context, String cql, Options options) {
-        return attempt(() -> run(context, compile(cql, options.keyspace()), options, null));
+        return attempt(() -> {
+            Compiled statement = compile(cql, options.keyspace());
+            // A TRUNCATE can overtake the statement. Whatever it wrote went with the old rows, so it can run again.
+            return run(context, statement, options, null)
+                    .exceptionallyCompose(failure -> Futures.cause(failure) instanceof CqlException.Invalid
+                                    && statement.hasOneTable()
+                                    && !statement.fits(schema())
+                            ? query(context, cql, options)
+                            : failedFuture(failure));
+        });
     }
 
     @Override

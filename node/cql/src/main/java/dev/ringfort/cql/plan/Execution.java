@@ -44,11 +44,6 @@ public record Execution(
         trace(warning);
     }
 
-    /** Whether the client asked for a trace. Ask before building the text for {@link #trace}. */
-    public boolean isTraced() {
-        return context.tracer() != null;
-    }
-
     /** Adds a step to the request's trace, if it has one. */
     public void trace(String activity) {
         Tracer tracer = context.tracer();

@@ -1,22 +1,17 @@
 package dev.ringfort.cql.syntax;
 
-import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.ringfort.core.type.Scalar;
 import dev.ringfort.core.type.Type;
 import dev.ringfort.cql.api.CqlException;
-import dev.ringfort.cql.api.Limits;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Turns type names into the types of one keyspace, by Cassandra's rules on nesting and freezing. */
 record TypeResolution(String keyspace, Function<String, Type.@Nullable UserDefined> userTypes) {
-    /** User types that each hold the one before twice would otherwise double in size with every statement. */
-    private static final int MOST_PARTS = 10_000;
-
     Type resolve(TypeName name) {
         Type type = resolve(name, false);
-        requireBounded(type, 0, 0);
+        TypeBounds.require("The type", List.of(type));
         return type;
     }
 
@@ -78,20 +73,5 @@ record TypeResolution(String keyspace, Function<String, Type.@Nullable UserDefin
                     .formatted(keyspace, user.name()));
         }
         return new Type.UserDefined(type.keyspace(), type.name(), type.fields(), frozen);
-    }
-
-    /** Gives the number of types seen so far, this one and its parts included. */
-    @CanIgnoreReturnValue
-    private static int requireBounded(Type type, int depth, int seen) {
-        if (depth > Limits.NESTING || seen >= MOST_PARTS) {
-            throw new CqlException.Invalid(
-                    "With its user types written out, a type may nest %d deep and have %d parts at most."
-                            .formatted(Limits.NESTING, MOST_PARTS));
-        }
-        int total = seen + 1;
-        for (Type part : type.parts()) {
-            total = requireBounded(part, depth + 1, total);
-        }
-        return total;
     }
 }

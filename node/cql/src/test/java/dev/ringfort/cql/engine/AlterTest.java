@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.ringfort.cluster.coordination.UnknownTableException;
+import dev.ringfort.core.port.Futures;
 import dev.ringfort.core.schema.Replication;
 import dev.ringfort.core.schema.Schema;
 import dev.ringfort.core.schema.TableId;
@@ -98,6 +99,19 @@ final class AlterTest {
         client.cluster.failure = new UnknownTableException(new TableId(1));
         assertThatThrownBy(() -> client.execute(one, Client.PLAIN)).isInstanceOf(CqlException.Unprepared.class);
         assertThatThrownBy(() -> client.execute(two, Client.PLAIN)).isInstanceOf(CqlException.Invalid.class);
+    }
+
+    @Test
+    void aPlainStatementThatATruncationOvertakesRunsAgain() {
+        client.run("INSERT INTO t (k) VALUES (1)");
+        client.cluster.onRead = () -> {
+            client.cluster.onRead = () -> {};
+            Futures.forget(client.session.query("TRUNCATE t", Client.PLAIN));
+            throw new UnknownTableException(new TableId(1));
+        };
+
+        assertThat(((Result.Rows) client.run("SELECT * FROM t WHERE k = 1")).count())
+                .isZero();
     }
 
     @Test

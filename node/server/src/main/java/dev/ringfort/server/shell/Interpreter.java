@@ -85,6 +85,9 @@ final class Interpreter {
             case DESCRIBE, DESC -> describe(statement.text());
             case HELP -> out.println(ShellVerb.SUMMARY);
             case EXIT, QUIT -> finished = true;
+            case CAPTURE, COPY, EXPAND, LOGIN, SHOW, SOURCE ->
+                throw new ShellException(
+                        verb + " is a command of cqlsh that this shell lacks; cqlsh works with Ringfort too");
         }
     }
 

@@ -12,7 +12,15 @@ enum ShellVerb {
     DESC,
     HELP,
     EXIT,
-    QUIT;
+    QUIT,
+
+    // cqlsh has these too. They are known so that they can be refused by name.
+    CAPTURE,
+    COPY,
+    EXPAND,
+    LOGIN,
+    SHOW,
+    SOURCE;
 
     static final String SUMMARY = """
             A CQL statement ends with a semicolon and may span lines. The shell's own commands end with their line.

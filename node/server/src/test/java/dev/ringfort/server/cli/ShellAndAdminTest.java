@@ -105,6 +105,11 @@ class ShellAndAdminTest {
     }
 
     @Test
+    void cqlshsOtherCommandsAreRefusedByName() {
+        shell("EXPAND ON\nSELECT * FROM t").failsWith(1, "EXPAND is a command of cqlsh");
+    }
+
+    @Test
     void aWarningGoesToStandardErrorAndIsNoFailure() {
         String inserts = IntStream.range(100, 120)
                 .mapToObj(k -> "INSERT INTO t (k, c) VALUES (" + k + ", 1);")
