@@ -242,6 +242,14 @@ public final class CassandraFaults {
         return relations.stream().noneMatch(relation -> relation.literal().endsWith(" IN ()"));
     }
 
+    /** When the key is given too, Cassandra takes token bounds that exclude each other for a range that wraps around. */
+    static boolean canFilterOnKeyBeside(List<Cql> relations) {
+        return relations.stream()
+                        .filter(relation -> relation.literal().startsWith("token("))
+                        .count()
+                < 2;
+    }
+
     /** Negating a NaN sets its sign bit, which is no part of its value. */
     static boolean canNegate(Type type) {
         return type != Scalar.FLOAT && type != Scalar.DOUBLE;

@@ -114,7 +114,8 @@ record Queries(Dice dice, Terms terms, Table table, boolean json) {
 
     private Scope filteredScope() {
         Scope scope = dice.percent(50) ? scope() : new Scope(List.of(), false, true);
-        boolean keyIsFree = scope.relations().isEmpty() || dice.percent(15);
+        boolean keyIsFree = scope.relations().isEmpty()
+                || (dice.percent(15) && CassandraFaults.canFilterOnKeyBeside(scope.relations()));
         List<Cql> relations = new ArrayList<>(scope.relations());
         List<Column> columns = keyIsFree ? table.columns() : table.outsideKey();
         relations.addAll(dice.repeat(1, dice.oneOf(1, 1, 3), () -> relations().filter(dice.pick(columns))));

@@ -29,10 +29,13 @@ record TokenBound(Operator operator, Expression token) {
 
     /** The part of the range that satisfies it, if any. As an upper bound, the least token means the end of the ring. */
     @Nullable
-    TokenRange narrow(TokenRange range, Execution execution) {
+    TokenRange narrow(@Nullable TokenRange range, Execution execution) {
         Bytes bound = token.required(execution, RECEIVER);
         if (bound.isEmpty()) {
             throw new CqlException.Invalid("A token cannot be empty.");
+        }
+        if (range == null) {
+            return null;
         }
         long value = Numbers.read(bound);
         if (value == Long.MIN_VALUE) {

@@ -179,9 +179,9 @@ public final class Where {
         TokenRange tokens = TokenRange.ALL;
         for (TokenBound bound : tokenBounds) {
             tokens = bound.narrow(tokens, execution);
-            if (tokens == null) {
-                return List.of();
-            }
+        }
+        if (tokens == null) {
+            return List.of();
         }
         if (!namesPartitions()) {
             return List.of(new Scope.Range(tokens));
