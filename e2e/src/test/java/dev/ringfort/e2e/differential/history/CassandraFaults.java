@@ -33,6 +33,51 @@ public final class CassandraFaults {
 
     private CassandraFaults() {}
 
+    /** Misfits with parts. In a collection of tuples or user types too, Cassandra takes a constant for one of those. */
+    static List<String> refusedCollections(Schema schema) {
+        return schema.anyType(type -> type.parts().stream().anyMatch(CassandraFaults::hasFields))
+                ? List.of("[{nil: 7}]", "{nil: 7}")
+                : List.of("[77]", "{77}", "{7: 7}", "{nil: 7}");
+    }
+
+    private static boolean hasFields(Type type) {
+        return type instanceof Type.TupleOf || type instanceof UserType;
+    }
+
+    /** Whether a statement may be sent without its word at the index. */
+    static boolean canLeaveOut(List<String> words, int index, boolean writes) {
+        String word = words.get(index);
+        String after = String.join(" ", words.subList(index + 1, words.size()));
+        // Cassandra stores a tuple that lacks its last fields, and then ends every SELECT JSON of it in a server error.
+        boolean mayShortenTuple = word.endsWith(",")
+                && words.subList(0, index).stream().anyMatch(List.of("VALUES", "SET", "WHERE")::contains);
+        // It ignores what follows the end of a JSON value.
+        boolean mayEndJsonEarly = words.contains("JSON") && word.matches(".*[{\\[].*");
+        // It cannot read "a (int) -1" as a subtraction, since it takes the sign for a part of the number.
+        boolean mayJoinSign = after.matches("(?s)\\(\\w+\\) -.*");
+        return !mayJoinSign && !(writes && (mayShortenTuple || mayEndJsonEarly));
+    }
+
+    /** Of a name that JSON gives twice, Cassandra checks only the last value. */
+    static List<Column> namedOnceInJson(List<Column> columns) {
+        return columns.stream().distinct().toList();
+    }
+
+    /** In a column's name, the fields of a user-type literal come in the order of a hash table. */
+    static boolean needsAlias(Cql selector) {
+        return selector.literal().matches("(?s).*\\{\"?[fF]\\d.*");
+    }
+
+    /** Before 1970, Cassandra rounds the time of a max_timeuuid up to the next millisecond. */
+    static boolean canTakeTimeOf(Cql moment) {
+        return !moment.literal().contains("max_timeuuid");
+    }
+
+    /** A double becomes a decimal by way of its text; see {@link #canPrint}. */
+    static boolean printsToCombine(Type left, Type right) {
+        return left == Scalar.DOUBLE && (right == Scalar.DECIMAL || right == Scalar.VARINT);
+    }
+
     /** Some invalid statements crash Cassandra's checks, such as a map where a function takes a number, or NaN cast to a decimal. */
     public static boolean crashesWhereRefusalIsRight(int cassandraError, int ringfortError) {
         return cassandraError == ProtocolConstants.ErrorCode.SERVER_ERROR
@@ -221,7 +266,10 @@ public final class CassandraFaults {
         return !(column.role() == Column.Role.STATIC && column.isUnfrozen());
     }
 
-    /** Cassandra ignores a bound that is null, and in a filter's IN whatever follows a null. A null element is a server error. */
+    /**
+     * Cassandra ignores a bound that is null, a null token if the other relations can match nothing, and in a filter's
+     * IN whatever follows a null. A null element is a server error.
+     */
     static boolean canBeNull(String operator) {
         return operator.equals("=");
     }

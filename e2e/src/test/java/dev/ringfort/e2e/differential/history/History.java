@@ -68,7 +68,7 @@ public final class History {
         boolean mistaken = dice.percent(7);
         Table table = schema.anyTable();
         boolean garbled = mistaken && dice.percent(30) && CassandraFaults.canSelectSomeColumns(table);
-        var terms = new Terms(dice, palette, mistaken && !garbled);
+        var terms = new Terms(dice, palette, schema, mistaken && !garbled);
         Step.Statement statement = dice.percent(50) ? query(terms, table) : write(terms);
         return mistaken ? mistaken(statement, garbled) : statement;
     }
@@ -155,7 +155,7 @@ public final class History {
     private Step.Statement mistaken(Step.Statement statement, boolean garbled) {
         return new Step.Statement(
                 statement.kind().isQuery() ? Kind.MISTAKEN_SELECT : Kind.MISTAKEN_WRITE,
-                garbled ? withoutAWord(statement.cql().literal()) : statement.cql(),
+                garbled ? withoutAWord(statement) : statement.cql(),
                 garbled ? List.of() : statement.batched(),
                 garbled ? Form.LITERAL : statement.form(),
                 statement.pageSize(),
@@ -163,9 +163,13 @@ public final class History {
                 statement.second());
     }
 
-    private Cql withoutAWord(String cql) {
-        List<String> words = new ArrayList<>(List.of(cql.split(" ", -1)));
-        words.remove(dice.below(words.size()));
+    private Cql withoutAWord(Step.Statement statement) {
+        List<String> words = new ArrayList<>(List.of(statement.cql().literal().split(" ", -1)));
+        int index = dice.below(words.size());
+        while (!CassandraFaults.canLeaveOut(words, index, !statement.kind().isQuery())) {
+            index = (index + 1) % words.size();
+        }
+        words.remove(index);
         return Cql.text(String.join(" ", words));
     }
 }

@@ -89,7 +89,7 @@ record Relations(Dice dice, Terms terms, Table table, int fewestChoices) {
     private Cql token(String operator) {
         if (dice.percent(50)) {
             long token = dice.percent(20) ? dice.oneOf(Long.MIN_VALUE, Long.MAX_VALUE) : dice.anyLong();
-            return terms.of(Samples.ofLong(CassandraFaults.comparableToken(operator, token)));
+            return terms.after("token", Samples.ofLong(CassandraFaults.comparableToken(operator, token)));
         }
         return Cql.of("token", terms.each(values(table.partitionKey())));
     }

@@ -6,6 +6,7 @@ import dev.ringfort.e2e.differential.history.Column.Role;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -25,6 +26,13 @@ final class Schema {
 
     Table anyTable() {
         return dice.pick(tables);
+    }
+
+    /** Whether some column's type, or a part of one, is of the kind. */
+    boolean anyType(Predicate<Type> kind) {
+        return tables.stream()
+                .flatMap(table -> table.columns().stream())
+                .anyMatch(column -> column.type().contains(kind));
     }
 
     List<String> create() {

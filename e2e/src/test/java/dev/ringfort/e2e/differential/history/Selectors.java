@@ -55,7 +55,9 @@ record Selectors(Dice dice, Terms terms, Table table, boolean json) {
     }
 
     private Cql aliased(Cql selector) {
-        return dice.percent(15) ? Cql.of(selector, " AS ", dice.oneOf("a", "\"B c\"")) : selector;
+        return dice.percent(15) || CassandraFaults.needsAlias(selector)
+                ? Cql.of(selector, " AS ", dice.oneOf("a", "\"B c\""))
+                : selector;
     }
 
     private Cql cellTime() {
@@ -134,6 +136,9 @@ record Selectors(Dice dice, Terms terms, Table table, boolean json) {
     }
 
     private Selector ofTime(Scalar type, Selector inner) {
+        if (!CassandraFaults.canTakeTimeOf(inner.cql())) {
+            return inner;
+        }
         if (!CassandraFaults.canTakeDateOf(inner.cql())) {
             return inner.inside("to_unix_timestamp", BIGINT);
         }
@@ -148,7 +153,8 @@ record Selectors(Dice dice, Terms terms, Table table, boolean json) {
     }
 
     private Selector arithmetic(Selector left, String operator, Scalar rightType) {
-        if (!CassandraFaults.canCombine(left.type(), rightType)) {
+        if (!CassandraFaults.canCombine(left.type(), rightType)
+                || (CassandraFaults.printsToCombine(left.type(), rightType) && !left.isPrintable())) {
             return left;
         }
         List<Column> columns = table.columns().stream()

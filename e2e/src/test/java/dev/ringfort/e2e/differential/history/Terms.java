@@ -6,14 +6,15 @@ import java.util.stream.IntStream;
 
 /** Writes values into statements, as literals or markers. For one thread. */
 final class Terms {
-    private static final List<String> COLLECTIONS = List.of("[77]", "{77}", "{7: 7}", "{nil: 7}");
 
     private final Dice dice;
     private final Palette palette;
+    private final Schema schema;
     private final boolean careless;
 
     /** @param careless whether some values are of the wrong type, or missing */
-    Terms(Dice dice, Palette palette, boolean careless) {
+    Terms(Dice dice, Palette palette, Schema schema, boolean careless) {
+        this.schema = schema;
         this.dice = dice;
         this.palette = palette;
         this.careless = careless;
@@ -66,7 +67,7 @@ final class Terms {
     Cql after(String operator, Value value) {
         if (slips()) {
             if (dice.percent(30) || !CassandraFaults.refusesConstantsFor(value)) {
-                return Cql.text(dice.pick(COLLECTIONS));
+                return Cql.text(dice.pick(CassandraFaults.refusedCollections(schema)));
             }
             return dice.percent(40) && CassandraFaults.canBeNull(operator)
                     ? Cql.bound("null", null)

@@ -37,7 +37,7 @@ record Writes(Dice dice, Terms terms, Table table, Cql timestamp) {
     }
 
     Cql insertJson() {
-        String json = inserted().stream()
+        String json = CassandraFaults.namedOnceInJson(inserted()).stream()
                 .map(column -> Samples.jsonString(column.name()) + ": "
                         + (terms.slips()
                                 ? dice.oneOf("null", "[]", "\"no such\"", "7.75")

@@ -148,14 +148,14 @@ terms : term (',' term)* ;
 term : operand (('+' | '-' | SUBTRACTION | '*' | '/' | '%') operand)* ;
 
 operand
-    : constant                                                      # constantOperand
-    | NULL                                                          # nullOperand
-    | marker                                                        # markerOperand
+    : constant part*                                                # constantOperand
+    | NULL part*                                                    # nullOperand
+    | marker part*                                                  # markerOperand
     | (tableName | TOKEN) '(' (star='*' | terms (AS type)?)? ')' part*  # callOperand
     | name part*                                                    # nameOperand
     | '(' type ')' operand                                          # hintOperand
     | '(' terms ')' part*                                           # tupleOperand
-    | ('[' terms? ']' | '{' (element (',' element)*)? '}')          # collectionOperand
+    | ('[' terms? ']' | '{' (element (',' element)*)? '}') part*    # collectionOperand
     | '-' operand                                                   # negatedOperand
     ;
 

@@ -7,6 +7,7 @@ import dev.ringfort.cql.grammar.CqlParser;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
+import org.antlr.v4.runtime.Token;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the names of columns, tables and types. */
@@ -36,7 +37,7 @@ final class Names {
 
     static TypeName typeName(CqlParser.TypeContext type) {
         if (type.STRING() != null) {
-            return new TypeName.Native(byClass(type.getText()));
+            return new TypeName.Native(byClass(type.getStart()));
         }
         List<TypeName> parameters = type.type().stream().map(Names::typeName).toList();
         if (parameters.isEmpty() && type.SET() == null) {
@@ -78,7 +79,8 @@ final class Names {
         return null;
     }
 
-    private static Scalar byClass(String quoted) {
+    private static Scalar byClass(Token token) {
+        String quoted = token.getText();
         return switch (quoted.replace("'", "").replace("org.apache.cassandra.db.marshal.", "")) {
             case "AsciiType" -> Scalar.ASCII;
             case "BooleanType" -> Scalar.BOOLEAN;
@@ -99,7 +101,10 @@ final class Names {
             case "TimestampType" -> Scalar.TIMESTAMP;
             case "UTF8Type" -> Scalar.TEXT;
             case "UUIDType" -> Scalar.UUID;
-            default -> throw Unsupported.feature("custom types, such as " + quoted);
+            default ->
+                throw quoted.matches("(?s)'[\\p{L}_][\\w.$]*(\\(.*)?'")
+                        ? Unsupported.feature("custom types, such as " + quoted)
+                        : SyntaxErrors.at(token, "expected a type but found the text " + quoted + ".");
         };
     }
 

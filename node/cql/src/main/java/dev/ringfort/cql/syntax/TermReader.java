@@ -133,18 +133,43 @@ final class TermReader {
         }
     }
 
+    /** The fields and elements after a literal are of the literal with its type hint, as it has no type without. */
     private Term operand(CqlParser.OperandContext operand, Place place) {
+        CqlParser.OperandContext last =
+                operand instanceof CqlParser.HintOperandContext hint && isLiteral(hint.operand())
+                        ? hint.operand()
+                        : operand;
+        List<CqlParser.PartContext> parts = last.getRuleContexts(CqlParser.PartContext.class);
+        if (!parts.isEmpty()
+                && parts.getFirst().name() != null
+                && last instanceof CqlParser.ConstantOperandContext number
+                && number.constant().INTEGER() != null) {
+            throw SyntaxErrors.at(parts.getFirst().getStop(), "a number has no fields.");
+        }
+        return parts(() -> whole(operand, place), parts, place);
+    }
+
+    private static boolean isLiteral(CqlParser.OperandContext operand) {
+        return operand instanceof CqlParser.ConstantOperandContext
+                || operand instanceof CqlParser.NullOperandContext
+                || operand instanceof CqlParser.MarkerOperandContext
+                || operand instanceof CqlParser.CollectionOperandContext;
+    }
+
+    /** The operand without the fields and elements that follow it. */
+    private Term whole(CqlParser.OperandContext operand, Place place) {
         Place inside = place == Place.SELECTOR ? place : Place.VALUE;
         return switch (operand) {
+            case CqlParser.CallOperandContext call -> call(call, inside);
+            case CqlParser.NameOperandContext name -> name(name.name(), place);
             case CqlParser.ConstantOperandContext constant -> constant(constant.constant());
             case CqlParser.NullOperandContext _ -> new Term.Null();
             case CqlParser.MarkerOperandContext marker -> marker(marker.marker());
-            case CqlParser.CallOperandContext call -> parts(() -> call(call, inside), call.part(), place);
-            case CqlParser.NameOperandContext name -> parts(() -> name(name.name(), place), name.part(), place);
             case CqlParser.HintOperandContext hint ->
-                new Term.Hinted(Names.typeName(hint.type()), operand(hint.operand(), inside));
-            case CqlParser.TupleOperandContext tuple ->
-                parts(() -> new Term.Tuple(terms(tuple.terms(), inside)), tuple.part(), place);
+                new Term.Hinted(
+                        Names.typeName(hint.type()),
+                        isLiteral(hint.operand()) ? whole(hint.operand(), inside) : operand(hint.operand(), inside));
+            case CqlParser.TupleOperandContext tuple -> new Term.Tuple(terms(tuple.terms(), inside));
             case CqlParser.CollectionOperandContext collection ->
                 collection.getStart().getText().equals("[")
                         ? new Term.ListLiteral(terms(collection.terms(), inside))
