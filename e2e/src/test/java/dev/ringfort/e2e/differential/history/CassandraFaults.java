@@ -291,11 +291,29 @@ public final class CassandraFaults {
     }
 
     /** When the key is given too, Cassandra takes token bounds that exclude each other for a range that wraps around. */
-    static boolean canFilterOnKeyBeside(List<Cql> relations) {
-        return relations.stream()
-                        .filter(relation -> relation.literal().startsWith("token("))
-                        .count()
-                < 2;
+    static List<Cql> withOneTokenBoundBesideKey(List<Cql> relations, Table table) {
+        boolean namesKey = table.partitionKey().stream()
+                .anyMatch(key -> relations.stream()
+                        .anyMatch(relation -> relation.literal().startsWith(key.name())));
+        List<Cql> kept = new ArrayList<>(relations);
+        relations.stream()
+                .filter(relation -> namesKey && relation.literal().startsWith("token("))
+                .skip(1)
+                .forEach(kept::remove);
+        return kept;
+    }
+
+    /** Beside a bound on several columns, Cassandra takes the bound of a tuple column for one on several columns too. */
+    static List<Cql> withOneFormOfTupleBounds(List<Cql> relations, Table table) {
+        List<Cql> kept = new ArrayList<>(relations);
+        for (Column column : table.clustering()) {
+            if (column.type() instanceof Type.TupleOf
+                    && relations.stream()
+                            .anyMatch(relation -> relation.literal().startsWith("(" + column.name()))) {
+                kept.removeIf(relation -> relation.literal().startsWith(column.name() + " "));
+            }
+        }
+        return kept;
     }
 
     /** Negating a NaN sets its sign bit, which is no part of its value. */

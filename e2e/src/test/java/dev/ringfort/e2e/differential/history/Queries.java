@@ -67,6 +67,8 @@ record Queries(Dice dice, Terms terms, Table table, boolean json) {
 
     private Cql select(Cql selected, Scope scope, Cql groups) {
         boolean ordered = (scope.ofPartitions() && dice.percent(40)) || terms.slips();
+        List<Cql> relations = CassandraFaults.withOneFormOfTupleBounds(
+                CassandraFaults.withOneTokenBoundBesideKey(scope.relations(), table), table);
         boolean limited = groups.equals(Cql.NOTHING) || CassandraFaults.canLimitGroups(table);
         boolean complete = selected.literal().equals("*") || CassandraFaults.canSelectSomeColumns(table);
         return Cql.of(
@@ -75,7 +77,7 @@ record Queries(Dice dice, Terms terms, Table table, boolean json) {
                 complete ? "" : ", " + Table.names(table.outsideKey()),
                 " FROM ",
                 table.name(),
-                Relations.where(dice.percent(15) ? dice.shuffled(scope.relations()) : scope.relations()),
+                Relations.where(dice.percent(15) ? dice.shuffled(relations) : relations),
                 groups,
                 ordered
                                 && CassandraFaults.canOrder(scope.relations())
@@ -114,8 +116,7 @@ record Queries(Dice dice, Terms terms, Table table, boolean json) {
 
     private Scope filteredScope() {
         Scope scope = dice.percent(50) ? scope() : new Scope(List.of(), false, true);
-        boolean keyIsFree = scope.relations().isEmpty()
-                || (dice.percent(15) && CassandraFaults.canFilterOnKeyBeside(scope.relations()));
+        boolean keyIsFree = scope.relations().isEmpty() || dice.percent(15);
         List<Cql> relations = new ArrayList<>(scope.relations());
         List<Column> columns = keyIsFree ? table.columns() : table.outsideKey();
         relations.addAll(dice.repeat(1, dice.oneOf(1, 1, 3), () -> relations().filter(dice.pick(columns))));

@@ -54,12 +54,14 @@ final class Group {
         return true;
     }
 
-    /** Folds in the current row, which is {@code stored}, or the static columns alone if that is null. */
-    void add(CurrentRow row, Partition of, @Nullable Row stored) {
-        if (partition == null) {
-            keepFirst(of, stored);
-            Arrays.setAll(key, i -> Selection.value(keyParts.get(i), execution, row));
-        }
+    /** Makes the current row its first. That is {@code stored}, or the static columns alone if that is null. */
+    void begin(CurrentRow row, Partition of, @Nullable Row stored) {
+        keepFirst(of, stored);
+        Arrays.setAll(key, i -> Selection.value(keyParts.get(i), execution, row));
+    }
+
+    /** Folds in the current row. A function may fail on it, so only rows that count towards the answer come here. */
+    void add(CurrentRow row) {
         List<Aggregation> aggregations = plan.selection().aggregations();
         for (int i = 0; i < aggregations.size(); i++) {
             Bytes value = Selection.value(aggregations.get(i).argument(), execution, row);

@@ -163,18 +163,20 @@ final class Intake {
     }
 
     private @Nullable Clustering fold(Grouping by, CurrentRow row, Partition of, @Nullable Row stored) {
-        Group group = open != null && open.takes(row) ? open : new Group(plan, by, execution);
-        group.add(row, of, stored);
         wantsNoMoreOfPartition = plan.distinct();
-        if (group.equals(open)) {
+        if (open != null && open.takes(row)) {
+            open.add(row);
             return null;
         }
+        var group = new Group(plan, by, execution);
+        group.begin(row, of, stored);
         if (closeGroupAndTellIfFull()) {
             return group.start();
         }
         if (tally.isPartitionFull()) {
             wantsNoMoreOfPartition = true;
         } else {
+            group.add(row);
             open = group;
             tally.add(1);
         }
