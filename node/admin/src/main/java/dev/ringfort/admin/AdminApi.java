@@ -39,6 +39,21 @@ public final class AdminApi {
     /** POST takes a {@link TableSelection} and answers once those tables are compacted. */
     public static final String COMPACT = "/v1/compact";
 
+    /** POST takes a {@link TableSelection}, reads every block of those tables, and gives a {@link Damage.Report}. */
+    public static final String VERIFY = "/v1/verify";
+
+    /**
+     * POST takes a {@link TableSelection}. The node accepts the loss of what no replica has intact, and serves what is
+     * left. Gives a {@link Damage.Report} of what it gave up.
+     */
+    public static final String SCRUB = "/v1/scrub";
+
+    /** POST takes a {@link TableSelection} and gives a {@link TableStats.Report}. */
+    public static final String TABLE_STATS = "/v1/tablestats";
+
+    /** GET gives a {@link Compaction.Report}. */
+    public static final String COMPACTIONS = "/v1/compactions";
+
     public static final String METRICS = "/metrics";
     public static final String LIVE = "/livez";
     public static final String READY = "/readyz";

@@ -15,6 +15,7 @@ import java.net.http.HttpRequest.BodyPublishers;
 import java.net.http.HttpResponse;
 import java.net.http.HttpResponse.BodyHandlers;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
@@ -105,6 +106,25 @@ public final class AdminClient implements AutoCloseable {
         call(node, "POST", AdminApi.COMPACT, tables, timeouts.maintenance());
     }
 
+    /** All damage that is known once the tables have been read through. */
+    public List<Damage> verify(InetSocketAddress node, TableSelection tables) throws AdminException {
+        return post(node, AdminApi.VERIFY, tables, Damage.Report.class).damage();
+    }
+
+    /** Gives up what no replica has intact, and returns it. */
+    public List<Damage> scrub(InetSocketAddress node, TableSelection tables) throws AdminException {
+        return post(node, AdminApi.SCRUB, tables, Damage.Report.class).damage();
+    }
+
+    public List<TableStats> tableStats(InetSocketAddress node, TableSelection tables) throws AdminException {
+        return decode(node, call(node, "POST", AdminApi.TABLE_STATS, tables, timeouts.read()), TableStats.Report.class)
+                .tables();
+    }
+
+    public Compaction.Report compactions(InetSocketAddress node) throws AdminException {
+        return get(node, AdminApi.COMPACTIONS, Compaction.Report.class);
+    }
+
     @Override
     public void close() {
         http.shutdownNow();
@@ -124,6 +144,11 @@ public final class AdminClient implements AutoCloseable {
 
     private <T extends Record> T get(InetSocketAddress node, String path, Class<T> type) throws AdminException {
         return decode(node, call(node, "GET", path, null, timeouts.read()), type);
+    }
+
+    private <T extends Record> T post(InetSocketAddress node, String path, TableSelection tables, Class<T> type)
+            throws AdminException {
+        return decode(node, call(node, "POST", path, tables, timeouts.maintenance()), type);
     }
 
     private HttpResponse<byte[]> call(

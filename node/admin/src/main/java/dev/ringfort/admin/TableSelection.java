@@ -4,7 +4,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The tables that a flush or a compaction covers.
+ * The tables that a request covers.
  *
  * @param keyspace absent for every keyspace
  * @param tables empty for every table of the keyspace
