@@ -54,10 +54,12 @@ final class Group {
         return true;
     }
 
-    /** Makes the current row its first. That is {@code stored}, or the static columns alone if that is null. */
-    void begin(CurrentRow row, Partition of, @Nullable Row stored) {
-        keepFirst(of, stored);
-        Arrays.setAll(key, i -> Selection.value(keyParts.get(i), execution, row));
+    /** Keeps the current row if it is the first. That is {@code stored}, or the static columns alone if that is null. */
+    void meet(CurrentRow row, Partition of, @Nullable Row stored) {
+        if (partition == null) {
+            keepFirst(of, stored);
+            Arrays.setAll(key, i -> Selection.value(keyParts.get(i), execution, row));
+        }
     }
 
     /** Folds in the current row. A function may fail on it, so only rows that count towards the answer come here. */

@@ -163,13 +163,13 @@ final class Intake {
     }
 
     private @Nullable Clustering fold(Grouping by, CurrentRow row, Partition of, @Nullable Row stored) {
+        Group group = open != null && open.takes(row) ? open : new Group(plan, by, execution);
+        group.meet(row, of, stored);
         wantsNoMoreOfPartition = plan.distinct();
-        if (open != null && open.takes(row)) {
-            open.add(row);
+        if (group.equals(open)) {
+            group.add(row);
             return null;
         }
-        var group = new Group(plan, by, execution);
-        group.begin(row, of, stored);
         if (closeGroupAndTellIfFull()) {
             return group.start();
         }
