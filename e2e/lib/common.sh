@@ -45,8 +45,10 @@ build_if_stale() (
 )
 
 # Runs a main class of the e2e module. These JVMs mostly wait, so they are tuned to leave the cores to the pods.
-e2e_java() {
-  "$JAVA_HOME/bin/java" -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Xmx512m \
+e2e_java() (exec_e2e_java "$@")
+
+exec_e2e_java() {
+  exec "$JAVA_HOME/bin/java" -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Xmx512m \
     --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow \
     -cp "$checkout/e2e/target/test-classes:$checkout/e2e/target/classes:$(<"$checkout/e2e/target/classpath")" "$@"
 }

@@ -12,6 +12,7 @@ import com.datastax.oss.protocol.internal.response.result.Rows;
 import dev.ringfort.e2e.differential.history.Cql;
 import dev.ringfort.e2e.differential.history.Step;
 import dev.ringfort.e2e.differential.history.Step.Form;
+import dev.ringfort.e2e.wire.Wire;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

@@ -9,6 +9,7 @@ import dev.ringfort.admin.Ports;
 import dev.ringfort.admin.TableSelection;
 import dev.ringfort.e2e.differential.history.CassandraFaults;
 import dev.ringfort.e2e.differential.history.Step;
+import dev.ringfort.e2e.wire.Wire;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;

@@ -1,8 +1,9 @@
-package dev.ringfort.e2e.differential;
+package dev.ringfort.e2e.wire;
 
 import com.datastax.oss.driver.api.core.CqlSession;
 import com.datastax.oss.driver.api.core.config.DefaultDriverOption;
 import com.datastax.oss.driver.api.core.config.DriverConfigLoader;
+import com.datastax.oss.driver.api.core.loadbalancing.NodeDistance;
 import com.datastax.oss.driver.api.core.metadata.Node;
 import com.datastax.oss.driver.internal.core.channel.ResponseCallback;
 import com.datastax.oss.driver.internal.core.session.DefaultSession;
@@ -16,18 +17,20 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 
 /**
- * A v5 connection that exchanges the protocol's own messages. The driver's upper layers would retry, cache and decode,
+ * A v5 connection to one node that exchanges the protocol's own messages. The driver's upper layers would retry, cache and decode,
  * and so hide differences. Any thread may send.
  */
-final class Wire implements AutoCloseable {
+public final class Wire implements AutoCloseable {
     private static final Duration PATIENCE = Duration.ofMinutes(3);
 
     private final CqlSession session;
     private final Node node;
 
-    Wire(InetAddress address) {
+    public Wire(InetAddress address) {
+        var target = new InetSocketAddress(address, Ports.CQL);
         session = CqlSession.builder()
-                .addContactPoint(new InetSocketAddress(address, Ports.CQL))
+                .addContactPoint(target)
+                .withNodeDistanceEvaluator((peer, _) -> isAt(peer, target) ? NodeDistance.LOCAL : NodeDistance.IGNORED)
                 .withConfigLoader(DriverConfigLoader.programmaticBuilder()
                         .withString(DefaultDriverOption.PROTOCOL_VERSION, "V5")
                         .withString(DefaultDriverOption.LOAD_BALANCING_POLICY_CLASS, "DcInferringLoadBalancingPolicy")
@@ -42,13 +45,22 @@ final class Wire implements AutoCloseable {
                         .withInt(DefaultDriverOption.NETTY_ADMIN_SHUTDOWN_QUIET_PERIOD, 0)
                         .build())
                 .build();
-        node = session.getMetadata().getNodes().values().iterator().next();
+        node = session.getMetadata().getNodes().values().stream()
+                .filter(peer -> isAt(peer, target))
+                .findFirst()
+                .orElseThrow();
     }
 
-    Message send(Message request) {
+    public Message send(Message request) {
+        return submit(request).orTimeout(PATIENCE.toSeconds(), TimeUnit.SECONDS).join();
+    }
+
+    /** Does not wait. At most 1,024 requests may be unanswered; the future fails if the connection does. */
+    public CompletableFuture<Message> submit(Message request) {
         var channel = ((DefaultSession) session).getChannel(node, "");
         if (channel == null) {
-            throw new IllegalStateException("lost the connection to " + node.getEndPoint());
+            return CompletableFuture.failedFuture(
+                    new IllegalStateException("lost the connection to " + node.getEndPoint()));
         }
         var response = new Response();
         var _ = channel.write(request, false, Frame.NO_PAYLOAD, response).addListener(written -> {
@@ -56,14 +68,16 @@ final class Wire implements AutoCloseable {
                 response.onFailure(written.cause());
             }
         });
-        return response.message
-                .orTimeout(PATIENCE.toSeconds(), TimeUnit.SECONDS)
-                .join();
+        return response.message;
     }
 
     @Override
     public void close() {
         session.close();
+    }
+
+    private static boolean isAt(Node node, InetSocketAddress address) {
+        return node.getEndPoint().resolve().equals(address);
     }
 
     private static final class Response implements ResponseCallback {

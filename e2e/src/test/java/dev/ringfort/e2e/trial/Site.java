@@ -1,0 +1,124 @@
+package dev.ringfort.e2e.trial;
+
+import dev.ringfort.admin.AdminClient;
+import dev.ringfort.admin.Ports;
+import dev.ringfort.e2e.program.Program;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.lang.ProcessBuilder.Redirect;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Where a trial's nodes live: loopback addresses, a temporary folder and their logs. Closing it ends the nodes and
+ * deletes the folder, and so does a signal that ends the JVM. Any thread may use it.
+ */
+final class Site implements AutoCloseable {
+    private static final AdminClient.Timeouts PATIENCE =
+            new AdminClient.Timeouts(Duration.ofMinutes(1), Duration.ofMinutes(1), Duration.ofHours(1));
+
+    private final String trial;
+    private final Path launcher = Path.of(System.getProperty("trial.launcher"));
+    private final Path logs = Path.of(System.getProperty("trial.logs"));
+    private final String net = System.getProperty("trial.net");
+    private final Path folder;
+    private final AdminClient admin = new AdminClient(PATIENCE);
+    private final List<Process> processes = new ArrayList<>();
+    private final List<Path> mounts = new ArrayList<>();
+    private boolean closed;
+
+    Site(String trial, Path parent) throws IOException {
+        if (!address(1).isLoopbackAddress()) {
+            throw new IllegalArgumentException("E2E_NET must be the start of a loopback address, such as 127.0.142");
+        }
+        this.trial = trial;
+        Files.createDirectories(logs);
+        folder = Files.createTempDirectory(parent.toAbsolutePath(), "ringfort-trial-");
+        Runtime.getRuntime().addShutdownHook(new Thread(this::close));
+    }
+
+    Path folder() {
+        return folder;
+    }
+
+    Path logs() {
+        return logs;
+    }
+
+    /** A node that has not been started, with a data folder of its name. Numbers after 1 join the first. */
+    Node node(String name, int number, String memory) throws IOException {
+        Path data = folder.resolve(name);
+        InetAddress address = address(number);
+        Path log = logs.resolve("trial-%s-%s.log".formatted(trial, name.replace('/', '-')));
+        Files.write(log, new byte[0]);
+        List<String> words = new ArrayList<>(List.of(launcher.toString(), "node", "--data", data.toString()));
+        words.addAll(List.of("--listen", address.getHostAddress(), "--memory", memory));
+        if (number > 1) {
+            words.addAll(List.of("--seeds", address(1).getHostAddress()));
+        }
+        var command =
+                new ProcessBuilder(words).redirectErrorStream(true).redirectOutput(Redirect.appendTo(log.toFile()));
+        command.environment()
+                .keySet()
+                .removeIf(key -> key.startsWith("RINGFORT_") && !key.equals("RINGFORT_JAVA_OPTS"));
+        return new Node(
+                address,
+                data,
+                log,
+                new Admin(admin, new InetSocketAddress(address, Ports.ADMIN)),
+                () -> launch(command));
+    }
+
+    /** An empty filesystem in memory, at a new folder of this name. */
+    synchronized Path mount(String name, long bytes) throws IOException {
+        Path point = Files.createDirectory(folder.resolve(name));
+        Program.of("mount", "-t", "tmpfs", "-o", "size=" + bytes, "tmpfs", point.toString())
+                .run();
+        mounts.add(point);
+        return point;
+    }
+
+    /** Ends whichever nodes still run. */
+    synchronized void clear() {
+        processes.forEach(Node::destroy);
+        processes.clear();
+    }
+
+    @Override
+    public synchronized void close() {
+        if (closed) {
+            return;
+        }
+        closed = true;
+        clear();
+        admin.close();
+        mounts.forEach(point -> Program.of("umount", "--lazy", point.toString()).run());
+        try {
+            Folders.delete(folder);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private synchronized Process launch(ProcessBuilder command) {
+        if (closed) {
+            throw new IllegalStateException("the trial is ending");
+        }
+        try {
+            processes.removeIf(process -> !process.isAlive());
+            processes.add(command.start());
+            return processes.getLast();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private InetAddress address(int number) {
+        return InetAddress.ofLiteral(net + "." + number);
+    }
+}
