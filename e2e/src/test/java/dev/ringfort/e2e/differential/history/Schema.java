@@ -51,8 +51,11 @@ final class Schema {
                     yield alter + add(table);
                 }
                 Column column = dice.pick(table.outsideKey());
-                table.columns().remove(column);
-                table.dropped().add(column);
+                // Both servers refuse to drop a user type that is not frozen.
+                if (!(column.isUnfrozen() && column.type() instanceof UserType)) {
+                    table.columns().remove(column);
+                    table.dropped().add(column);
+                }
                 yield alter + " DROP " + column.name() + " USING TIMESTAMP " + timestamp;
             }
             case 3 -> alter + rename(table);

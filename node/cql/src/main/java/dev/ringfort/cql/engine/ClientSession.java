@@ -25,6 +25,7 @@ import dev.ringfort.cql.write.Writes;
 import dev.ringfort.cql.write.Writing;
 import java.net.InetAddress;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
@@ -111,15 +112,24 @@ final class ClientSession implements Session {
             writes.markBatch(batch.kind());
             long timestamp = writes.timestamp();
             Map<String, Compiled> byText = new HashMap<>();
-            for (Batch.Item item : batch.items()) {
-                Compiled statement = switch (item) {
-                    case Batch.Text text -> byText.computeIfAbsent(text.cql(), cql -> compile(cql, options.keyspace()));
-                    case Batch.Prepared known -> prepared.find(known.id(), schema());
-                };
+            // All are compiled first, so that a mistake in a statement is reported before one in a value.
+            List<Compiled> statements = batch.items().stream()
+                    .map(item -> switch (item) {
+                        case Batch.Text text ->
+                            byText.computeIfAbsent(text.cql(), cql -> compile(cql, options.keyspace()));
+                        case Batch.Prepared known -> prepared.find(known.id(), schema());
+                    })
+                    .toList();
+            for (int i = 0; i < statements.size(); i++) {
+                Compiled statement = statements.get(i);
                 if (!(statement.plan() instanceof Writing writing)) {
                     throw new CqlException.Invalid("A batch can hold only INSERT, UPDATE and DELETE statements.");
                 }
-                writing.addTo(writes, execution.with(statement.markers().bind(item.values())), timestamp);
+                writing.addTo(
+                        writes,
+                        execution.with(
+                                statement.markers().bind(batch.items().get(i).values())),
+                        timestamp);
             }
             return writes.send();
         });
