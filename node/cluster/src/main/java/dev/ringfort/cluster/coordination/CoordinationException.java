@@ -74,6 +74,18 @@ public abstract sealed class CoordinationException extends RuntimeException {
         }
     }
 
+    /** So many replicas have no room for a write, on their disks or in their queues, that it cannot meet its level. */
+    public static final class Refused extends CoordinationException {
+        Refused(Consistency consistency, int required, int received, SortedMap<HostId, String> reasons) {
+            super(
+                    "%d of the %d replicas that %s needs took the write; these refused it: %s"
+                            .formatted(received, required, consistency, reasons),
+                    consistency,
+                    required,
+                    received);
+        }
+    }
+
     /** So many replicas answered with an error that the level cannot be met. A write may or may not take effect. */
     public static final class ReplicaFailure extends CoordinationException {
         private final SortedMap<HostId, String> reasons;

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * The merge of pages from replicas that differ, and what each of them lacks of it. The merge ends where the shortest
  * page does, since beyond that one replica has not been heard.
  */
-final class Reconciliation {
+public final class Reconciliation {
     /** A partition whose entries are in memory and in forward order. */
     private record Held(Deletion deletion, Cells statics, List<Entry> entries) {
         static final Held NOTHING = new Held(Deletion.NONE, Cells.NONE, List.of());
@@ -40,14 +40,14 @@ final class Reconciliation {
     private final @Nullable Position end;
     private final Chunk merged;
 
-    Reconciliation(List<Page> pages, Direction direction) {
+    public Reconciliation(List<Page> pages, Direction direction) {
         this.direction = direction;
         this.end = earliestEnd(pages, direction);
         this.merged =
                 Chunk.of(Merge.partitions(pages.stream().map(this::upToEnd).toList(), direction));
     }
 
-    Page page() {
+    public Page page() {
         return new Page(merged, end);
     }
 

@@ -31,6 +31,7 @@ final class Tally {
     private final List<Quota> quotas;
     private final State[] states;
     private @Nullable SortedMap<HostId, String> errors;
+    private boolean anyBroke;
 
     /**
      * Notes which replicas are up, once, so that the check and the sending cannot disagree.
@@ -104,7 +105,9 @@ final class Tally {
             return;
         }
         states[index] = State.FAILED;
-        if (CallException.is(CallException.Reason.FAILED, failure)) {
+        boolean refused = CallException.is(CallException.Reason.REFUSED, failure);
+        if (refused || CallException.is(CallException.Reason.FAILED, failure)) {
+            anyBroke |= !refused;
             if (errors == null) {
                 errors = new TreeMap<>();
             }
@@ -144,9 +147,12 @@ final class Tally {
                 .values();
         int required = reported.stream().mapToInt(Quota::required).sum();
         int received = reported.stream().mapToInt(this::received).sum();
-        return errors == null
-                ? timeout.of(level, required, received)
-                : new CoordinationException.ReplicaFailure(level, required, received, errors);
+        if (errors == null) {
+            return timeout.of(level, required, received);
+        }
+        return anyBroke
+                ? new CoordinationException.ReplicaFailure(level, required, received, errors)
+                : new CoordinationException.Refused(level, required, received, errors);
     }
 
     private int received(Quota quota) {

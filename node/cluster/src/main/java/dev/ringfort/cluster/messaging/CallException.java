@@ -12,7 +12,9 @@ public final class CallException extends RuntimeException {
         /** There is no link to the peer, it broke, or too much is already waiting on it. */
         UNREACHABLE,
         /** The peer's handler failed. */
-        FAILED
+        FAILED,
+        /** The peer did nothing, as it has no room for the work at present. */
+        REFUSED
     }
 
     private final Reason reason;
@@ -20,6 +22,10 @@ public final class CallException extends RuntimeException {
     CallException(Reason reason, String message) {
         super(message, null, false, false);
         this.reason = reason;
+    }
+
+    public static CallException refused(Throwable cause) {
+        return new CallException(Reason.REFUSED, describe(cause));
     }
 
     static CallException of(Throwable failure) {

@@ -14,7 +14,8 @@ public record Verb<Q, A>(Code code, Codec<Q> question, Codec<A> answer, Duration
         WRITE(6),
         READ(7),
         FENCE(8),
-        READ_PUBLISHED(9);
+        READ_PUBLISHED(9),
+        SALVAGE(10);
 
         final int number;
 

@@ -7,14 +7,18 @@ import dev.ringfort.cluster.identity.Location;
 import dev.ringfort.cluster.metadata.Epoch;
 import dev.ringfort.cluster.metadata.Metadata;
 import dev.ringfort.cluster.placement.Placement;
+import dev.ringfort.cluster.placement.ReplicaMap;
 import dev.ringfort.core.bytes.Bytes;
 import dev.ringfort.core.port.Loop;
 import dev.ringfort.core.port.Scheduler;
+import dev.ringfort.core.schema.Table;
 import dev.ringfort.core.schema.TableId;
 import dev.ringfort.storage.store.Store;
+import dev.ringfort.storage.store.TableSettings;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.TreeSet;
+import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
@@ -34,6 +38,9 @@ public final class LocalMetadata {
     private final BiConsumer<@Nullable Metadata, Metadata> onChange;
     private volatile @Nullable Placement current;
 
+    /** What the store was last told. The writer's own. */
+    private Map<TableId, TableSettings> settings = Map.of();
+
     /** Tells {@code onChange}, on the control loop, of the version before and after each change. */
     public LocalMetadata(
             MetadataFile file,
@@ -52,6 +59,10 @@ public final class LocalMetadata {
         this.current = file.read()
                 .map(stored -> new Placement(stored, self, location, null))
                 .orElse(null);
+        if (current != null) {
+            settings = settingsUnder(current);
+            store.setTables(settings);
+        }
     }
 
     public Optional<Metadata> find() {
@@ -78,6 +89,17 @@ public final class LocalMetadata {
         return CompletableFuture.runAsync(() -> adopt(encoded), writer).whenCompleteAsync((_, _) -> {}, control);
     }
 
+    private Map<TableId, TableSettings> settingsUnder(Placement placement) {
+        Map<ReplicaMap, Boolean> alone = new HashMap<>();
+        Map<TableId, TableSettings> all = new TreeMap<>();
+        for (Table table : placement.metadata().schema().tables()) {
+            boolean unreplicated =
+                    alone.computeIfAbsent(requireNonNull(placement.of(table.id())), map -> map.isHeldAloneBy(self));
+            all.put(table.id(), TableSettings.of(table.options(), unreplicated));
+        }
+        return all;
+    }
+
     private void adopt(Bytes encoded) {
         if (!epoch().isBefore(Metadata.epochOf(encoded))) {
             return;
@@ -85,14 +107,15 @@ public final class LocalMetadata {
         Placement before = current;
         var after = new Placement(Metadata.fromBytes(encoded), self, location, before);
         file.write(encoded);
-        // The store has every table that a request can be routed to, under the old version as under the new.
-        Set<TableId> either = new TreeSet<>(after.tables().keySet());
-        if (before != null) {
-            either.addAll(before.tables().keySet());
-        }
+        // The store has every table that a request can be routed to, under the old version as under the new. And it
+        // stops taking writes for repaired before any can be routed to a second replica.
+        Map<TableId, TableSettings> tables = settingsUnder(after);
+        Map<TableId, TableSettings> either = new TreeMap<>(settings);
+        either.putAll(tables);
         store.setTables(either);
         current = after;
-        store.setTables(after.tables().keySet());
+        store.setTables(tables);
+        settings = tables;
         control.execute(() -> onChange.accept(before == null ? null : before.metadata(), after.metadata()));
     }
 }

@@ -19,7 +19,7 @@ public record Cleanup(HostId self, Store store) {
         placement
                 .tables()
                 .forEach((table, map) -> Futures.then(
-                        store.retainOnly(table, map.heldBy(self)),
+                        store.maintenance().retainOnly(table, map.heldBy(self)),
                         _ -> {},
                         failure -> LOG.warn(
                                 "Data of table {} that moved away stays until the next start: {}",

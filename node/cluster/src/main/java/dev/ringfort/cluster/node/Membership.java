@@ -9,6 +9,7 @@ import dev.ringfort.cluster.gossip.Peer;
 import dev.ringfort.cluster.gossip.Peers;
 import dev.ringfort.cluster.gossip.Report;
 import dev.ringfort.cluster.gossip.Seeds;
+import dev.ringfort.cluster.healing.Healer;
 import dev.ringfort.cluster.identity.ClusterId;
 import dev.ringfort.cluster.identity.HostId;
 import dev.ringfort.cluster.identity.Location;
@@ -68,6 +69,7 @@ final class Membership implements Cluster {
     private final Gossip gossip;
     private final PublishedTables published;
     private final Mover mover;
+    private final Healer healer;
     private final IdentityHashMap<Loop, LoopCoordinator> coordinators = new IdentityHashMap<>();
     private final List<ClusterListener> listeners = new CopyOnWriteArrayList<>();
     private final CompletableFuture<Void> hasMetadata = new CompletableFuture<>();
@@ -98,6 +100,7 @@ final class Membership implements Cluster {
         published = new PublishedTables(switchboard);
         Loop first = ports.scheduler().requestLoops().getFirst();
         mover = new Mover(switchboard, local, log, peers, requireNonNull(coordinators.get(first)));
+        healer = new Healer(self, switchboard.messenger(first), local, store.maintenance());
     }
 
     @Override
@@ -152,6 +155,10 @@ final class Membership implements Cluster {
         return local.find();
     }
 
+    Healer healer() {
+        return healer;
+    }
+
     /** On the link's loop. */
     Link.Listener accept(Link link) {
         return switchboard.accept(link);
@@ -174,6 +181,7 @@ final class Membership implements Cluster {
             followPlacement();
         }
         steer();
+        healer.start();
         return gossip.start(seedAnswered)
                 .thenCompose(
                         _ -> exchange.catchUp(newestHeard, ports.scheduler().controlLoop()));

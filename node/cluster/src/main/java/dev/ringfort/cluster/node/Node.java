@@ -1,6 +1,9 @@
 package dev.ringfort.cluster.node;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.ringfort.cluster.gossip.Seeds;
+import dev.ringfort.cluster.healing.Healer;
 import dev.ringfort.cluster.identity.ClusterId;
 import dev.ringfort.cluster.identity.Enrollment;
 import dev.ringfort.cluster.identity.HostId;
@@ -12,14 +15,17 @@ import dev.ringfort.core.port.Futures;
 import dev.ringfort.core.port.Link;
 import dev.ringfort.core.port.Ports;
 import dev.ringfort.core.schema.TableId;
+import dev.ringfort.storage.store.Loss;
 import dev.ringfort.storage.store.Store;
 import dev.ringfort.storage.store.StoreSettings;
+import dev.ringfort.storage.store.TableSettings;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeSet;
+import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -55,13 +61,19 @@ public final class Node {
         folder = new DataFolder(settings, ports);
         identity = folder.open();
         seeds = new Seeds(settings.seeds(), identity.id(), ports);
-        Set<TableId> tables = new TreeSet<>();
+        Map<TableId, TableSettings> tables = new TreeMap<>();
         folder.metadata()
                 .read()
-                .ifPresent(metadata -> metadata.schema().tables().forEach(table -> tables.add(table.id())));
+                .ifPresent(metadata -> metadata.schema()
+                        .tables()
+                        .forEach(table -> tables.put(table.id(), TableSettings.of(table.options(), false))));
         ports.network().listen(this::accept);
         store = Store.open(
-                new StoreSettings(folder.store(), settings.storageMemory()), ports.disk(), ports.scheduler(), tables);
+                new StoreSettings(folder.store(), settings.storageMemory()),
+                ports.disk(),
+                ports.scheduler(),
+                ports.clock(),
+                tables);
     }
 
     /** Opens the data folder, which waits for the disk, and sets about founding, joining or rejoining. */
@@ -124,6 +136,11 @@ public final class Node {
             throw new StartupException("This node is already enrolled to %s cluster %s on rack '%s'."
                     .formatted(earlier.action().name().toLowerCase(Locale.ROOT), earlier.cluster(), earlier.rack()));
         }
+    }
+
+    /** See {@link Healer#scrub}. Only for a node that has a {@link #cluster}. */
+    public CompletableFuture<List<Loss>> scrub(Set<TableId> tables) {
+        return requireNonNull(membership).healer().scrub(tables);
     }
 
     /** Says whether clients can reach this node, so that the others tell their drivers. */

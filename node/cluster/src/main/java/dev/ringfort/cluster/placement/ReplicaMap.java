@@ -3,6 +3,7 @@ package dev.ringfort.cluster.placement;
 import dev.ringfort.cluster.identity.HostId;
 import dev.ringfort.core.data.Token;
 import dev.ringfort.core.data.TokenRange;
+import dev.ringfort.core.data.TokenSet;
 import java.util.Arrays;
 import java.util.List;
 
@@ -26,12 +27,24 @@ public final class ReplicaMap {
         return ranges.stream().filter(Replicas::isMoving).toList();
     }
 
-    /** The ranges whose writes reach the node, in order. */
-    public List<TokenRange> heldBy(HostId id) {
-        return ranges.stream()
-                .filter(each ->
-                        each.writers().stream().anyMatch(owner -> owner.id().equals(id)))
+    /** The tokens whose writes reach the node. */
+    public TokenSet heldBy(HostId id) {
+        return new TokenSet(ranges.stream()
+                .filter(each -> each.includes(id))
                 .map(Replicas::range)
+                .toList());
+    }
+
+    /** Whether no other node holds, or is about to hold, any range that this one does. */
+    public boolean isHeldAloneBy(HostId id) {
+        return ranges.stream().noneMatch(each -> each.writers().size() > 1 && each.includes(id));
+    }
+
+    /** The tokens, cut wherever the replicas change. */
+    public List<TokenRange> split(TokenSet tokens) {
+        return ranges.stream()
+                .flatMap(each ->
+                        tokens.ranges().stream().filter(each.range()::overlaps).map(each.range()::within))
                 .toList();
     }
 }

@@ -1,5 +1,6 @@
 package dev.ringfort.cluster.placement;
 
+import dev.ringfort.cluster.identity.HostId;
 import dev.ringfort.cluster.ring.Owner;
 import dev.ringfort.core.data.Token;
 import dev.ringfort.core.data.TokenRange;
@@ -17,6 +18,10 @@ public record Replicas(TokenRange range, Holders before, Holders after, Holders 
     public boolean isMoving() {
         return writers.size() != before.nodes().size()
                 || writers.size() != after.nodes().size();
+    }
+
+    public boolean includes(HostId id) {
+        return writers.stream().anyMatch(owner -> owner.id().equals(id));
     }
 
     public List<Owner> newcomers() {

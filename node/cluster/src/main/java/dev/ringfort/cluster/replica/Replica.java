@@ -3,6 +3,7 @@ package dev.ringfort.cluster.replica;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.ringfort.cluster.identity.HostId;
+import dev.ringfort.cluster.messaging.CallException;
 import dev.ringfort.cluster.messaging.Codec;
 import dev.ringfort.cluster.messaging.Nothing;
 import dev.ringfort.cluster.messaging.Switchboard;
@@ -10,13 +11,20 @@ import dev.ringfort.cluster.messaging.Verb;
 import dev.ringfort.cluster.metadatalog.LocalMetadata;
 import dev.ringfort.cluster.metadatalog.MetadataExchange;
 import dev.ringfort.cluster.metadatalog.Stamp;
+import dev.ringfort.core.data.TokenRange;
 import dev.ringfort.core.port.Futures;
 import dev.ringfort.core.port.Loop;
+import dev.ringfort.core.request.Page;
+import dev.ringfort.core.request.Query;
+import dev.ringfort.core.request.Scope;
+import dev.ringfort.storage.store.Part;
 import dev.ringfort.storage.store.Store;
+import dev.ringfort.storage.store.WriteRefusedException;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.function.Function;
 
 /** Answers coordinators, this node's own included, on whichever loop they ask. It has no state of its own. */
 public final class Replica {
@@ -47,6 +55,7 @@ public final class Replica {
     public void answerOn(Switchboard switchboard) {
         switchboard.handle(WriteRequest.VERB, this::write);
         switchboard.handle(ReadRequest.VERB, this::read);
+        switchboard.handle(SalvageRequest.VERB, this::salvage);
         switchboard.handle(FENCE, this::fence);
     }
 
@@ -57,23 +66,52 @@ public final class Replica {
         if (isOutdated(request.routedBy())) {
             return completedFuture(outdated());
         }
-        return store.write(request.mutation(), loop).thenApply(_ -> Reply.DONE);
+        return store.write(request.mutation(), loop).handle((_, failure) -> {
+            if (failure == null) {
+                return Reply.DONE;
+            }
+            throw Futures.cause(failure) instanceof WriteRefusedException refusal
+                    ? CallException.refused(refusal)
+                    : new CompletionException(Futures.cause(failure));
+        });
     }
 
     private CompletableFuture<Reply> read(ReadRequest request, Loop loop) {
-        if (isBehind(request.routedBy())) {
-            return exchange.catchUp(request.routedBy(), loop).thenCompose(_ -> read(request, loop));
+        return read(
+                request.routedBy(),
+                request.query(),
+                Part.WHOLE,
+                loop,
+                request.digestOnly() ? page -> new Reply.Digest(page.digest()) : Reply.Data::new);
+    }
+
+    private CompletableFuture<Reply> salvage(SalvageRequest request, Loop loop) {
+        Query query = request.query();
+        return query.scope() instanceof Scope.Range(TokenRange range)
+                        && store.maintenance().hasLoss(query.table(), range)
+                ? read(
+                        request.routedBy(),
+                        query,
+                        request.repairedToo() ? Part.READABLE : Part.UNREPAIRED,
+                        loop,
+                        Reply.Remains::new)
+                : read(request.routedBy(), query, Part.WHOLE, loop, Reply.Data::new);
+    }
+
+    private CompletableFuture<Reply> read(
+            Stamp routedBy, Query query, Part part, Loop loop, Function<Page, Reply> reply) {
+        if (isBehind(routedBy)) {
+            return exchange.catchUp(routedBy, loop).thenCompose(_ -> read(routedBy, query, part, loop, reply));
         }
         // The route is checked after the read, because the range or the table may be dropped while it runs.
-        return store.read(request.query(), loop).handle((page, failure) -> {
-            if (isOutdated(request.routedBy())
-                    || local.placement().of(request.query().table()) == null) {
+        return store.read(query, part, loop).handle((page, failure) -> {
+            if (isOutdated(routedBy) || local.placement().of(query.table()) == null) {
                 return outdated();
             }
             if (failure != null) {
                 throw new CompletionException(Futures.cause(failure));
             }
-            return request.digestOnly() ? new Reply.Digest(page.digest()) : new Reply.Data(page);
+            return reply.apply(page);
         });
     }
 

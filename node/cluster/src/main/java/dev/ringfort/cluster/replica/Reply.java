@@ -17,6 +17,9 @@ public sealed interface Reply {
 
     record Digest(long value) implements Reply {}
 
+    /** What a replica has left of a range in which it has lost data. */
+    record Remains(Page page) implements Reply {}
+
     /** The request was routed by metadata that this replica knows to be outdated. Nothing was done. */
     record Outdated(Stamp newer) implements Reply {}
 
@@ -26,6 +29,7 @@ public sealed interface Reply {
             case Data(Page page) -> page.encode(out.u8(1));
             case Digest(long value) -> out.u8(2).i64(value);
             case Outdated(Stamp newer) -> newer.encode(out.u8(3));
+            case Remains(Page page) -> page.encode(out.u8(4));
         }
     }
 
@@ -35,6 +39,7 @@ public sealed interface Reply {
             case 1 -> new Data(Page.decode(in));
             case 2 -> new Digest(in.i64());
             case 3 -> new Outdated(Stamp.decode(in));
+            case 4 -> new Remains(Page.decode(in));
             default -> throw new MalformedException("an unknown kind of reply");
         };
     }

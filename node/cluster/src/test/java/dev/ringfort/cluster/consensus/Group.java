@@ -259,6 +259,9 @@ final class Group {
             }
 
             @Override
+            public void rest(Duration duration) {}
+
+            @Override
             public Executor io() {
                 return scheduler.io();
             }

@@ -56,7 +56,7 @@ class ReadRepairTest {
         Machine coordinator = cluster.machine(0);
         cluster.simulation()
                 .await(coordinator.write(registers.set(1, 10, Bytes.wrap(new byte[100_000])), Consistency.ALL));
-        cluster.simulation().await(coordinator.node().store().flush(Set.of(registers.table())));
+        cluster.simulation().await(coordinator.node().store().maintenance().flush(Set.of(registers.table())));
         long before = cluster.network().bytesSent(cluster.machine(1).address(), coordinator.address());
 
         assertThat(Registers.valueOf(coordinator.readAll(registers.get(1), Consistency.ALL)))

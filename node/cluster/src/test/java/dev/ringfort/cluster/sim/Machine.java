@@ -23,6 +23,7 @@ import dev.ringfort.core.sim.SimulatedDisk;
 import dev.ringfort.core.sim.SimulatedNetwork;
 import dev.ringfort.core.sim.SimulatedScheduler;
 import dev.ringfort.core.sim.Simulation;
+import dev.ringfort.storage.store.Part;
 import java.net.InetAddress;
 import java.nio.file.Path;
 import java.util.List;
@@ -151,7 +152,7 @@ public final class Machine {
 
     public Chunk readLocally(Query query) {
         return Pages.readAll(
-                query, page -> simulation.await(onLoop(loop -> node.store().read(page, loop))));
+                query, page -> simulation.await(onLoop(loop -> node.store().read(page, Part.WHOLE, loop))));
     }
 
     public Chunk readAll(Query query, Consistency level) {

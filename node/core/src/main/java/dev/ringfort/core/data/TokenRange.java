@@ -17,6 +17,27 @@ public record TokenRange(Token start, Token end) {
         return start.value() < token.value() && token.value() <= end.value();
     }
 
+    public boolean overlaps(TokenRange other) {
+        return start.compareTo(other.end) < 0 && other.start.compareTo(end) < 0;
+    }
+
+    /** The tokens that it shares with a range that it overlaps. */
+    public TokenRange within(TokenRange other) {
+        return new TokenRange(
+                new Token(Math.max(start.value(), other.start.value())),
+                new Token(Math.min(end.value(), other.end.value())));
+    }
+
+    /** The tokens from one key's to another's, both included. */
+    public static TokenRange spanning(long first, long last) {
+        return new TokenRange(new Token(first - 1), new Token(last));
+    }
+
+    @Override
+    public String toString() {
+        return "(" + start + ", " + end + "]";
+    }
+
     public void encode(Encoder out) {
         out.i64(start.value()).i64(end.value());
     }

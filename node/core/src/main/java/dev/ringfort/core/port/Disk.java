@@ -32,6 +32,7 @@ public interface Disk {
 
     void syncFolder(Path folder);
 
+    /** How much more the folder's filesystem takes. Cheap enough to ask before every sync. */
     long freeBytes(Path folder);
 
     /** An open file. Reads are safe on any thread. */

@@ -1,9 +1,12 @@
 package dev.ringfort.core.port;
 
 import java.util.Collection;
+import java.util.Iterator;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -46,6 +49,37 @@ public final class Futures {
             }
             return Boolean.TRUE;
         });
+    }
+
+    /** Takes step after step, each in a task of its own on the loop, for as long as they give true. Completes there. */
+    public static CompletableFuture<Void> repeat(Loop loop, Supplier<CompletableFuture<Boolean>> step) {
+        var done = new CompletableFuture<Void>();
+        loop.execute(() -> repeat(loop, step, done));
+        return done;
+    }
+
+    /** Does the work for one item after another, on the loop, until it fails for one. */
+    public static <T> CompletableFuture<Void> inTurn(
+            Loop loop, List<T> items, Function<T, CompletableFuture<Void>> work) {
+        Iterator<T> rest = items.iterator();
+        return repeat(
+                loop,
+                () -> rest.hasNext()
+                        ? work.apply(rest.next()).thenApply(_ -> true)
+                        : CompletableFuture.completedFuture(false));
+    }
+
+    private static void repeat(Loop loop, Supplier<CompletableFuture<Boolean>> step, CompletableFuture<Void> done) {
+        then(
+                attempt(step),
+                more -> loop.execute(() -> {
+                    if (more) {
+                        repeat(loop, step, done);
+                    } else {
+                        done.complete(null);
+                    }
+                }),
+                failure -> loop.execute(() -> done.completeExceptionally(failure)));
     }
 
     /** Says that nobody waits for this work, and that its failure is of no consequence. */

@@ -9,10 +9,14 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.Stream;
 
 /** The machine's own filesystem. */
@@ -74,7 +78,7 @@ public final class LocalDisk implements Disk {
 
     @Override
     public long freeBytes(Path folder) {
-        return call(folder, () -> Files.getFileStore(folder).getUsableSpace());
+        return folder.toFile().getUsableSpace();
     }
 
     private record LocalFile(Path path, FileChannel channel) implements File {
@@ -146,6 +150,17 @@ public final class LocalDisk implements Disk {
     }
 
     private static UncheckedIOException named(Path path, IOException failure) {
-        return new UncheckedIOException(path + ": " + failure, failure);
+        return new UncheckedIOException(path + ": " + reason(failure), failure);
+    }
+
+    /** For the commonest failures, the JDK gives the path in place of the system's words. */
+    private static String reason(IOException failure) {
+        return switch (failure) {
+            case NoSuchFileException _ -> "No such file or directory";
+            case AccessDeniedException _ -> "Permission denied";
+            case FileSystemException named when named.getReason() != null -> named.getReason();
+            case FileSystemException _ -> failure.toString();
+            default -> Objects.requireNonNullElseGet(failure.getMessage(), failure::toString);
+        };
     }
 }

@@ -1,5 +1,6 @@
 package dev.ringfort.core.port;
 
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Executor;
 
@@ -16,4 +17,7 @@ public interface Scheduler {
 
     /** A pool for short tasks that wait for the disk or for a name lookup. */
     Executor io();
+
+    /** Lets a worker's long task leave its core to others for a while. */
+    void rest(Duration duration);
 }

@@ -25,6 +25,14 @@ public record TableOptions(SortedMap<String, String> values, SortedMap<String, S
         return integer("gc_grace_seconds", DEFAULT_GC_GRACE_SECONDS);
     }
 
+    public double bloomFilterChance() {
+        return Double.parseDouble(values.getOrDefault("bloom_filter_fp_chance", "0.01"));
+    }
+
+    public OptionMap map(String option) {
+        return new OptionMap(maps.getOrDefault(option, Collections.emptySortedMap()));
+    }
+
     private int integer(String option, int otherwise) {
         String value = values.get(option);
         return value == null ? otherwise : Integer.parseInt(value);

@@ -40,15 +40,19 @@ class SealedFileTest {
     }
 
     @Test
-    void everyFlippedBitIsNoticed() {
+    void itOutlivesOneFlippedBitAfterAnotherAndNoticesOneInEachCopy() {
         var disk = new SimulatedDisk(new Random(1));
         var file = new SealedFile(disk, PATH, "note", 1);
         file.write(out -> out.text("content"));
-        for (int bit = 0; bit < 8 * disk.open(PATH).size(); bit++) {
+        int size = (int) disk.open(PATH).size();
+
+        for (int bit = 0; bit < 8 * size; bit++) {
             disk.flipBit(PATH, bit / 8, bit % 8);
-            assertThatThrownBy(() -> file.read(Decoder::text)).hasMessageContaining("/note: it is damaged");
-            disk.flipBit(PATH, bit / 8, bit % 8);
+            assertThat(file.read(Decoder::text)).contains("content");
         }
+        disk.flipBit(PATH, 0, 0);
+        disk.flipBit(PATH, size - 1, 0);
+        assertThatThrownBy(() -> file.read(Decoder::text)).hasMessageContaining("/note: it is damaged");
     }
 
     @Test

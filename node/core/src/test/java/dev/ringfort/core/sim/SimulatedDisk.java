@@ -2,6 +2,7 @@ package dev.ringfort.core.sim;
 
 import dev.ringfort.core.port.Disk;
 import java.io.EOFException;
+import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.file.NoSuchFileException;
@@ -21,6 +22,7 @@ import java.util.stream.Stream;
 /** A filesystem in memory that keeps, across a power cut, only what {@link Disk} promises and a random part of the rest. */
 public final class SimulatedDisk implements Disk {
     private static final int SECTOR = 512;
+    private static final long UNLIMITED = 1L << 40;
 
     private final RandomGenerator random;
     private final Set<Path> folders = new TreeSet<>(Set.of(Path.of("/")));
@@ -28,6 +30,8 @@ public final class SimulatedDisk implements Disk {
     private final SortedMap<Path, Content> durableFiles = new TreeMap<>();
 
     private Consumer<Change> beforeChange = _ -> {};
+    private long capacity = UNLIMITED;
+    private long bytesRead;
 
     public SimulatedDisk(RandomGenerator random) {
         this.random = random;
@@ -47,6 +51,19 @@ public final class SimulatedDisk implements Disk {
     /** Runs the hook before every change. By throwing, it makes the call fail without effect. */
     public void beforeEachChange(Consumer<Change> hook) {
         beforeChange = hook;
+    }
+
+    /** Makes writes fail that would take all files together past this size. */
+    public void setCapacity(long bytes) {
+        capacity = bytes;
+    }
+
+    public long usedBytes() {
+        return files.values().stream().mapToLong(Content::size).sum();
+    }
+
+    public long bytesRead() {
+        return bytesRead;
     }
 
     /** Inverts one bit of a file, as a bad disk would. */
@@ -136,7 +153,11 @@ public final class SimulatedDisk implements Disk {
 
     @Override
     public long freeBytes(Path folder) {
-        return 1L << 40;
+        return isLimited() ? Math.max(0, capacity - usedBytes()) : capacity;
+    }
+
+    private boolean isLimited() {
+        return capacity < UNLIMITED;
     }
 
     private static UncheckedIOException missing(Path path) {
@@ -168,6 +189,7 @@ public final class SimulatedDisk implements Disk {
             if (position + into.remaining() > size) {
                 throw new UncheckedIOException(new EOFException("the file ends at byte " + size));
             }
+            bytesRead += into.remaining();
             into.put(bytes, (int) position, into.remaining());
         }
 
@@ -175,6 +197,9 @@ public final class SimulatedDisk implements Disk {
         public void write(long position, ByteBuffer from) {
             beforeChange.accept(Change.WRITE);
             int end = Math.toIntExact(position + from.remaining());
+            if (end > size && end - size > freeBytes(Path.of("/"))) {
+                throw new UncheckedIOException("No space left on device", new IOException());
+            }
             if (end > bytes.length) {
                 bytes = Arrays.copyOf(bytes, Math.max(end, 2 * bytes.length));
             }

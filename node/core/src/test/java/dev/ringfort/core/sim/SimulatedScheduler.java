@@ -15,6 +15,7 @@ public final class SimulatedScheduler implements Scheduler {
     private final List<Loop> requestLoops;
     private final Loop controlLoop;
     private boolean stopped;
+    private Duration rested = Duration.ZERO;
 
     public SimulatedScheduler(Simulation simulation) {
         this.simulation = simulation;
@@ -45,6 +46,15 @@ public final class SimulatedScheduler implements Scheduler {
     @Override
     public Executor io() {
         return task -> runAt(simulation.nanos() + simulation.random().nextLong(DISK_JITTER_NANOS), task);
+    }
+
+    @Override
+    public void rest(Duration duration) {
+        rested = rested.plus(duration); // No task takes simulated time, so this passes none.
+    }
+
+    public Duration rested() {
+        return rested;
     }
 
     private void runAt(long time, Runnable task) {

@@ -219,6 +219,10 @@ public enum TableMapOption {
         if (Integer.bitCount(chunk) != 1) {
             throw new CqlException.Config("chunk_length_in_kb must be a power of two, not " + chunk + ".");
         }
+        OptionValues.subOption("compression_level", map.getOrDefault("compression_level", "3"), -131_072, 22);
+        OptionValues.subOption("lz4_high_compressor_level", map.getOrDefault("lz4_high_compressor_level", "9"), 1, 17);
+        OptionValues.matching(
+                "lz4_compressor_type", map.getOrDefault("lz4_compressor_type", "fast"), "FAST|HIGH", "fast or high");
         map.computeIfPresent("min_compress_ratio", (_, ratio) -> compressRatio(ratio));
     }
 

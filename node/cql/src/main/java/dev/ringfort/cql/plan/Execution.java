@@ -101,6 +101,7 @@ public record Execution(
                 writeType == null
                         ? new CqlException.ReadTimeout(message, shortfall, true)
                         : new CqlException.WriteTimeout(message, shortfall, writeType);
+            case CoordinationException.Refused _ -> new CqlException.Overloaded(message);
             case CoordinationException.ReplicaFailure replicas ->
                 writeType == null
                         ? new CqlException.ReadFailure(message, shortfall, addresses(replicas), false)

@@ -9,6 +9,7 @@ import dev.ringfort.admin.AdminApi;
 import dev.ringfort.admin.KeyspaceSettings;
 import dev.ringfort.admin.NodeInfo;
 import dev.ringfort.admin.TableSelection;
+import dev.ringfort.cluster.healing.NotHealedException;
 import dev.ringfort.cluster.identity.ClusterId;
 import dev.ringfort.cluster.identity.Enrollment;
 import dev.ringfort.cluster.identity.StartupException;
@@ -26,14 +27,16 @@ import dev.ringfort.cql.plan.Catalog;
 import dev.ringfort.server.http.Refusal;
 import dev.ringfort.server.http.Request;
 import dev.ringfort.server.http.Response;
-import dev.ringfort.storage.store.Store;
+import dev.ringfort.storage.sstable.DamagedFileException;
+import dev.ringfort.storage.store.Loss;
+import dev.ringfort.storage.store.WriteRefusedException;
+import java.io.UncheckedIOException;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
-import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 
@@ -55,6 +58,10 @@ public final class AdminRoutes {
             throw switch (Futures.cause(wrapped)) {
                 case Refusal refusal -> refusal;
                 case MetadataUnavailableException e -> new Refusal(HTTP_UNAVAILABLE, String.valueOf(e.getMessage()));
+                case NotHealedException e -> new Refusal(HTTP_UNAVAILABLE, String.valueOf(e.getMessage()));
+                case WriteRefusedException e -> new Refusal(HTTP_UNAVAILABLE, String.valueOf(e.getMessage()));
+                case DamagedFileException e -> new Refusal(HTTP_UNAVAILABLE, String.valueOf(e.getMessage()));
+                case UncheckedIOException e -> new Refusal(HTTP_UNAVAILABLE, String.valueOf(e.getMessage()));
                 default -> wrapped;
             };
         }
@@ -69,8 +76,12 @@ public final class AdminRoutes {
             case AdminApi.NODE -> info(request);
             case AdminApi.ENROLLMENT -> enroll(request);
             case AdminApi.RING -> ring(request);
-            case AdminApi.FLUSH -> maintain(request, Store::flush);
-            case AdminApi.COMPACT -> maintain(request, Store::compact);
+            case AdminApi.FLUSH -> maintain(request, node.store().maintenance()::flush);
+            case AdminApi.COMPACT -> maintain(request, node.store().maintenance()::compact);
+            case AdminApi.VERIFY -> examine(request, node.store().maintenance()::verify);
+            case AdminApi.SCRUB -> examine(request, node::scrub);
+            case AdminApi.TABLE_STATS -> Response.json(storage().tables(selected(request)));
+            case AdminApi.COMPACTIONS -> compactions(request);
             default -> throw new Refusal(HTTP_NOT_FOUND, "the admin API has nothing at " + path);
         };
     }
@@ -140,14 +151,33 @@ public final class AdminRoutes {
         };
     }
 
-    private Response maintain(Request request, BiFunction<Store, Set<TableId>, CompletableFuture<Void>> work) {
+    private Response maintain(Request request, Function<Set<TableId>, CompletableFuture<Void>> work) {
+        work.apply(selectedIds(request)).join();
+        return Response.DONE;
+    }
+
+    private Response examine(Request request, Function<Set<TableId>, CompletableFuture<List<Loss>>> work) {
+        List<Loss> losses = work.apply(selectedIds(request)).join();
+        return Response.json(storage().damage(losses));
+    }
+
+    private Response compactions(Request request) {
+        request.requireMethod("GET");
+        return Response.json(storage().compactions());
+    }
+
+    private StorageReports storage() {
+        return new StorageReports(cluster().metadata().schema(), node.store());
+    }
+
+    private Set<TableId> selectedIds(Request request) {
+        return selected(request).stream().map(Table::id).collect(Collectors.toSet());
+    }
+
+    private Collection<Table> selected(Request request) {
         request.requireMethod("POST");
         TableSelection selection = request.hasBody() ? request.json(TableSelection.class) : TableSelection.ALL;
-        Set<TableId> tables = select(cluster().metadata().schema(), selection).stream()
-                .map(Table::id)
-                .collect(Collectors.toSet());
-        work.apply(node.store(), tables).join();
-        return Response.DONE;
+        return select(cluster().metadata().schema(), selection);
     }
 
     private static Collection<Table> select(Schema schema, TableSelection selection) {
@@ -155,7 +185,7 @@ public final class AdminRoutes {
             return schema.tables();
         }
         if (Catalog.isReserved(selection.keyspace())) {
-            // System tables are computed when they are read, so there is nothing to flush or compact.
+            // System tables are computed when they are read, so nothing of them is stored.
             return List.of();
         }
         Keyspace keyspace = ManagedKeyspaces.find(schema, selection.keyspace());

@@ -2,20 +2,26 @@ package dev.ringfort.server.cli;
 
 import dev.ringfort.admin.AdminClient;
 import dev.ringfort.admin.AdminException;
+import dev.ringfort.admin.Damage;
 import dev.ringfort.admin.Ports;
 import dev.ringfort.admin.TableSelection;
+import dev.ringfort.admin.TableStats;
 import java.net.InetSocketAddress;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.ScopeType;
 
 /** {@code ringfort admin}, whose verbs and arguments are nodetool's. */
-@Command(name = "admin", description = "Look at a node, or have it flush or compact.", synopsisSubcommandLabel = "VERB")
+@Command(
+        name = "admin",
+        description = "Look at a node, or have it look after its data.",
+        synopsisSubcommandLabel = "VERB")
 final class AdminCommand {
     @Option(
             names = {"-h", "--host"},
@@ -75,6 +81,65 @@ final class AdminCommand {
         try (var client = new AdminClient()) {
             client.compact(node(), tables.selection());
         }
+    }
+
+    @Command(
+            description =
+                    "Read every block on this node. Damage is refilled from other replicas. Fails if there is any.")
+    int verify(@Mixin Tables tables) throws AdminException {
+        try (var client = new AdminClient()) {
+            List<Damage> found = client.verify(node(), tables.selection());
+            print(
+                    found,
+                    "No damage was found.",
+                    "The node makes this good from other replicas; tablestats shows what is still lost.");
+            return found.isEmpty() ? ExitCode.OK : ExitCode.SOFTWARE;
+        }
+    }
+
+    @Command(description = "Accept the loss of damaged data that no replica has intact, and serve what is left.")
+    void scrub(@Mixin Tables tables) throws AdminException {
+        try (var client = new AdminClient()) {
+            var _ = client.verify(node(), tables.selection());
+            print(
+                    client.scrub(node(), tables.selection()),
+                    "Nothing had to be given up.",
+                    "These ranges are served again. Writes to them may be missing, and deleted rows may be back.");
+        }
+    }
+
+    @Command(description = "Show how each table is stored on this node.")
+    void tablestats(
+            @Parameters(arity = "0..*", paramLabel = "KEYSPACE[.TABLE]", description = "Default: every table.")
+                    @Nullable
+                    List<String> names)
+            throws AdminException {
+        try (var client = new AdminClient()) {
+            List<TableStats> tables = new ArrayList<>();
+            for (TableSelection selection : names == null
+                    ? List.of(TableSelection.ALL)
+                    : names.stream().map(AdminCommand::selection).toList()) {
+                tables.addAll(client.tableStats(node(), selection));
+            }
+            StorageText.tables(tables).forEach(surroundings.out()::println);
+        }
+    }
+
+    @Command(description = "Show the compactions that are under way on this node.")
+    void compactionstats() throws AdminException {
+        try (var client = new AdminClient()) {
+            StorageText.compactions(client.compactions(node())).forEach(surroundings.out()::println);
+        }
+    }
+
+    private void print(List<Damage> damage, String ifNone, String ifAny) {
+        damage.stream().map(StorageText::damage).forEach(surroundings.out()::println);
+        surroundings.out().println(damage.isEmpty() ? ifNone : ifAny);
+    }
+
+    private static TableSelection selection(String name) {
+        List<String> parts = List.of(name.split("\\.", 2));
+        return new TableSelection(parts.getFirst(), parts.subList(1, parts.size()));
     }
 
     private InetSocketAddress node() {

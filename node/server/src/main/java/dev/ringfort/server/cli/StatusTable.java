@@ -5,16 +5,13 @@ import dev.ringfort.server.shell.Printable;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 
 /** The ring in the layout of {@code nodetool status}, which people and their scripts already know. */
 final class StatusTable {
-    private static final List<String> UNITS = List.of("KiB", "MiB", "GiB", "TiB");
 
     /** Among addresses that differ in their last number, this is the order of that number. */
     private static final Comparator<String> ADDRESS_ORDER =
@@ -36,7 +33,7 @@ final class StatusTable {
             rows.add(List.of(
                     "--", "Address", "Load", "Tokens", effective ? "Owns (effective)" : "Owns", "Host ID", "Rack"));
             members.forEach(member -> rows.add(row(member)));
-            lines.addAll(aligned(rows));
+            lines.addAll(Columns.aligned(rows));
             lines.add("");
         });
         return lines;
@@ -50,34 +47,14 @@ final class StatusTable {
         return List.of(
                 (member.up() ? "U" : "D") + state,
                 address(member),
-                size(member.bytesOnDisk()),
+                Columns.size(member.bytesOnDisk()),
                 String.valueOf(member.tokens()),
-                String.format(Locale.ROOT, "%.1f%%", 100 * member.share()),
+                Columns.percent(member.share()),
                 member.hostId().toString(),
                 Printable.of(member.rack()));
     }
 
     private static String address(Ring.Member member) {
         return Printable.of(Objects.requireNonNullElse(member.address(), "?"));
-    }
-
-    private static String size(long bytes) {
-        int power = Math.min(UNITS.size(), (Long.SIZE - 1 - Long.numberOfLeadingZeros(bytes)) / 10);
-        return power < 1
-                ? bytes + " bytes"
-                : String.format(Locale.ROOT, "%.2f %s", bytes / Math.pow(1024, power), UNITS.get(power - 1));
-    }
-
-    private static List<String> aligned(List<List<String>> rows) {
-        String format = IntStream.range(0, rows.getFirst().size())
-                .map(column -> rows.stream()
-                        .mapToInt(row -> row.get(column).length())
-                        .max()
-                        .orElseThrow())
-                .mapToObj(width -> "%-" + width + "s")
-                .collect(Collectors.joining("  "));
-        return rows.stream()
-                .map(row -> format.formatted(row.toArray()).stripTrailing())
-                .toList();
     }
 }

@@ -27,6 +27,10 @@ public final class NodeMetrics extends Collector {
         node.cluster().ifPresent(cluster -> {
             all.addAll(membership(cluster));
             all.addAll(storage(node.store().stats()));
+            all.add(gauge(
+                    "losses",
+                    "Damaged files whose data is not refilled yet, for each table.",
+                    node.store().maintenance().losses().size()));
         });
         return all;
     }
@@ -76,6 +80,14 @@ public final class NodeMetrics extends Collector {
                 gauge("sstable_bytes", "Size of the SSTables.", stats.sstableBytes()),
                 gauge("commit_log_bytes", "Size of the commit log.", stats.logBytes()),
                 gauge("waiting_writes", "Writes that are not durable yet.", stats.waitingWrites()),
+                gauge(
+                        "compactions_under_way",
+                        "Merges that have begun and not ended.",
+                        stats.mergings().size()),
+                gauge(
+                        "write_limit_bytes_per_second",
+                        "What writes are slowed to for compaction to catch up; 0 for no limit.",
+                        stats.writeLimit().orElse(0)),
                 counter("commit_log_syncs", "Syncs of the commit log.", stats.logSyncs()),
                 counter("flushes", "Flushes of memtables.", stats.flushes()),
                 counter("compactions", "Finished compactions.", stats.compactions()),

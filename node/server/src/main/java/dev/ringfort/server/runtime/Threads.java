@@ -25,6 +25,7 @@ import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -89,6 +90,11 @@ final class Threads implements Scheduler {
     @Override
     public Executor io() {
         return task -> io.execute(() -> pacer.run(() -> run(task)));
+    }
+
+    @Override
+    public void rest(Duration duration) {
+        LockSupport.parkNanos(duration.toNanos());
     }
 
     /** Owns the listening sockets and runs nothing else, so any other thread may wait for a port to open or close. */

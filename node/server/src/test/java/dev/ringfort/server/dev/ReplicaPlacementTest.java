@@ -19,6 +19,7 @@ import dev.ringfort.core.schema.Schema;
 import dev.ringfort.core.schema.TableId;
 import dev.ringfort.server.node.Server;
 import dev.ringfort.server.node.TestServers;
+import dev.ringfort.storage.store.Part;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
@@ -154,7 +155,7 @@ class ReplicaPlacementTest {
         Query query = Query.everything(table, new Scope.Range(TokenRange.ALL), 0);
         while (true) {
             Page page = CompletableFuture.completedFuture(query)
-                    .thenComposeAsync(next -> server.node().store().read(next, loop), loop)
+                    .thenComposeAsync(next -> server.node().store().read(next, Part.WHOLE, loop), loop)
                     .join();
             page.data().partitions().toList().forEach(partition -> keys.add(partition.key()));
             if (page.end() == null) {

@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.IntSupplier;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -27,13 +28,14 @@ public final class CommitLog {
 
     private final Disk disk;
     private final Path folder;
-    private final int segmentBytes;
+    private final IntSupplier wantedSegmentBytes;
     private final Supplier<LogPosition> neededFrom;
     private final AtomicLong syncs = new AtomicLong();
     private final AtomicLong bytes = new AtomicLong();
     private Encoder frame = new Encoder();
     private Disk.@Nullable File file;
     private long fileSize;
+    private int segmentBytes;
     private LogPosition end;
     private boolean confirmed = true;
     private @Nullable UncheckedIOException failedSync;
@@ -43,25 +45,36 @@ public final class CommitLog {
      *
      * @param neededFrom where a replay would start, by a durable manifest
      */
-    public CommitLog(Disk disk, Path folder, LogPosition end, int segmentBytes, Supplier<LogPosition> neededFrom) {
+    public CommitLog(
+            Disk disk, Path folder, LogPosition end, IntSupplier wantedSegmentBytes, Supplier<LogPosition> neededFrom) {
         this.disk = disk;
         this.folder = folder;
         this.end = end;
-        this.segmentBytes = segmentBytes;
+        this.wantedSegmentBytes = wantedSegmentBytes;
         this.neededFrom = neededFrom;
         deleteUnneeded();
         measure();
     }
 
-    /** Whether the folder holds a log, as it always does after {@link #begin}. */
+    /** Whether the folder holds a log, as it always does after {@link #startAfresh}. */
     public static boolean isIn(Path folder, Disk disk) {
         return disk.exists(folder) && !SegmentFormat.numbers(disk, folder).isEmpty();
     }
 
-    /** Makes the first segment of a new log, so that a log that was deleted cannot pass for one never written. */
-    public void begin() {
-        if (end.segment() == 0) {
-            var _ = startSegment();
+    /**
+     * Begins a segment now, and returns its start. A new log needs that, so that one which was deleted cannot pass for
+     * one never written, and a damaged log needs a position that lies past the damage.
+     */
+    public LogPosition startAfresh() {
+        var _ = startSegment();
+        return end;
+    }
+
+    /** Deletes the segments that were kept to be used again. */
+    public void shrink() {
+        if (unneeded().findAny().isPresent()) {
+            deleteUnneeded();
+            measure();
         }
     }
 
@@ -83,6 +96,7 @@ public final class CommitLog {
         if (failedSync != null) {
             throw failedSync;
         }
+        segmentBytes = wantedSegmentBytes.getAsInt();
         write(file == null || end.offset() >= segmentBytes ? startSegment() : file, mutations);
         confirmed = false;
         return end;
@@ -178,10 +192,12 @@ public final class CommitLog {
     }
 
     private void measure() {
+        long total = 0;
         for (int number : SegmentFormat.numbers(disk, folder)) {
             try (Disk.File segment = disk.open(SegmentFormat.path(folder, number))) {
-                bytes.addAndGet(segment.size());
+                total += segment.size();
             }
         }
+        bytes.set(total);
     }
 }

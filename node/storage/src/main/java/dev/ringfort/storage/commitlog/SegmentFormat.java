@@ -9,6 +9,7 @@ import dev.ringfort.core.request.Mutation;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
+import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -53,13 +54,20 @@ final class SegmentFormat {
         return out.i32(out.toBytes().crc32c()).toBytes();
     }
 
-    /** Checks a header, and returns the offset at which the segment before it ends. */
-    static int previousEnd(Bytes header, int number) {
+    /**
+     * The offset at which the segment before this one ends, unless the header is damaged.
+     *
+     * @throws MalformedException if it is from a newer release
+     */
+    static OptionalInt previousEnd(Bytes header, int number) {
+        if (header.length() < HEADER_BYTES) {
+            return OptionalInt.empty();
+        }
         var in = new Decoder(header);
         Bytes checked = in.raw(HEADER_BYTES - Integer.BYTES);
         var fields = new Decoder(checked);
         if (in.i32() != checked.crc32c() || fields.i32() != MAGIC) {
-            throw new MalformedException("its header is damaged");
+            return OptionalInt.empty();
         }
         int version = fields.i32();
         if (version > VERSION) {
@@ -67,10 +75,7 @@ final class SegmentFormat {
                     "a newer Ringfort wrote it, in commit log format %d; this one reads up to format %d"
                             .formatted(version, VERSION));
         }
-        if (fields.i32() != number) {
-            throw new MalformedException("its header has another number than its name");
-        }
-        return fields.i32();
+        return fields.i32() == number ? OptionalInt.of(fields.i32()) : OptionalInt.empty();
     }
 
     /** Writes a frame into an empty encoder. */

@@ -2,31 +2,92 @@ package dev.ringfort.storage.compaction;
 
 import dev.ringfort.core.data.Cursor;
 import dev.ringfort.core.data.Partition;
+import dev.ringfort.core.data.TokenSet;
 import dev.ringfort.core.request.Query;
 import dev.ringfort.storage.commitlog.LogPosition;
 import dev.ringfort.storage.fragment.Bisect;
 import dev.ringfort.storage.sstable.Access;
 import dev.ringfort.storage.sstable.SsTable;
 import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
-/**
- * Files in token order, of which no two share a token, so a read of one key looks at one of them at most.
- *
- * @param files at least one
- * @param upTo no write in the run lies later in the commit log
- */
-public record Run(List<SsTable> files, LogPosition upTo) {
-    public long bytes() {
-        return files.stream().mapToLong(SsTable::bytes).sum();
+/** Pieces in token order, of which no two share a token, so a read of one key looks at one of them at most. Immutable. */
+public final class Run {
+    private final List<Piece> pieces;
+    private final LogPosition upTo;
+    private final boolean repaired;
+    private final long[] ends;
+    private final long bytes;
+
+    /**
+     * @param upTo no write in the run lies later in the commit log
+     * @param repaired whether every replica is known to have all that it holds
+     */
+    public Run(List<Piece> pieces, LogPosition upTo, boolean repaired) {
+        this.pieces = List.copyOf(pieces);
+        this.upTo = upTo;
+        this.repaired = repaired;
+        ends = pieces.stream().mapToLong(piece -> piece.tokens().end().value()).toArray();
+        bytes = pieces.stream().mapToLong(Piece::bytes).sum();
     }
 
-    /** The only file that can hold the token. */
-    public SsTable fileFor(long token) {
-        return files.get(Bisect.first(0, files.size() - 1, i -> files.get(i).lastToken() >= token));
+    public List<Piece> pieces() {
+        return pieces;
+    }
+
+    public LogPosition upTo() {
+        return upTo;
+    }
+
+    public boolean repaired() {
+        return repaired;
+    }
+
+    public long bytes() {
+        return bytes;
+    }
+
+    public boolean isEmpty() {
+        return pieces.isEmpty();
+    }
+
+    public boolean isDamaged() {
+        return pieces.stream().anyMatch(piece -> piece.file().isDamaged());
+    }
+
+    public long newestTimestamp() {
+        return pieces.stream()
+                .mapToLong(piece -> piece.file().contents().newest())
+                .max()
+                .orElse(Long.MIN_VALUE);
+    }
+
+    /** The only file in which the token can count. */
+    public @Nullable SsTable fileFor(long token) {
+        int index = Bisect.first(0, ends.length, i -> ends[i] >= token);
+        return index < ends.length && pieces.get(index).tokens().start().value() < token
+                ? pieces.get(index).file()
+                : null;
     }
 
     /** The partitions that the query reads, cut to its slices. */
     public Cursor<Partition> scan(Query query, Access access) {
-        return Cursor.concat(files, file -> file.scan(query, access));
+        long lowest = query.lowestKey().token().value();
+        return Cursor.concat(
+                pieces.subList(Bisect.first(0, ends.length, i -> ends[i] >= lowest), ends.length),
+                piece -> piece.scan(query, access));
+    }
+
+    public Run within(TokenSet kept) {
+        return with(piece -> piece.within(kept));
+    }
+
+    /** The run with each piece replaced by some that lie within its tokens. It is this one if none changes. */
+    public Run with(Function<Piece, List<Piece>> replacement) {
+        List<Piece> next = pieces.stream()
+                .flatMap(piece -> replacement.apply(piece).stream())
+                .toList();
+        return next.equals(pieces) ? this : new Run(next, upTo, repaired);
     }
 }

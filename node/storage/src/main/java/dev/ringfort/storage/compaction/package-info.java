@@ -1,6 +1,6 @@
 /**
- * Sorted runs of SSTables, and the choice of which to merge.
- * The choice is a pure function of the runs; the store does the merging.
+ * Runs and their pieces, the strategy that chooses which of them to merge, and the rule for purging tombstones. All of
+ * it only decides; the store does the work.
  */
 @NullMarked
 package dev.ringfort.storage.compaction;

@@ -4,6 +4,7 @@ import dev.ringfort.core.bytes.Bytes;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import java.nio.ByteOrder;
 
 /**
  * Off-heap bytes with consecutive addresses, taken from the system slab by slab as they are needed. One
@@ -13,6 +14,7 @@ public final class Region implements AutoCloseable {
     private static final int SMALLEST_SLAB = 4 << 10;
     private static final int LARGEST_SLAB = 4 << 20;
     private static final int CACHE_LINE = 64;
+    private static final ValueLayout.OfLong I64 = ValueLayout.JAVA_LONG.withOrder(ByteOrder.BIG_ENDIAN);
 
     private final Arena arena = Arena.ofShared();
     private final MemorySegment[] slabs;
@@ -57,6 +59,15 @@ public final class Region implements AutoCloseable {
             done += part;
         }
         return Bytes.wrap(bytes);
+    }
+
+    /** The big-endian number at an address that is a multiple of eight. */
+    public long i64(long address) {
+        return slab(address).get(I64, offset(address));
+    }
+
+    public void putI64(long address, long value) {
+        slab(address).set(I64, offset(address), value);
     }
 
     public void write(long address, Bytes bytes) {

@@ -1,6 +1,5 @@
 package dev.ringfort.storage.sstable;
 
-import dev.ringfort.core.bytes.Bytes;
 import dev.ringfort.core.data.Chunk;
 import dev.ringfort.storage.fragment.Bisect;
 import java.nio.ByteBuffer;
@@ -15,16 +14,11 @@ import java.nio.ByteBuffer;
 final class Block {
     static final int DIRECTORY_ENTRY_BYTES = Long.BYTES + Integer.BYTES;
 
-    /** Where the block's bytes are: on the heap, or in the cache. */
-    interface Source {
-        Bytes read(int from, int to);
-    }
-
     private final int count;
-    private final Source source;
+    private final BlockBytes source;
     private final ByteBuffer directory;
 
-    Block(int count, Source source) {
+    Block(int count, BlockBytes source) {
         this.count = count;
         this.source = source;
         directory = source.read(0, count * DIRECTORY_ENTRY_BYTES).asBuffer();

@@ -1,51 +1,50 @@
 package dev.ringfort.storage.sstable;
 
-import dev.ringfort.core.bytes.Bytes;
-import dev.ringfort.core.bytes.Decoder;
-import dev.ringfort.core.data.Cells;
 import dev.ringfort.core.data.Cursor;
 import dev.ringfort.core.data.Partition;
 import dev.ringfort.core.data.TokenRange;
+import dev.ringfort.core.data.TokenSet;
 import dev.ringfort.core.port.Disk;
 import dev.ringfort.core.request.Query;
 import dev.ringfort.core.request.SizeEstimate;
-import dev.ringfort.storage.fragment.Bisect;
 import dev.ringfort.storage.fragment.FragmentReader;
 import dev.ringfort.storage.fragment.Fragments;
 import dev.ringfort.storage.memory.References;
-import java.nio.ByteBuffer;
-import java.util.concurrent.atomic.AtomicLongArray;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One open file of one table's partitions. Any thread that holds a reference may read it.
+ * One file of one table's partitions. Any thread that holds a reference may read it. A read that meets damage ends with
+ * a {@link DamagedFileException}.
  *
  * <pre>
- * file        = storedBlock* summary footer
- * storedBlock = block codec:u8 crc:i32
+ * file    = section* summary footer
+ * section = storedBlock* storedIndex
  * </pre>
  */
 public final class SsTable {
-    static final int UNCOMPRESSED = 0;
-    private static final int TRAILER_BYTES = 1 + Integer.BYTES;
+    /** What was found when the file was to be opened. */
+    sealed interface State {}
+
+    record Open(Disk.File handle, Summary summary) implements State {}
+
+    record Unreadable(String reason) implements State {}
 
     private final SsTableFolder folder;
     private final long number;
-    private final Disk.File file;
+    private final State state;
     private final long bytes;
-    private final Summary summary;
-    private final AtomicLongArray cachePositions;
     private final References references;
     private volatile boolean obsolete;
+    private volatile boolean damaged;
 
-    SsTable(SsTableFolder folder, long number, Disk.File file, Summary summary, AtomicLongArray cachePositions) {
+    SsTable(SsTableFolder folder, long number, State state) {
         this.folder = folder;
         this.number = number;
-        this.file = file;
-        this.bytes = file.size();
-        this.summary = summary;
-        this.cachePositions = cachePositions;
-        this.references = folder.track(number, file, bytes, () -> obsolete);
+        this.state = state;
+        this.bytes = state instanceof Open open ? open.handle().size() : 0;
+        this.damaged = state instanceof Unreadable;
+        this.references = folder.track(this);
     }
 
     public long number() {
@@ -56,12 +55,20 @@ public final class SsTable {
         return bytes;
     }
 
-    public long firstToken() {
-        return summary.firstToken();
+    public long plainBytes() {
+        return state instanceof Open open ? open.summary().plainBytes() : 0;
     }
 
-    public long lastToken() {
-        return summary.index().lastToken(summary.index().blocks() - 1);
+    /** From its first token to its last. */
+    public TokenRange tokens() {
+        return state instanceof Open(var _, Summary summary)
+                ? TokenRange.spanning(
+                        summary.sections().firstToken(), summary.sections().lastToken())
+                : TokenRange.ALL;
+    }
+
+    public Contents contents() {
+        return state instanceof Open open ? open.summary().contents() : Contents.UNKNOWN;
     }
 
     public References references() {
@@ -73,45 +80,59 @@ public final class SsTable {
         obsolete = true;
     }
 
-    /** If not, the file {@link #isOverwrittenBy} nothing. */
-    public boolean holdsOnlySimpleRows() {
-        return summary.contents().simple();
+    /** Whether it could not be opened, or an {@link #inspect inspection} found damage. It is then set aside, not deleted. */
+    public boolean isDamaged() {
+        return damaged;
     }
 
-    /** Whether a newer version of a partition, with this as its sole row, makes all that the file has of it moot. */
-    public boolean isOverwrittenBy(Cells soleRow) {
-        return summary.contents().isOverwrittenBy(soleRow);
+    /** By the Bloom filter. */
+    public boolean mayHold(long token, Access access) {
+        return new SsTableReader(this, access).mayHold(token);
     }
 
-    public @Nullable Fragments find(long token, Access access) {
-        return summary.filter().mayHold(token) ? new SsTableReader(this, access).find(token) : null;
+    /** {@code passedFilter} runs unless the Bloom filter rules the token out. */
+    public @Nullable Fragments find(long token, Access access, Runnable passedFilter) {
+        var reader = new SsTableReader(this, access);
+        if (!reader.mayHold(token)) {
+            return null;
+        }
+        passedFilter.run();
+        return reader.find(token);
     }
 
-    /** Each block counts wholly towards the range of its last token, so the ranges of a ring add up to the file. */
+    /** The share of the file that lies in the range. Those of a ring's ranges add up to one. */
+    public double share(TokenRange tokens) {
+        return state instanceof Open(var _, Summary summary)
+                ? summary.sections().shareUpTo(tokens.end().value())
+                        - summary.sections().shareUpTo(tokens.start().value())
+                : 0;
+    }
+
     public SizeEstimate estimate(TokenRange tokens) {
-        BlockIndex index = summary.index();
-        double share = (double) (blocksUpTo(tokens.end().value())
-                        - blocksUpTo(tokens.start().value()))
-                / index.blocks();
-        return new SizeEstimate(Math.round(share * summary.filter().tokens()), Math.round(share * bytes));
+        double share = share(tokens);
+        return share == 0
+                ? SizeEstimate.NOTHING
+                : new SizeEstimate(Math.round(share * summary().tokens()), Math.round(share * bytes));
     }
 
-    /** May wait for the disk. */
-    public boolean holdsAnyOf(TokenRange tokens) {
-        long lowest = tokens.start().value() + 1;
-        long highest = tokens.end().value();
-        return overlaps(lowest, highest)
-                && new SsTableReader(this, Access.PASSING)
-                                .between(lowest, highest)
-                                .next()
-                        != null;
+    /** Waits for the disk. What cannot be read may hold anything. */
+    public boolean mayHoldAnyOf(TokenRange tokens) {
+        try {
+            return new SsTableReader(this, Access.DISK)
+                            .between(tokens.start().value() + 1, tokens.end().value())
+                            .next()
+                    != null;
+        } catch (DamagedFileException _) {
+            return true;
+        }
     }
 
-    /** The partitions that the query reads, cut to its slices. */
-    public Cursor<Partition> scan(Query query, Access access) {
-        long lowest = query.lowestKey().token().value();
-        long highest = FragmentReader.highestToken(query);
-        if (!overlaps(lowest, highest)) {
+    /** The partitions within the range that the query reads, cut to its slices. */
+    public Cursor<Partition> scan(TokenRange within, Query query, Access access) {
+        long lowest =
+                Math.max(within.start().value() + 1, query.lowestKey().token().value());
+        long highest = Math.min(within.end().value(), FragmentReader.highestToken(query));
+        if (lowest > highest) {
             return Cursor.empty();
         }
         return FragmentReader.flatten(
@@ -119,71 +140,49 @@ public final class SsTable {
                 fragments -> new FragmentReader(fragments, query));
     }
 
+    /**
+     * Reads all of the file from the disk, and gives what is wrong with it.
+     *
+     * @param checkpoint runs often, and may abandon the work by throwing
+     */
+    public Optional<Damage> inspect(Runnable checkpoint) {
+        Optional<Damage> found = state instanceof Unreadable(String reason)
+                ? Optional.of(new Damage(TokenSet.ALL, complaint(reason)))
+                : Damage.in(this, checkpoint);
+        if (found.isPresent()) {
+            damaged = true;
+        }
+        return found;
+    }
+
+    String complaint(@Nullable String reason) {
+        return folder.complaint(number, reason);
+    }
+
+    SsTableFolder folder() {
+        return folder;
+    }
+
+    State state() {
+        return state;
+    }
+
+    boolean isObsolete() {
+        return obsolete;
+    }
+
     Summary summary() {
-        return summary;
+        return open().summary();
     }
 
-    Block block(int block, Access access) {
-        int count = summary.index().fragmentsIn(block);
-        long position = cachePositions.get(block);
-        if (access == Access.CACHE_ONLY) {
-            return new Block(count, (from, to) -> cached(position, from, to));
-        }
-        Bytes whole = folder.cache().read(position, 0, storedBytes(block) - TRAILER_BYTES);
-        if (whole == null) {
-            whole = load(block);
-            if (access == Access.CACHING) {
-                cachePositions.set(block, folder.cache().add(whole));
-            }
-        }
-        return new Block(count, whole::slice);
+    Disk.File handle() {
+        return open().handle();
     }
 
-    /** Mixes in the block's place, so that a sound block in the wrong place fails too. */
-    static int checksum(Bytes blockAndCodec, long offset) {
-        return blockAndCodec.crc32c() ^ Long.hashCode(offset);
-    }
-
-    static Bytes read(Disk.File file, long offset, int length) {
-        byte[] bytes = new byte[length];
-        file.read(offset, ByteBuffer.wrap(bytes));
-        return Bytes.wrap(bytes);
-    }
-
-    private int blocksUpTo(long token) {
-        return Bisect.first(
-                0, summary.index().blocks(), block -> summary.index().lastToken(block) > token);
-    }
-
-    private boolean overlaps(long lowest, long highest) {
-        return lowest <= lastToken() && firstToken() <= highest;
-    }
-
-    private Bytes cached(long position, int from, int to) {
-        Bytes bytes = folder.cache().read(position, from, to);
-        if (bytes == null) {
-            throw new CacheMiss();
-        }
-        return bytes;
-    }
-
-    private int storedBytes(int block) {
-        return (int) (summary.index().offset(block + 1) - summary.index().offset(block));
-    }
-
-    private Bytes load(int block) {
-        long offset = summary.index().offset(block);
-        Bytes stored = read(file, offset, storedBytes(block));
-        int length = stored.length() - TRAILER_BYTES;
-        var trailer = new Decoder(stored.slice(length, stored.length()));
-        int codec = trailer.u8();
-        if (trailer.i32() != checksum(stored.slice(0, length + 1), offset)) {
-            throw folder.unreadable(
-                    number, "the block at byte " + offset + " is damaged (the checksum does not match)");
-        }
-        if (codec != UNCOMPRESSED) {
-            throw folder.unreadable(number, "a newer Ringfort wrote it, with block codec " + codec);
-        }
-        return stored.slice(0, length);
+    private Open open() {
+        return switch (state) {
+            case Open open -> open;
+            case Unreadable(String reason) -> throw new DamagedFileException(this, reason);
+        };
     }
 }

@@ -1,5 +1,6 @@
 package dev.ringfort.storage.sstable;
 
+import dev.ringfort.core.bytes.Decoder;
 import dev.ringfort.core.bytes.MalformedException;
 import dev.ringfort.core.data.Cursor;
 import dev.ringfort.core.data.Partition;
@@ -9,13 +10,13 @@ import dev.ringfort.storage.memory.References;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.atomic.AtomicLongArray;
-import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -25,31 +26,50 @@ import org.slf4j.LoggerFactory;
 public final class SsTableFolder {
     private static final Logger LOG = LoggerFactory.getLogger(SsTableFolder.class);
     private static final String SUFFIX = ".sst";
+    private static final String SET_ASIDE = ".damaged";
+    private static final String DRAFT = "upgrade.new";
+
+    /** Damaged files are kept for whoever wants to examine them, but must not fill the disk. */
+    private static final int MOST_SET_ASIDE = 4;
+
+    /**
+     * What to write a file for.
+     *
+     * @param mostBytes the size after which a file ends with its current token
+     * @param checkpoint runs often, and may abandon the work by throwing
+     */
+    public record Order(TableId table, Packing packing, long mostBytes, Runnable checkpoint) {}
+
+    /**
+     * The outcome of writing one file.
+     *
+     * @param file null if the partitions held nothing; the caller holds its first reference
+     * @param next the first partition that did not go into it
+     */
+    public record Written(@Nullable SsTable file, @Nullable Partition next) {}
 
     private final Disk disk;
     private final Path folder;
     private final BlockCache cache;
     private final Executor io;
     private final References users;
-    private final long largestFile;
     private final AtomicLong lastNumber = new AtomicLong();
     private final AtomicLong openBytes = new AtomicLong();
+    private final AtomicLong plainBytes = new AtomicLong();
 
     /**
      * Waits for the disk.
      *
      * @param users counts each file until it is closed, as a user of the cache
-     * @param largestFile the size after which a file ends with its current token
      */
-    public SsTableFolder(Disk disk, Path folder, BlockCache cache, Executor io, References users, long largestFile) {
+    public SsTableFolder(Disk disk, Path folder, BlockCache cache, Executor io, References users) {
         this.disk = disk;
         this.folder = folder;
         this.cache = cache;
         this.io = io;
         this.users = users;
-        this.largestFile = largestFile;
         disk.createFolder(folder);
-        numbers().forEach(number -> lastNumber.accumulateAndGet(number, Math::max));
+        Stream.concat(numbers(SUFFIX), numbers(SUFFIX + SET_ASIDE)).forEach(this::noteTaken);
     }
 
     /** The size of all open files, including those that only wait for their last reader. */
@@ -59,48 +79,73 @@ public final class SsTableFolder {
 
     /** Deletes what flushes and compactions left behind when they were cut short. */
     public void deleteAllBut(Set<Long> kept) {
-        numbers().filter(number -> !kept.contains(number)).forEach(number -> disk.delete(path(number)));
+        numbers(SUFFIX).filter(number -> !kept.contains(number)).forEach(number -> disk.delete(path(number)));
     }
 
-    /** The caller holds the file's first reference. */
+    /**
+     * The caller holds the file's first reference. One that is missing or damaged is given all the same, and fails every
+     * read.
+     *
+     * @throws MalformedException if the file is from a newer release
+     */
     public SsTable open(long number, TableId table) {
+        noteTaken(number);
         if (!disk.exists(path(number))) {
-            throw unreadable(number, "it is missing");
+            return new SsTable(this, number, new SsTable.Unreadable("it is missing"));
         }
         Disk.File file = disk.open(path(number));
+        SsTable.State state = null;
         try {
-            Summary summary = Summary.read(file);
-            if (!summary.table().equals(table)) {
-                throw new MalformedException("it belongs to table " + summary.table() + ", not " + table);
+            state = examine(number, file, table);
+        } finally {
+            if (!(state instanceof SsTable.Open)) {
+                file.close();
             }
-            return new SsTable(
-                    this,
-                    number,
-                    file,
-                    summary,
-                    new AtomicLongArray(summary.index().blocks()));
-        } catch (RuntimeException failure) {
-            file.close();
-            throw failure instanceof MalformedException ? unreadable(number, failure.getMessage()) : failure;
         }
+        return state == null ? open(number, table) : new SsTable(this, number, state);
     }
 
     /**
      * Writes partitions, in key order and with entries forward, to as many files as they need. The caller holds their
      * first references, and they survive a power cut after {@link #syncNames}. A failure leaves no file behind.
-     *
-     * @param checkpoint runs often, and may abandon the work by throwing
      */
-    public List<SsTable> write(TableId table, Cursor<Partition> partitions, Runnable checkpoint) {
+    public List<SsTable> writeAll(Order order, Cursor<Partition> partitions) {
         List<SsTable> files = new ArrayList<>();
         try {
             for (Partition next = partitions.next(); next != null; ) {
-                next = writeFile(table, next, partitions, checkpoint, files);
+                Written written = writeOne(order, next, partitions);
+                Optional.ofNullable(written.file()).ifPresent(files::add);
+                next = written.next();
             }
             return files;
-        } catch (RuntimeException failure) {
+        } catch (RuntimeException | OutOfMemoryError failure) {
             files.forEach(SsTableFolder::discard);
             throw failure;
+        }
+    }
+
+    /** The same, but stops when one file is full. */
+    public Written writeOne(Order order, Partition first, Cursor<Partition> rest) {
+        long number = lastNumber.incrementAndGet();
+        Disk.File file = disk.create(path(number));
+        SsTable kept = null;
+        try {
+            var writer = new SsTableWriter(file, order.packing(), cacheWhileAllFits(number));
+            Partition next = first;
+            for (; next != null && !writer.endsBefore(next.key().token(), order.mostBytes()); next = rest.next()) {
+                writer.add(next, order.checkpoint());
+            }
+            if (!writer.isEmpty()) {
+                kept = new SsTable(this, number, new SsTable.Open(file, writer.finish(order.table())));
+            }
+            return new Written(kept, next);
+        } finally {
+            if (kept == null) {
+                tidy(number, () -> {
+                    file.close();
+                    disk.delete(path(number));
+                });
+            }
         }
     }
 
@@ -118,64 +163,132 @@ public final class SsTableFolder {
         return cache;
     }
 
-    References track(long number, Disk.File file, long bytes, BooleanSupplier obsolete) {
+    /** While all the data fits with room to spare, there is nothing for the cache to choose between. */
+    boolean fitsCache() {
+        return fitsCacheWith(0);
+    }
+
+    References track(SsTable file) {
         users.acquire();
-        openBytes.addAndGet(bytes);
+        openBytes.addAndGet(file.bytes());
+        plainBytes.addAndGet(file.plainBytes());
         return new References(() -> io.execute(() -> {
-            close(number, file, obsolete.getAsBoolean());
-            openBytes.addAndGet(-bytes);
+            tidy(file.number(), () -> close(file));
+            openBytes.addAndGet(-file.bytes());
+            plainBytes.addAndGet(-file.plainBytes());
             users.release();
         }));
     }
 
-    MalformedException unreadable(long number, @Nullable String reason) {
-        return new MalformedException("cannot read " + path(number) + ": " + reason);
-    }
-
-    /** Returns the first partition that did not go into the file. */
-    private @Nullable Partition writeFile(
-            TableId table, Partition first, Cursor<Partition> rest, Runnable checkpoint, List<SsTable> files) {
-        long number = lastNumber.incrementAndGet();
-        Disk.File file = disk.create(path(number));
-        boolean kept = false;
+    /** Why an open file could not be opened again, if so. */
+    Optional<String> faultOfSummary(SsTable file) {
+        if (!disk.exists(path(file.number()))) {
+            return Optional.of(file.complaint("it is missing"));
+        }
         try {
-            // While all the data fits the cache with room to spare, no read should have to fetch what was just written.
-            var writer = new SsTableWriter(file, bytes() + largestFile <= cache.capacity() ? cache : null);
-            Partition next = first;
-            for (; next != null && !writer.endsBefore(next.key().token(), largestFile); next = rest.next()) {
-                writer.add(next, checkpoint);
-            }
-            if (!writer.isEmpty()) {
-                files.add(new SsTable(this, number, file, writer.finish(table), writer.cachePositions()));
-                kept = true;
-            }
-            return next;
-        } finally {
-            if (!kept) {
-                close(number, file, true);
-            }
+            var _ = Footer.read(file.handle());
+            return Optional.empty();
+        } catch (MalformedException | UncheckedIOException failure) {
+            return Optional.of(file.complaint(failure.getMessage()));
         }
     }
 
-    private void close(long number, Disk.File file, boolean delete) {
-        try {
-            file.close();
-            if (delete) {
-                disk.delete(path(number));
+    String complaint(long number, @Nullable String reason) {
+        return "cannot read " + path(number) + ": " + reason;
+    }
+
+    private boolean fitsCacheWith(long moreBytes) {
+        return plainBytes.get() + moreBytes <= cache.capacity() - cache.capacity() / 4;
+    }
+
+    private SsTableWriter.Onlooker cacheWhileAllFits(long number) {
+        var seen = new AtomicLong();
+        return (id, block) -> {
+            if (fitsCacheWith(seen.addAndGet(block.length()))) {
+                cache.add(BlockReader.key(number, id), block);
             }
+        };
+    }
+
+    /** Null if the file was of an older format, and has been replaced. */
+    private SsTable.@Nullable State examine(long number, Disk.File file, TableId table) {
+        Footer footer;
+        try {
+            footer = Footer.read(file);
+            if (footer.version() == 1) {
+                upgrade(number, new FormatOne(file, new Decoder(footer.summary())));
+                return null;
+            }
+        } catch (MalformedException damaged) {
+            return new SsTable.Unreadable(String.valueOf(damaged.getMessage()));
+        }
+        if (footer.version() > Summary.VERSION) {
+            throw new MalformedException(complaint(
+                    number,
+                    "a newer Ringfort wrote it, in SSTable format %d; this one reads up to format %d"
+                            .formatted(footer.version(), Summary.VERSION)));
+        }
+        Summary summary = Summary.decode(new Decoder(footer.summary()));
+        return summary.table().equals(table)
+                ? new SsTable.Open(file, summary)
+                : new SsTable.Unreadable("it belongs to table " + summary.table() + ", not " + table);
+    }
+
+    /** Either version of the file has the same data, so a power cut may leave either. */
+    private void upgrade(long number, FormatOne old) {
+        Path draft = folder.resolve(DRAFT);
+        try (Disk.File file = disk.create(draft)) {
+            var writer = new SsTableWriter(file, Packing.DEFAULT, (_, _) -> {});
+            for (Partition partition = old.next(); partition != null; partition = old.next()) {
+                writer.add(partition, () -> {});
+            }
+            var _ = writer.finish(old.table);
+        }
+        disk.rename(draft, path(number));
+    }
+
+    private void close(SsTable file) {
+        if (file.state() instanceof SsTable.Open open) {
+            open.handle().close();
+        }
+        Path path = path(file.number());
+        if (file.isObsolete() && file.isDamaged() && disk.exists(path)) {
+            disk.rename(path, setAside(file.number()));
+            LOG.warn("{} is no longer needed, and has been set aside as {}", path, setAside(file.number()));
+            numbers(SUFFIX + SET_ASIDE)
+                    .sorted(Comparator.reverseOrder())
+                    .filter(number -> number != file.number())
+                    .skip(MOST_SET_ASIDE - 1)
+                    .forEach(number -> disk.delete(setAside(number)));
+        } else if (file.isObsolete()) {
+            disk.delete(path);
+        }
+    }
+
+    private void tidy(long number, Runnable work) {
+        try {
+            work.run();
         } catch (UncheckedIOException failure) {
             LOG.warn("Could not dispose of {}; the next start will", path(number), failure);
         }
     }
 
-    private Stream<Long> numbers() {
+    private void noteTaken(long number) {
+        lastNumber.accumulateAndGet(number, Math::max);
+    }
+
+    private Stream<Long> numbers(String suffix) {
         return disk.list(folder).stream()
                 .map(path -> path.getFileName().toString())
-                .filter(name -> name.matches("\\d{1,18}\\" + SUFFIX))
-                .map(name -> Long.valueOf(name.substring(0, name.length() - SUFFIX.length())));
+                .filter(name -> name.matches("\\d{1,18}\\Q" + suffix + "\\E"))
+                .map(name -> Long.valueOf(name.substring(0, name.length() - suffix.length())));
     }
 
     private Path path(long number) {
         return folder.resolve(String.format(Locale.ROOT, "%010d%s", number, SUFFIX));
+    }
+
+    private Path setAside(long number) {
+        return folder.resolve(path(number).getFileName() + SET_ASIDE);
     }
 }

@@ -5,18 +5,27 @@ import dev.ringfort.core.data.Cursor;
 import dev.ringfort.storage.fragment.Fragments;
 import org.jspecify.annotations.Nullable;
 
-/** Finds fragments in a file, keeping hold of one block at a time. For one thread. */
+/** Finds fragments in a file, keeping hold of one section and one block at a time. For one thread. */
 final class SsTableReader {
-    private final SsTable file;
-    private final BlockIndex index;
-    private final Access access;
-    private int blockNumber = -1;
-    private @Nullable Block block;
+    private record Held(Section.Place place, Block block) {}
+
+    private final Summary summary;
+    private final Sections sections;
+    private final BlockReader blocks;
+    private @Nullable Section section;
+    private @Nullable Held held;
 
     SsTableReader(SsTable file, Access access) {
-        this.file = file;
-        this.index = file.summary().index();
-        this.access = access;
+        summary = file.summary();
+        sections = summary.sections();
+        blocks = new BlockReader(file, access);
+    }
+
+    /** By the Bloom filter. */
+    boolean mayHold(long token) {
+        return sections.firstToken() <= token
+                && token <= sections.lastToken()
+                && section(sections.firstReaching(token)).mayHold(token, summary.probes());
     }
 
     @Nullable
@@ -43,55 +52,78 @@ final class SsTableReader {
     }
 
     private Fragments extent(int first, long token) {
-        boolean nextIsNear = first + 1 < index.firstFragment(blockHolding(first) + 1);
+        boolean nextIsNear = holding(first).place().holds(first + 1);
         int count = nextIsNear && tokenOf(first + 1) != token ? 1 : firstAbove(token) - first;
         return new Extent(this, token, first, count);
     }
 
     private int firstFrom(long token) {
-        int number = index.firstReaching(token);
-        return index.firstFragment(number)
-                + (number == index.blocks() ? 0 : block(number).firstFrom(token));
+        if (token > sections.lastToken()) {
+            return fragmentCount();
+        }
+        Section found = sectionReaching(token);
+        return firstFrom(token, found.place(found.firstReaching(token)));
     }
 
     /** Reads no block that lacks the token. */
     private int firstAbove(long token) {
-        if (token == file.lastToken()) {
+        if (token == sections.lastToken()) {
             return fragmentCount();
         }
-        int number = index.firstReaching(token + 1);
-        boolean endsWithBlockBefore = number > 0 && index.lastToken(number - 1) == token && !index.continues(number);
-        return index.firstFragment(number)
-                + (endsWithBlockBefore ? 0 : block(number).firstFrom(token + 1));
+        Section found = sectionReaching(token + 1);
+        int block = found.firstReaching(token + 1);
+        Section.Place place = found.place(block);
+        boolean endsWithBlockBefore =
+                place.firstFragment() > 0 && !place.continues() && found.lowestToken(block) == token;
+        return endsWithBlockBefore ? place.firstFragment() : firstFrom(token + 1, place);
+    }
+
+    private int firstFrom(long token, Section.Place place) {
+        return place.firstFragment() + hold(place).block().firstFrom(token);
     }
 
     private long tokenOf(int fragment) {
-        int number = blockHolding(fragment);
-        return block(number).token(fragment - index.firstFragment(number));
+        Held found = holding(fragment);
+        return found.block().token(fragment - found.place().firstFragment());
     }
 
     private Chunk fragment(int fragment) {
-        int number = blockHolding(fragment);
-        return block(number).fragment(fragment - index.firstFragment(number));
+        Held found = holding(fragment);
+        return found.block().fragment(fragment - found.place().firstFragment());
     }
 
     private int fragmentCount() {
-        return index.firstFragment(index.blocks());
+        return sections.firstFragment(sections.count());
     }
 
-    private int blockHolding(int fragment) {
-        boolean atHand = blockNumber >= 0
-                && index.firstFragment(blockNumber) <= fragment
-                && fragment < index.firstFragment(blockNumber + 1);
-        return atHand ? blockNumber : index.holding(fragment);
-    }
-
-    private Block block(int number) {
-        if (block == null || number != blockNumber) {
-            block = file.block(number, access);
-            blockNumber = number;
+    private Held holding(int fragment) {
+        if (held != null && held.place().holds(fragment)) {
+            return held;
         }
-        return block;
+        Section found = section(sections.holding(fragment));
+        return hold(found.place(found.holding(fragment)));
+    }
+
+    private Held hold(Section.Place place) {
+        if (held == null || held.place().id() != place.id()) {
+            held = new Held(place, blocks.block(place));
+        }
+        return held;
+    }
+
+    private Section sectionReaching(long token) {
+        return section != null
+                        && sections.lowestToken(section.number()) < token
+                        && token <= sections.lastToken(section.number())
+                ? section
+                : section(sections.firstReaching(token));
+    }
+
+    private Section section(int number) {
+        if (section == null || section.number() != number) {
+            section = blocks.section(number);
+        }
+        return section;
     }
 
     private record Extent(SsTableReader reader, long token, int first, int count) implements Fragments {
@@ -102,7 +134,7 @@ final class SsTableReader {
 
         @Override
         public boolean mayMixKeys() {
-            return count > 1 && reader.file.summary().mixesKeys();
+            return count > 1 && reader.summary.mixesKeys();
         }
     }
 }

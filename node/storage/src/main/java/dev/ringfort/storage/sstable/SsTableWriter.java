@@ -1,9 +1,10 @@
 package dev.ringfort.storage.sstable;
 
 import dev.ringfort.core.bytes.Bytes;
-import dev.ringfort.core.bytes.Decoder;
 import dev.ringfort.core.bytes.Encoder;
 import dev.ringfort.core.data.Chunk;
+import dev.ringfort.core.data.Cursor;
+import dev.ringfort.core.data.Entry;
 import dev.ringfort.core.data.Partition;
 import dev.ringfort.core.data.Token;
 import dev.ringfort.core.port.Disk;
@@ -12,122 +13,177 @@ import dev.ringfort.storage.fragment.Fragments;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicLongArray;
-import java.util.stream.LongStream;
-import org.jspecify.annotations.Nullable;
 
 /** Writes one file from partitions in key order. For one thread. */
 final class SsTableWriter {
-    /** A block ends before the fragment that would take it past this size. */
-    private static final int BLOCK_BYTES = 4 << 10;
+    /** These bound what a read fetches to test one token. A section ends with the block that reaches either. */
+    private static final int SECTION_TOKENS = 1024;
+
+    private static final int SECTION_BYTES = 4 << 20;
 
     private static final int WRITE_BYTES = 256 << 10;
 
     /** Syncing as it goes keeps a long file from holding up the commit log's syncs at its end. */
     private static final int SYNC_BYTES = 8 << 20;
 
-    /** Bounds the heap that the tokens take until the filter is built. */
-    private static final int MOST_TOKENS = 1 << 20;
+    /** Is given each block, with its id in the file, before compression. */
+    interface Onlooker {
+        void sees(int id, Bytes block);
+    }
 
     private final Disk.File file;
-    private final @Nullable BlockCache cache;
+    private final Packing packing;
+    private final int probes;
+    private final Onlooker onlooker;
     private final Contents.Observer observer = new Contents.Observer();
-    private final Encoder indexEntries = new Encoder();
-    private final LongStream.Builder cachePositions = LongStream.builder();
     private final Encoder unwritten = new Encoder();
-    private final List<Chunk> block = new ArrayList<>();
-    private long[] tokens = new long[64];
-    private int tokenCount;
-    private int blocks;
-    private int blockBytes;
-    private boolean blockContinues;
+    private final Encoder plain = new Encoder();
+    private final List<Sections.Listed> sections = new ArrayList<>();
+    private long firstToken;
+    private long lastToken;
+    private long tokens;
+    private long plainBytes;
     private boolean mixesKeys;
     private boolean startsPartition;
     private long written;
     private long synced;
 
-    /** With a cache, the blocks go there too. */
-    SsTableWriter(Disk.File file, @Nullable BlockCache cache) {
+    // The open section.
+    private final long[] lastTokens = new long[Section.MOST_BLOCKS];
+    private final long[] extents = new long[Section.MOST_BLOCKS];
+    private long[] sectionTokens = new long[64];
+    private int sectionTokenCount;
+    private int blocks;
+    private int fragments;
+    private long sectionStart;
+
+    // The open block.
+    private final List<Chunk> block = new ArrayList<>();
+    private int blockBytes;
+    private boolean blockContinues;
+
+    SsTableWriter(Disk.File file, Packing packing, Onlooker onlooker) {
         this.file = file;
-        this.cache = cache;
+        this.packing = packing;
+        this.probes = BloomFilter.probes(packing.falsePositives());
+        this.onlooker = onlooker;
     }
 
     boolean isEmpty() {
-        return tokenCount == 0;
+        return tokens == 0;
     }
 
     /** Whether the file should end before a partition with this token. */
     boolean endsBefore(Token next, long mostBytes) {
-        return (written + unwritten.size() >= mostBytes || tokenCount >= MOST_TOKENS) && next.value() != lastToken();
+        return size() >= mostBytes && next.value() != lastToken;
     }
 
-    /** {@code checkpoint} runs between fragments, and may abandon the file by throwing. */
+    /** {@code checkpoint} runs before the partition and each entry, and may abandon the file by throwing. */
     void add(Partition partition, Runnable checkpoint) {
         long token = partition.key().token().value();
+        checkpoint.run();
+        observer.note(partition);
+        Cursor<Entry> observed = () -> {
+            Entry entry = partition.entries().next();
+            if (entry != null) {
+                checkpoint.run();
+                observer.note(entry);
+            }
+            return entry;
+        };
         startsPartition = true;
-        Fragments.split(observer.watch(partition), fragment -> {
-            checkpoint.run();
-            add(token, fragment);
-        });
+        Fragments.split(partition.withEntries(observed), fragment -> add(token, fragment));
     }
 
     /** Makes the file durable, except for its name. */
     Summary finish(TableId table) {
         endBlock();
-        var index = new BlockIndex(blocks, new Decoder(indexEntries.toBytes()));
+        endSection();
         var summary = new Summary(
-                table, tokens[0], mixesKeys, observer.contents(), index, BloomFilter.of(tokens, tokenCount));
+                table, mixesKeys, probes, tokens, plainBytes, observer.contents(), new Sections(firstToken, sections));
         unwritten.raw(summary.encode());
         writeOut();
         file.sync();
         return summary;
     }
 
-    AtomicLongArray cachePositions() {
-        return new AtomicLongArray(cachePositions.build().toArray());
-    }
-
     private void add(long token, Chunk fragment) {
-        boolean sameToken = !isEmpty() && token == lastToken();
+        boolean sameToken = !isEmpty() && token == lastToken;
         int bytes = Block.DIRECTORY_ENTRY_BYTES + fragment.bytes().length();
-        if (!block.isEmpty() && blockBytes + bytes > BLOCK_BYTES) {
+        if (!block.isEmpty() && blockBytes + bytes > packing.blockBytes()) {
             endBlock();
+            if (blocks == Section.MOST_BLOCKS
+                    || sectionTokenCount >= SECTION_TOKENS
+                    || size() - sectionStart >= SECTION_BYTES) {
+                endSection();
+            }
             blockContinues = sameToken;
         }
         block.add(fragment);
         blockBytes += bytes;
         mixesKeys |= sameToken && startsPartition;
         startsPartition = false;
-        if (!sameToken) {
-            tokens = tokenCount < tokens.length ? tokens : Arrays.copyOf(tokens, 2 * tokenCount);
-            tokens[tokenCount++] = token;
+        if (!sameToken || sectionTokenCount == 0) {
+            if (sectionTokenCount == sectionTokens.length) {
+                sectionTokens = Arrays.copyOf(sectionTokens, 2 * sectionTokenCount);
+            }
+            sectionTokens[sectionTokenCount++] = token;
         }
+        firstToken = isEmpty() ? token : firstToken;
+        lastToken = token;
+        tokens += sameToken ? 0 : 1;
     }
 
     private void endBlock() {
-        int start = unwritten.size();
-        block.forEach(fragment -> unwritten.i64(fragment.firstToken().value()));
+        block.forEach(fragment -> plain.i64(fragment.firstToken().value()));
         int end = block.size() * Block.DIRECTORY_ENTRY_BYTES;
         for (Chunk fragment : block) {
             end += fragment.bytes().length();
-            unwritten.i32(end);
+            plain.i32(end);
         }
-        block.forEach(fragment -> unwritten.raw(fragment.bytes()));
-        cachePositions.add(cache == null ? BlockCache.NOWHERE : cache.add(unwrittenFrom(start)));
-        unwritten.u8(SsTable.UNCOMPRESSED);
-        unwritten.i32(SsTable.checksum(unwrittenFrom(start), written + start));
-        BlockIndex.encodeEntry(lastToken(), unwritten.size() - start, block.size(), blockContinues, indexEntries);
-        blocks++;
+        block.forEach(fragment -> plain.raw(fragment.bytes()));
+        store(packing.codec(), blocks);
+        fragments += block.size();
+        lastTokens[blocks] = lastToken;
+        extents[blocks++] = Section.extent(Math.toIntExact(size() - sectionStart), fragments, blockContinues);
         block.clear();
         blockBytes = 0;
+    }
+
+    private void endSection() {
+        long indexStart = size();
+        Arrays.stream(lastTokens, 0, blocks).forEach(plain::i64);
+        Arrays.stream(extents, 0, blocks).forEach(plain::i64);
+        plain.raw(BloomFilter.of(sectionTokens, sectionTokenCount, probes));
+        store(Codec.NONE, Section.MOST_BLOCKS);
+        sections.add(new Sections.Listed(
+                lastToken, (int) (indexStart - sectionStart), (int) (size() - indexStart), blocks, fragments));
+        sectionStart = size();
+        sectionTokenCount = 0;
+        blocks = 0;
+        fragments = 0;
+    }
+
+    private void store(Codec codec, int numberInSection) {
+        onlooker.sees(Section.id(sections.size(), numberInSection), plain.toBytes());
+        codec.store(plain.toBytes(), packing.level(), size(), unwritten);
+        plainBytes += plain.size();
+        plain.clear();
         if (unwritten.size() >= WRITE_BYTES) {
             writeOut();
         }
     }
 
+    /** In pieces, because the JDK stages each write in native memory that the thread then keeps. */
     private void writeOut() {
-        file.write(written, unwritten.toBytes().asBuffer());
-        written += unwritten.size();
+        Bytes bytes = unwritten.toBytes();
+        for (int done = 0; done < bytes.length(); done += 2 * WRITE_BYTES) {
+            file.write(
+                    written + done,
+                    bytes.slice(done, Math.min(bytes.length(), done + 2 * WRITE_BYTES))
+                            .asBuffer());
+        }
+        written += bytes.length();
         unwritten.clear();
         if (written - synced >= SYNC_BYTES) {
             file.sync();
@@ -135,11 +191,7 @@ final class SsTableWriter {
         }
     }
 
-    private Bytes unwrittenFrom(int start) {
-        return unwritten.toBytes().slice(start, unwritten.size());
-    }
-
-    private long lastToken() {
-        return tokens[tokenCount - 1];
+    private long size() {
+        return written + unwritten.size();
     }
 }

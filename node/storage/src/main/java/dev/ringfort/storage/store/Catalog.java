@@ -1,6 +1,7 @@
 package dev.ringfort.storage.store;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.ringfort.core.data.TokenSet;
 import dev.ringfort.core.port.SealedFile;
 import dev.ringfort.core.schema.TableId;
 import dev.ringfort.storage.commitlog.LogPosition;
@@ -14,8 +15,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import java.util.Set;
-import java.util.TreeSet;
+import java.util.TreeMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -39,6 +41,7 @@ final class Catalog {
 
     private final SealedFile manifest;
     private final SsTableFolder folder;
+    private final AtomicLong losses = new AtomicLong();
     private final Object committing = new Object();
     private final List<StoredTable> dropped = new ArrayList<>();
 
@@ -79,20 +82,31 @@ final class Catalog {
         applied = position;
     }
 
-    /** Returns whether a table was dropped, which the next commit makes durable. */
+    /**
+     * Returns whether a table was dropped, which the next commit makes durable.
+     *
+     * @param stored gives what there is of a table that is new to the catalog
+     */
     @CanIgnoreReturnValue
-    synchronized boolean setTables(Set<TableId> ids, Function<TableId, StoredTable> create) {
+    synchronized boolean setTables(Map<TableId, TableSettings> wanted, Function<TableId, Sources> stored) {
         Map<TableId, StoredTable> next = new LinkedHashMap<>();
-        for (TableId id : new TreeSet<>(ids)) {
+        new TreeMap<>(wanted).forEach((id, settings) -> {
             StoredTable present = tables.get(id);
-            next.put(id, present != null ? present : create.apply(id));
-        }
-        List<StoredTable> gone =
-                tables().stream().filter(table -> !ids.contains(table.id())).toList();
+            StoredTable table = present != null ? present : new StoredTable(id, settings, stored.apply(id));
+            table.configure(settings);
+            next.put(id, table);
+        });
+        List<StoredTable> gone = tables().stream()
+                .filter(table -> !wanted.containsKey(table.id()))
+                .toList();
         tables = next;
         gone.forEach(StoredTable::markDropped);
         dropped.addAll(gone);
         return !gone.isEmpty();
+    }
+
+    Loss newLoss(TableId table, long origin, TokenSet tokens, String cause) {
+        return new Loss(table, origin, losses.incrementAndGet(), tokens, cause);
     }
 
     synchronized boolean hasDrops() {
@@ -145,11 +159,8 @@ final class Catalog {
                 change.table(), (_, before) -> change.effect().apply(before)));
         List<Manifest.TableRecord> records = new ArrayList<>();
         for (Map.Entry<StoredTable, Sources> entry : after.entrySet()) {
-            StoredTable table = entry.getKey();
             Sources sources = entry.getValue();
-            List<Manifest.RunRecord> runs =
-                    sources.runs().stream().map(Manifest.RunRecord::of).toList();
-            records.add(new Manifest.TableRecord(table.id(), sources.replayFloor(), table.purgeHorizon(), runs));
+            records.add(Manifest.TableRecord.of(entry.getKey().id(), sources));
             if (!sources.memtables().isEmpty()
                     && from.isAfter(sources.memtables().getLast().since())) {
                 from = sources.memtables().getLast().since();

@@ -4,7 +4,6 @@ import dev.ringfort.core.port.Loop;
 import dev.ringfort.core.request.Mutation;
 import dev.ringfort.storage.commitlog.CommitLog;
 import dev.ringfort.storage.commitlog.LogPosition;
-import dev.ringfort.storage.memtable.PagePool;
 import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -12,6 +11,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -24,14 +24,14 @@ import org.slf4j.LoggerFactory;
  */
 final class Committer {
     private static final Logger LOG = LoggerFactory.getLogger(Committer.class);
-    private static final Duration WAIT_FOR_MEMORY = Duration.ofMillis(2);
+
     private static final Duration CONFIRM_AFTER = Duration.ofMillis(250);
 
     private final StoreSettings settings;
     private final CommitLog log;
     private final Memtables memtables;
-    private final PagePool pool;
     private final Flusher flusher;
+    private final Admission admission;
     private final Loop worker;
     private final WriteQueue queue;
 
@@ -43,12 +43,18 @@ final class Committer {
     private boolean confirming;
     private boolean logFailing;
 
-    Committer(StoreSettings settings, CommitLog log, Memtables memtables, PagePool pool, Flusher flusher, Loop worker) {
+    Committer(
+            StoreSettings settings,
+            CommitLog log,
+            Memtables memtables,
+            Flusher flusher,
+            Admission admission,
+            Loop worker) {
         this.settings = settings;
         this.log = log;
         this.memtables = memtables;
-        this.pool = pool;
         this.flusher = flusher;
+        this.admission = admission;
         this.worker = worker;
         queue = new WriteQueue(settings.queueBytes());
     }
@@ -89,33 +95,38 @@ final class Committer {
                 task.run();
                 wake();
             }
-            case WriteQueue.Write _
-            when isMemoryFull() && flusher.failure() == null && broken == null ->
-                worker.schedule(WAIT_FOR_MEMORY, this::step);
             case WriteQueue.Write _ -> {
-                List<WriteQueue.Write> group = queue.takeGroup(settings.groupBytes());
-                Throwable failure =
-                        commit(group.stream().map(WriteQueue.Write::mutation).toList());
-                queue.finished(group);
-                answer(group, failure);
-                wake();
+                switch (verdict()) {
+                    case Admission.Wait(Duration delay) -> worker.schedule(delay, this::step);
+                    case Admission.Refuse(String reason) -> serveGroup(_ -> new WriteRefusedException(reason));
+                    case Admission.Admit _ -> serveGroup(this::commit);
+                }
             }
         }
     }
 
-    private boolean isMemoryFull() {
-        return pool.spareBytes() < 2 * settings.groupBytes();
+    private Admission.Verdict verdict() {
+        if (broken != null) {
+            return new Admission.Refuse("the store takes no writes until the node restarts, after " + broken);
+        }
+        try {
+            return admission.judge(queue.nextGroupBytes(settings.groupBytes()));
+        } catch (UncheckedIOException failure) {
+            return new Admission.Refuse(String.valueOf(failure.getMessage()));
+        }
+    }
+
+    private void serveGroup(Function<List<Mutation>, @Nullable Throwable> attempt) {
+        List<WriteQueue.Write> group = queue.takeGroup(settings.groupBytes());
+        Throwable failure =
+                attempt.apply(group.stream().map(WriteQueue.Write::mutation).toList());
+        queue.finished(group);
+        answer(group, failure);
+        wake();
     }
 
     /** Returns the failure, if any. */
     private @Nullable Throwable commit(List<Mutation> group) {
-        if (broken != null) {
-            return new WriteRefusedException("the store takes no writes until the node restarts, after " + broken);
-        }
-        Throwable flushFailure = flusher.failure();
-        if (flushFailure != null && isMemoryFull()) {
-            return new WriteRefusedException("the memtables are full and cannot be flushed: " + flushFailure);
-        }
         LogPosition end;
         try {
             end = log.append(group);

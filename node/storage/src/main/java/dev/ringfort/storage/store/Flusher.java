@@ -2,6 +2,8 @@ package dev.ringfort.storage.store;
 
 import dev.ringfort.core.port.Loop;
 import dev.ringfort.storage.commitlog.LogPosition;
+import dev.ringfort.storage.compaction.Piece;
+import dev.ringfort.storage.compaction.Run;
 import dev.ringfort.storage.fragment.FragmentReader;
 import dev.ringfort.storage.memtable.Memtable;
 import dev.ringfort.storage.sstable.SsTable;
@@ -21,13 +23,14 @@ import org.slf4j.LoggerFactory;
 /** Turns sealed memtables into runs, in the order given, on a worker of its own. Safe on any thread. */
 final class Flusher {
     private static final Logger LOG = LoggerFactory.getLogger(Flusher.class);
-    private static final Duration RETRY_DELAY = Duration.ofSeconds(5);
+    private static final Duration RETRY_DELAY = Duration.ofSeconds(1);
 
     /** A memtable with its table's writes up to a position. Its first reference passes to the flusher. */
     record Sealed(StoredTable table, Memtable memtable, LogPosition upTo) {}
 
     private final Catalog catalog;
     private final SsTableFolder folder;
+    private final Room room;
     private final Loop worker;
     private final Runnable afterFlush;
     private final Queue<Sealed> queue = new ConcurrentLinkedQueue<>();
@@ -38,7 +41,8 @@ final class Flusher {
     private boolean retrying;
     private boolean stopped;
 
-    Flusher(Catalog catalog, SsTableFolder folder, Loop worker, Runnable afterFlush) {
+    Flusher(Catalog catalog, SsTableFolder folder, Room room, Loop worker, Runnable afterFlush) {
+        this.room = room;
         this.catalog = catalog;
         this.folder = folder;
         this.worker = worker;
@@ -108,7 +112,9 @@ final class Flusher {
             failure = null;
             afterFlush.run();
         } catch (RuntimeException | OutOfMemoryError thrown) {
-            LOG.error("A flush failed and will be tried again; the commit log keeps its writes", thrown);
+            if (failure == null) {
+                LOG.error("A flush failed and will be tried again; the commit log keeps its writes", thrown);
+            }
             failure = thrown;
             retryLater();
         }
@@ -124,15 +130,23 @@ final class Flusher {
         }
     }
 
+    private Catalog.Change write(Sealed sealed) {
+        StoredTable table = sealed.table();
+        TableSettings settings = table.settings();
+        List<SsTable> files = folder.writeAll(
+                new SsTableFolder.Order(table.id(), settings.packing(), room.fileBytes(settings), () -> {}),
+                sealed.memtable().scan(FragmentReader.EVERYTHING));
+        var run = new Run(files.stream().map(Piece::of).toList(), sealed.upTo(), settings.unreplicated());
+        table.activity().flushedBytes.addAndGet(run.bytes());
+        return new Catalog.Change(table, files, sources -> sources.flushed(run));
+    }
+
     private List<Catalog.Change> write(List<Sealed> batch) {
         List<Catalog.Change> changes = new ArrayList<>();
         try {
             for (Sealed sealed : batch) {
-                StoredTable table = sealed.table();
-                if (!table.isDropped()) {
-                    List<SsTable> files =
-                            folder.write(table.id(), sealed.memtable().scan(FragmentReader.EVERYTHING), () -> {});
-                    changes.add(new Catalog.Change(table, files, sources -> sources.flushed(files, sealed.upTo())));
+                if (!sealed.table().isDropped()) {
+                    changes.add(write(sealed));
                 }
             }
             return changes;

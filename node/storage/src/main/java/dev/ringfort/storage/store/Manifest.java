@@ -2,14 +2,17 @@ package dev.ringfort.storage.store;
 
 import dev.ringfort.core.bytes.Decoder;
 import dev.ringfort.core.bytes.Encoder;
+import dev.ringfort.core.data.TokenRange;
+import dev.ringfort.core.data.TokenSet;
 import dev.ringfort.core.port.Disk;
 import dev.ringfort.core.port.SealedFile;
 import dev.ringfort.core.schema.TableId;
 import dev.ringfort.storage.commitlog.LogPosition;
 import dev.ringfort.storage.compaction.Run;
-import dev.ringfort.storage.sstable.SsTable;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 
@@ -21,48 +24,94 @@ import java.util.stream.Collectors;
 record Manifest(LogPosition replayFrom, List<TableRecord> tables) {
     static final Manifest EMPTY = new Manifest(LogPosition.START, List.of());
 
+    private static final int VERSION = 2;
+
     /**
-     * One table that has been flushed.
+     * One table, with the parts of its {@link Sources} that outlive the process.
      *
-     * @param replayFloor the table's writes up to here are in its runs, or were dropped, and must not be replayed
-     * @param purgeHorizon tombstones from before this second since 1970 may have been purged; zero if none has
+     * @param lost the tokens that damage to the commit log has cost, and its cause
      */
-    record TableRecord(TableId id, LogPosition replayFloor, long purgeHorizon, List<RunRecord> runs) {
+    record TableRecord(
+            TableId id, LogPosition replayFloor, long purgeHorizon, List<RunRecord> runs, TokenSet lost, String cause) {
+        static TableRecord of(TableId id, Sources sources) {
+            Optional<Loss> loss = sources.lossOf(Loss.COMMIT_LOG);
+            return new TableRecord(
+                    id,
+                    sources.replayFloor(),
+                    sources.purgeHorizon(),
+                    sources.runs().stream().map(RunRecord::of).toList(),
+                    loss.map(Loss::tokens).orElse(TokenSet.NONE),
+                    loss.map(Loss::cause).orElse(""));
+        }
+
         void encode(Encoder out) {
             id.encode(out);
             replayFloor.encode(out);
             out.varint(purgeHorizon).list(runs, RunRecord::encode);
+            lost.encode(out);
+            out.text(cause);
         }
 
         static TableRecord decode(Decoder in) {
-            return new TableRecord(TableId.decode(in), LogPosition.decode(in), in.varint(), in.list(RunRecord::decode));
+            return new TableRecord(
+                    TableId.decode(in),
+                    LogPosition.decode(in),
+                    in.varint(),
+                    in.list(RunRecord::decode),
+                    TokenSet.decode(in),
+                    in.text());
+        }
+
+        /** Format 1 has no tokens for its files, so each becomes a run, in which it can overlap no other. */
+        static TableRecord decodeFormatOne(Decoder in) {
+            TableId id = TableId.decode(in);
+            LogPosition replayFloor = LogPosition.decode(in);
+            long purgeHorizon = in.varint();
+            List<RunRecord> runs = new ArrayList<>();
+            for (int left = in.count(); left > 0; left--) {
+                LogPosition upTo = LogPosition.decode(in);
+                in.list(Decoder::varint)
+                        .forEach(file ->
+                                runs.add(new RunRecord(upTo, false, List.of(new PieceRecord(file, TokenRange.ALL)))));
+            }
+            return new TableRecord(id, replayFloor, purgeHorizon, runs, TokenSet.NONE, "");
         }
     }
 
-    record RunRecord(LogPosition upTo, List<Long> files) {
+    record RunRecord(LogPosition upTo, boolean repaired, List<PieceRecord> pieces) {
         static RunRecord of(Run run) {
             return new RunRecord(
-                    run.upTo(), run.files().stream().map(SsTable::number).toList());
+                    run.upTo(),
+                    run.repaired(),
+                    run.pieces().stream()
+                            .map(piece -> new PieceRecord(piece.file().number(), piece.tokens()))
+                            .toList());
         }
 
         void encode(Encoder out) {
             upTo.encode(out);
-            out.list(files, (number, _) -> out.varint(number));
+            out.bool(repaired).list(pieces, (piece, _) -> piece.tokens().encode(out.varint(piece.file())));
         }
 
         static RunRecord decode(Decoder in) {
-            return new RunRecord(LogPosition.decode(in), in.list(Decoder::varint));
+            return new RunRecord(
+                    LogPosition.decode(in),
+                    in.bool(),
+                    in.list(_ -> new PieceRecord(in.varint(), TokenRange.decode(in))));
         }
     }
 
+    record PieceRecord(long file, TokenRange tokens) {}
+
     static SealedFile file(Disk disk, Path folder) {
-        return new SealedFile(disk, folder.resolve("manifest"), "manifest", 1);
+        return new SealedFile(disk, folder.resolve("manifest"), "manifest", VERSION);
     }
 
     Set<Long> files() {
         return tables.stream()
                 .flatMap(table -> table.runs().stream())
-                .flatMap(run -> run.files().stream())
+                .flatMap(run -> run.pieces().stream())
+                .map(PieceRecord::file)
                 .collect(Collectors.toSet());
     }
 
@@ -71,7 +120,8 @@ record Manifest(LogPosition replayFrom, List<TableRecord> tables) {
         out.list(tables, TableRecord::encode);
     }
 
-    static Manifest decode(Decoder in) {
-        return new Manifest(LogPosition.decode(in), in.list(TableRecord::decode));
+    static Manifest decode(Decoder in, int version) {
+        return new Manifest(
+                LogPosition.decode(in), in.list(version == 1 ? TableRecord::decodeFormatOne : TableRecord::decode));
     }
 }

@@ -64,11 +64,14 @@ final class Memtables {
         return active.size() < before;
     }
 
-    /** Hands the chosen memtables to the flusher, which the caller must then wake. */
-    void sealIf(BiPredicate<StoredTable, Unflushed> chosen) {
-        List.copyOf(active.keySet()).stream()
+    /** Hands the chosen memtables to the flusher, which the caller must then wake. Returns whether there were any. */
+    @CanIgnoreReturnValue
+    boolean sealIf(BiPredicate<StoredTable, Unflushed> chosen) {
+        List<StoredTable> tables = active.keySet().stream()
                 .filter(table -> chosen.test(table, requireNonNull(active.get(table))))
-                .forEach(this::seal);
+                .toList();
+        tables.forEach(this::seal);
+        return !tables.isEmpty();
     }
 
     private void write(StoredTable table, List<Chunk> chunks) {

@@ -1,20 +1,23 @@
 package dev.ringfort.storage.store;
 
 import dev.ringfort.core.bytes.MalformedException;
+import dev.ringfort.core.data.TokenSet;
 import dev.ringfort.core.port.Disk;
 import dev.ringfort.core.port.SealedFile;
 import dev.ringfort.core.schema.TableId;
+import dev.ringfort.storage.compaction.Piece;
 import dev.ringfort.storage.compaction.Run;
 import dev.ringfort.storage.sstable.SsTable;
 import dev.ringfort.storage.sstable.SsTableFolder;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Supplier;
+import java.util.function.LongFunction;
 
 /** The steps that bring a store back to what it had acknowledged. They wait for the disk. */
 final class Recovery {
@@ -30,7 +33,7 @@ final class Recovery {
         // deleted.
         disk.syncFolder(folder);
         SealedFile file = Manifest.file(disk, folder);
-        Optional<Manifest> found = file.read(Manifest::decode);
+        Optional<Manifest> found = file.readByVersion(Manifest::decode);
         if (found.isEmpty()
                 && (disk.exists(folder.resolve(LOG_FOLDER)) || disk.exists(folder.resolve(SSTABLE_FOLDER)))) {
             throw new MalformedException("cannot read " + file.path() + ": it is missing, but there is data beside it");
@@ -47,26 +50,33 @@ final class Recovery {
     }
 
     /** Opens the files that the manifest lists, and deletes all others. */
-    static void openTables(Manifest manifest, Set<TableId> tables, SsTableFolder folder, Catalog catalog) {
-        List<SsTable> opened = new ArrayList<>();
+    static void openTables(
+            Manifest manifest, Map<TableId, TableSettings> tables, SsTableFolder folder, Catalog catalog) {
+        Map<Long, SsTable> opened = new LinkedHashMap<>();
         try {
-            Map<TableId, Supplier<StoredTable>> recorded = new HashMap<>();
+            Map<TableId, Sources> recorded = new HashMap<>();
             for (Manifest.TableRecord table : manifest.tables()) {
-                List<Run> runs = new ArrayList<>();
-                for (Manifest.RunRecord run : table.runs()) {
-                    int first = opened.size();
-                    run.files().forEach(number -> opened.add(folder.open(number, table.id())));
-                    runs.add(new Run(List.copyOf(opened.subList(first, opened.size())), run.upTo()));
-                }
-                var sources = new Sources(List.of(), runs, table.replayFloor());
-                recorded.put(table.id(), () -> new StoredTable(table.id(), table.purgeHorizon(), sources));
+                LongFunction<SsTable> files =
+                        number -> opened.computeIfAbsent(number, _ -> folder.open(number, table.id()));
+                List<Run> runs =
+                        table.runs().stream().map(run -> open(run, files)).toList();
+                recorded.put(
+                        table.id(),
+                        new Sources(List.of(), runs, table.replayFloor(), table.purgeHorizon(), List.of())
+                                .losing(catalog.newLoss(table.id(), Loss.COMMIT_LOG, table.lost(), table.cause())));
             }
-            catalog.setTables(
-                    tables,
-                    id -> recorded.getOrDefault(id, () -> StoredTable.empty(id)).get());
+            catalog.setTables(tables, id -> recorded.getOrDefault(id, Sources.NONE));
         } finally {
-            opened.forEach(file -> file.references().release());
+            opened.values().forEach(file -> file.references().release());
         }
         folder.deleteAllBut(manifest.files());
+    }
+
+    private static Run open(Manifest.RunRecord run, LongFunction<SsTable> files) {
+        List<Piece> pieces = new ArrayList<>();
+        for (Manifest.PieceRecord piece : run.pieces()) {
+            pieces.addAll(Piece.of(files.apply(piece.file())).within(TokenSet.of(piece.tokens())));
+        }
+        return new Run(pieces, run.upTo(), run.repaired());
     }
 }

@@ -1,21 +1,15 @@
 package dev.ringfort.storage.store;
 
-import dev.ringfort.core.data.Cursor;
-import dev.ringfort.core.data.Partition;
-import dev.ringfort.core.data.PartitionKey;
-import dev.ringfort.core.merge.Merge;
-import dev.ringfort.core.request.Page;
-import dev.ringfort.core.request.Query;
-import dev.ringfort.core.request.Scope;
+import dev.ringfort.core.data.TokenSet;
 import dev.ringfort.storage.commitlog.LogPosition;
+import dev.ringfort.storage.compaction.Piece;
 import dev.ringfort.storage.compaction.Run;
-import dev.ringfort.storage.fragment.Fragments;
 import dev.ringfort.storage.memory.References;
-import dev.ringfort.storage.sstable.Access;
 import dev.ringfort.storage.sstable.SsTable;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
@@ -24,81 +18,81 @@ import java.util.stream.Stream;
  * @param memtables newest first
  * @param runs newest first
  * @param replayFloor the table's writes up to here have left the memtables
+ * @param purgeHorizon tombstones from before this second since 1970 may have been purged; zero if none has
  */
-record Sources(List<Unflushed> memtables, List<Run> runs, LogPosition replayFloor) {
-    static final Sources NONE = new Sources(List.of(), List.of(), LogPosition.START);
+record Sources(
+        List<Unflushed> memtables, List<Run> runs, LogPosition replayFloor, long purgeHorizon, List<Loss> losses) {
+    static final Sources NONE = new Sources(List.of(), List.of(), LogPosition.START, 0, List.of());
 
     Sources with(Unflushed newest) {
-        return new Sources(Stream.concat(Stream.of(newest), memtables.stream()).toList(), runs, replayFloor);
+        List<Unflushed> more =
+                Stream.concat(Stream.of(newest), memtables.stream()).toList();
+        return new Sources(more, runs, replayFloor, purgeHorizon, losses);
     }
 
-    /** The sources once the oldest memtable, which holds the writes up to a position, has become these files. */
-    Sources flushed(List<SsTable> files, LogPosition upTo) {
-        return new Sources(List.copyOf(memtables.subList(0, memtables.size() - 1)), runs, upTo)
-                .replacing(List.of(), files, upTo);
+    /** The sources once the oldest memtable has become this run. */
+    Sources flushed(Run run) {
+        return new Sources(
+                        List.copyOf(memtables.subList(0, memtables.size() - 1)), runs, run.upTo(), purgeHorizon, losses)
+                .replacing(List.of(), List.of(run));
     }
 
-    Sources replacing(List<Run> replaced, List<SsTable> files, LogPosition upTo) {
+    Sources replacing(List<Run> replaced, List<Run> successors) {
         List<Run> next = new ArrayList<>(runs);
         next.removeAll(replaced);
-        if (!files.isEmpty()) {
-            next.add(new Run(List.copyOf(files), upTo));
-        }
+        successors.stream().filter(run -> !run.isEmpty()).forEach(next::add);
         next.sort(Comparator.comparing(Run::upTo).reversed());
-        return new Sources(memtables, next, replayFloor);
+        return new Sources(memtables, next, replayFloor, purgeHorizon, losses);
     }
 
-    /** The sources once a file has given way to others, which hold none but its tokens. */
-    Sources replacing(SsTable replaced, List<SsTable> files) {
-        Run run = runs.stream()
-                .filter(each -> each.files().contains(replaced))
-                .findAny()
-                .orElseThrow();
-        List<SsTable> next = run.files().stream()
-                .flatMap(file -> file.equals(replaced) ? files.stream() : Stream.of(file))
+    Sources purgedBefore(long second) {
+        return new Sources(memtables, runs, replayFloor, Math.max(purgeHorizon, second), losses);
+    }
+
+    /** The new loss takes in an earlier one of its origin. */
+    Sources losing(Loss loss) {
+        TokenSet tokens =
+                lossOf(loss.origin()).map(Loss::tokens).orElse(TokenSet.NONE).plus(loss.tokens());
+        var whole = new Loss(loss.table(), loss.origin(), loss.serial(), tokens, loss.cause());
+        return withLosses(
+                Stream.concat(losses.stream().filter(each -> each.origin() != loss.origin()), Stream.of(whole)));
+    }
+
+    Sources settling(Loss loss, TokenSet tokens) {
+        return withLosses(losses.stream().map(each -> each.serial() == loss.serial() ? each.without(tokens) : each));
+    }
+
+    Optional<Loss> lossOf(long origin) {
+        return losses.stream().filter(loss -> loss.origin() == origin).findAny();
+    }
+
+    /** The sources of a read that does not mind losses. */
+    Sources salvaged(boolean repairedToo) {
+        List<Run> readable = runs.stream()
+                .filter(run -> repairedToo || !run.repaired())
+                .map(run -> run.with(piece -> lossOf(piece.file().number())
+                        .map(loss -> piece.within(loss.tokens().rest()))
+                        .orElse(List.of(piece))))
                 .toList();
-        return replacing(List.of(run), next, run.upTo());
+        return new Sources(memtables, readable, replayFloor, purgeHorizon, List.of());
+    }
+
+    Stream<Piece> pieces() {
+        return runs.stream().flatMap(run -> run.pieces().stream());
     }
 
     Stream<SsTable> files() {
-        return runs.stream().flatMap(run -> run.files().stream());
+        return pieces().map(Piece::file).distinct();
     }
 
     Stream<References> references() {
         return Stream.concat(
                 memtables.stream().map(unflushed -> unflushed.memtable().references()),
-                files().map(SsTable::references));
+                pieces().map(piece -> piece.file().references()));
     }
 
-    Page read(Query query, Access access) {
-        return Page.collect(
-                query,
-                switch (query.scope()) {
-                    case Scope.Key(PartitionKey key) -> lookUp(key, query, access);
-                    case Scope.Range _ -> scan(query, access);
-                });
-    }
-
-    private Cursor<Partition> scan(Query query, Access access) {
-        List<Cursor<Partition>> sources = new ArrayList<>();
-        memtables.forEach(unflushed -> sources.add(unflushed.memtable().scan(query)));
-        runs.forEach(run -> sources.add(run.scan(query, access)));
-        return Merge.partitions(sources, query.direction());
-    }
-
-    private Cursor<Partition> lookUp(PartitionKey key, Query query, Access access) {
-        long token = key.token().value();
-        var versions = new Versions(query);
-        for (Unflushed unflushed : memtables) {
-            unflushed.memtable().find(token, versions::add);
-        }
-        for (Run run : runs) {
-            SsTable file = run.fileFor(token);
-            Fragments found = versions.overwrite(file) ? null : file.find(token, access);
-            if (found != null) {
-                versions.add(found);
-            }
-        }
-        return versions.merged();
+    private Sources withLosses(Stream<Loss> next) {
+        List<Loss> left = next.filter(loss -> !loss.tokens().isEmpty()).toList();
+        return new Sources(memtables, runs, replayFloor, purgeHorizon, left);
     }
 }

@@ -5,6 +5,8 @@ import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import dev.ringfort.core.bytes.MalformedException;
 import dev.ringfort.core.data.TokenRange;
+import dev.ringfort.core.data.TokenSet;
+import dev.ringfort.core.port.Clock;
 import dev.ringfort.core.port.Disk;
 import dev.ringfort.core.port.Futures;
 import dev.ringfort.core.port.Loop;
@@ -12,7 +14,6 @@ import dev.ringfort.core.port.Scheduler;
 import dev.ringfort.core.request.Mutation;
 import dev.ringfort.core.request.Page;
 import dev.ringfort.core.request.Query;
-import dev.ringfort.core.request.Scope;
 import dev.ringfort.core.request.SizeEstimate;
 import dev.ringfort.core.request.Update;
 import dev.ringfort.core.schema.TableId;
@@ -22,19 +23,18 @@ import dev.ringfort.storage.commitlog.Replay;
 import dev.ringfort.storage.memory.References;
 import dev.ringfort.storage.memtable.Memtable;
 import dev.ringfort.storage.memtable.PagePool;
-import dev.ringfort.storage.sstable.Access;
 import dev.ringfort.storage.sstable.BlockCache;
-import dev.ringfort.storage.sstable.CacheMiss;
+import dev.ringfort.storage.sstable.SsTable;
 import dev.ringfort.storage.sstable.SsTableFolder;
 import java.nio.file.Path;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executor;
-import java.util.concurrent.atomic.LongAdder;
 import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * One node's data: an LSM tree for each table, over one commit log. Safe on any thread, and only {@link #open} waits.
@@ -43,43 +43,53 @@ import org.jspecify.annotations.Nullable;
  * which must not be kept waiting.
  */
 public final class Store {
-    private final Executor io;
+    private static final Logger LOG = LoggerFactory.getLogger(Store.class);
+
     private final PagePool pool;
     private final BlockCache cache;
     private final SsTableFolder sstables;
     private final Catalog catalog;
+    private final Pace pace;
+    private final Inspector inspector;
     private final Compactor compactor;
     private final Flusher flusher;
     private final Memtables memtables;
     private final CommitLog log;
     private final Committer committer;
-    private final LongAdder diskReads = new LongAdder();
+    private final Reader reader;
+    private final Maintenance maintenance;
 
     /** The store itself, each memtable and each open file. The memory is freed after the last. */
     private final References memoryUsers;
 
     private final CompletableFuture<Void> freed = new CompletableFuture<>();
     private @Nullable CompletableFuture<Void> closed;
+    private boolean logIsDamaged;
 
-    private Store(StoreSettings settings, Disk disk, Scheduler scheduler, Set<TableId> tables) {
+    private Store(
+            StoreSettings settings, Disk disk, Scheduler scheduler, Clock clock, Map<TableId, TableSettings> tables) {
         Path folder = settings.folder();
         Path logFolder = folder.resolve(Recovery.LOG_FOLDER);
-        Manifest manifest = Recovery.manifest(disk, folder, tables);
-        io = scheduler.io();
+        Manifest manifest = Recovery.manifest(disk, folder, tables.keySet());
         pool = new PagePool(settings.memtableBytes());
         cache = new BlockCache(settings.cacheBytes());
         memoryUsers = new References(this::freeMemory);
-        sstables = new SsTableFolder(
-                disk, folder.resolve(Recovery.SSTABLE_FOLDER), cache, io, memoryUsers, settings.largestFile());
+        sstables = new SsTableFolder(disk, folder.resolve(Recovery.SSTABLE_FOLDER), cache, scheduler.io(), memoryUsers);
         catalog = new Catalog(Manifest.file(disk, folder), sstables, manifest.replayFrom());
-        compactor = new Compactor(catalog, sstables, scheduler.newWorker("compaction"));
-        flusher = new Flusher(catalog, sstables, scheduler.newWorker("flush"), compactor::wake);
+        var room = new Room(disk, settings, sstables::bytes);
+        pace = new Pace(catalog, clock, scheduler);
+        inspector = new Inspector(catalog, scheduler.newWorker("inspection"), clock, this::replace);
+        var rewriter = new Rewriter(catalog, sstables, room, pace, clock);
+        compactor = new Compactor(catalog, rewriter, pace, scheduler.newWorker("compaction"), inspector::suspect);
+        flusher = new Flusher(catalog, sstables, room, scheduler.newWorker("flush"), compactor::wake);
         memtables = new Memtables(settings, catalog, () -> new Memtable(pool, memoryUsers), flusher);
         try {
             Recovery.openTables(manifest, tables, sstables, catalog);
-            LogPosition end = new Replay(disk, logFolder, this::replay).from(manifest.replayFrom());
-            log = new CommitLog(disk, logFolder, end, settings.segmentBytes(), catalog::replayFrom);
-            log.begin();
+            LogPosition end = new Replay(disk, logFolder, this::replay, this::lose).from(manifest.replayFrom());
+            log = new CommitLog(disk, logFolder, end, room::segmentBytes, catalog::replayFrom);
+            if (logIsDamaged || end.segment() == 0) {
+                catalog.applied(log.startAfresh());
+            }
         } catch (RuntimeException failure) {
             memtables.sealIf((_, _) -> true);
             flusher.abandon();
@@ -87,17 +97,25 @@ public final class Store {
             memoryUsers.release();
             throw failure;
         }
-        committer = new Committer(settings, log, memtables, pool, flusher, scheduler.newWorker("commit-log"));
+        var admission = new Admission(settings, pool, flusher, room, pace, clock, this::freeSpace);
+        committer = new Committer(settings, log, memtables, flusher, admission, scheduler.newWorker("commit-log"));
+        reader = new Reader(catalog, scheduler.io(), inspector);
+        LogPosition soundFrom = logIsDamaged ? catalog.applied() : LogPosition.START;
+        maintenance = new Maintenance(catalog, compactor, inspector, this::flushIf, soundFrom);
     }
 
     /**
-     * Opens or creates the store, and recovers every write that it acknowledged. Waits for the disk.
+     * Opens or creates the store, and recovers every write that it acknowledged. What damage has cost of those becomes
+     * a {@link Loss}. Waits for the disk.
      *
      * @param tables the tables that exist; the data of any other is deleted
-     * @throws MalformedException naming a file that is damaged, missing, or from a newer release
+     * @throws MalformedException naming a file from a newer release, or a manifest that is missing or beyond repair
      */
-    public static Store open(StoreSettings settings, Disk disk, Scheduler scheduler, Set<TableId> tables) {
-        var store = new Store(settings, disk, scheduler, tables);
+    public static Store open(
+            StoreSettings settings, Disk disk, Scheduler scheduler, Clock clock, Map<TableId, TableSettings> tables) {
+        var store = new Store(settings, disk, scheduler, clock, tables);
+        store.inspector.start();
+        store.compactor.start();
         store.flusher.wake();
         return store;
     }
@@ -108,10 +126,10 @@ public final class Store {
     }
 
     /** New tables can be used on return. The data of tables that are left out is deleted in the background. */
-    public void setTables(Set<TableId> tables) {
-        if (catalog.setTables(tables, StoredTable::empty)) {
+    public void setTables(Map<TableId, TableSettings> tables) {
+        if (catalog.setTables(tables, _ -> Sources.NONE)) {
             // The flusher reports its own failures, and tries again.
-            Futures.then(flushIf((table, _) -> table.isDropped()), _ -> {}, _ -> {});
+            Futures.forget(flushIf((table, _) -> table.isDropped()));
         }
     }
 
@@ -121,6 +139,7 @@ public final class Store {
      * other failure that is unknown.
      */
     public CompletableFuture<Void> write(Mutation mutation, Loop loop) {
+        pace.noteRequest();
         try {
             Mutation known = withoutUnknownTables(mutation);
             known.updates().forEach(update -> WellFormed.check(update.data()));
@@ -132,19 +151,12 @@ public final class Store {
 
     /**
      * Called on {@code loop}. The future is already complete unless the disk is needed. It fails with a
-     * {@link NoSuchTableException}, or with a {@link MalformedException} that names a damaged file.
+     * {@link NoSuchTableException}, or with a {@link DamagedFileException} or a {@link LostDataException} that names a
+     * damaged file.
      */
-    public CompletableFuture<Page> read(Query query, Loop loop) {
-        try {
-            return completedFuture(read(query, Access.CACHE_ONLY));
-        } catch (CacheMiss _) {
-            diskReads.increment();
-            var page = new CompletableFuture<Page>();
-            io.execute(() -> loop.execute(readFromDisk(query, page)));
-            return page;
-        } catch (RuntimeException failure) {
-            return failedFuture(failure);
-        }
+    public CompletableFuture<Page> read(Query query, Part part, Loop loop) {
+        pace.noteRequest();
+        return reader.read(query, part, loop);
     }
 
     /** Completes once every write made so far is visible to reads, or has failed. */
@@ -154,52 +166,23 @@ public final class Store {
                 : CompletableFuture.runAsync(() -> {}, committer::betweenWrites);
     }
 
-    /** Completes once every write made so far to these tables is in an SSTable. */
-    public CompletableFuture<Void> flush(Set<TableId> tables) {
-        Set<TableId> chosen = Set.copyOf(tables);
-        return flushIf((table, _) -> chosen.contains(table.id())).thenAccept(_ -> {});
-    }
-
-    /** Flushes the tables, and then merges all that each one holds into a single run. */
-    public CompletableFuture<Void> compact(Set<TableId> tables) {
-        List<StoredTable> chosen = catalog.tables().stream()
-                .filter(table -> tables.contains(table.id()))
-                .toList();
-        Set<StoredTable> lookup = new HashSet<>(chosen);
-        return compactor.mergeAll(chosen, () -> flushIf((table, _) -> lookup.contains(table)));
-    }
-
-    /**
-     * Drops for good all that has been written to the table so far outside these sorted, disjoint ranges. Later writes
-     * are kept wherever they lie.
-     */
-    public CompletableFuture<Void> retainOnly(TableId id, List<TokenRange> owned) {
-        Ownership ownership = Ownership.of(owned);
-        StoredTable table = catalog.get(id);
-        if (table == null) {
-            return completedFuture(null);
-        }
-        return compactor.retain(
-                table,
-                ownership,
-                () -> flushIf((candidate, unflushed) -> candidate.equals(table)
-                        && ownership.foreign().stream().anyMatch(unflushed.memtable()::holdsAnyOf)));
+    public Maintenance maintenance() {
+        return maintenance;
     }
 
     /** From the SSTables' summaries alone, so it costs no read and leaves out what has not been flushed. */
     public SizeEstimate estimate(TableId id, TokenRange range) {
         StoredTable table = catalog.get(id);
-        return table == null
-                ? SizeEstimate.NOTHING
-                : table.sources()
-                        .files()
-                        .map(file -> file.estimate(range))
-                        .reduce(SizeEstimate.NOTHING, SizeEstimate::plus);
+        return table == null ? SizeEstimate.NOTHING : table.estimate(range);
     }
 
     /** The size of the SSTables and of the commit log. */
     public long diskBytes() {
         return sstables.bytes() + log.bytes();
+    }
+
+    public Optional<TableFigures> figures(TableId id) {
+        return Optional.ofNullable(catalog.get(id)).map(TableFigures::of);
     }
 
     public StoreStats stats() {
@@ -214,8 +197,10 @@ public final class Store {
                 log.syncs(),
                 flusher.flushes(),
                 compactor.compactions(),
-                diskReads.sum(),
-                committer.waitingWrites());
+                reader.diskReads(),
+                committer.waitingWrites(),
+                compactor.progress(),
+                pace.writeLimit());
     }
 
     /**
@@ -226,7 +211,7 @@ public final class Store {
         if (closed == null) {
             committer.refuseWrites();
             CompletableFuture<LogPosition> flushed = flushIf((_, _) -> true);
-            CompletableFuture<Void> released = CompletableFuture.allOf(flushed, compactor.stop())
+            CompletableFuture<Void> released = CompletableFuture.allOf(flushed, compactor.stop(), inspector.stop())
                     .exceptionally(_ -> null)
                     .thenCompose(_ -> flusher.stop())
                     .thenComposeAsync(_ -> release(), committer::betweenWrites);
@@ -241,6 +226,30 @@ public final class Store {
             flusher.flushQueued();
         }
         memtables.apply(group, end);
+    }
+
+    /** Nothing tells which keys the lost writes had, and only a later flush shows that a table has none among them. */
+    private void lose(LogPosition before, String cause) {
+        LOG.error("Acknowledged writes are lost here, and will be fetched from other replicas: {}", cause);
+        logIsDamaged = true;
+        for (StoredTable table : catalog.tables()) {
+            if (before.isAfter(table.sources().replayFloor())) {
+                table.change(
+                        sources -> sources.losing(catalog.newLoss(table.id(), Loss.COMMIT_LOG, TokenSet.ALL, cause)));
+            }
+        }
+    }
+
+    private void replace(StoredTable table, SsTable file) {
+        maintenance.replace(table, file);
+    }
+
+    /** On the log's thread. */
+    private void freeSpace() {
+        if (memtables.sealIf((_, _) -> true)) {
+            flusher.wake();
+        }
+        log.shrink();
     }
 
     private CompletableFuture<Void> release() {
@@ -259,7 +268,6 @@ public final class Store {
         freed.complete(null);
     }
 
-    /** Flushes the chosen memtables and all that were sealed before, and gives the position that it did so at. */
     private CompletableFuture<LogPosition> flushIf(BiPredicate<StoredTable, Unflushed> chosen) {
         return CompletableFuture.supplyAsync(
                         () -> {
@@ -279,27 +287,5 @@ public final class Store {
             }
         }
         return mutation;
-    }
-
-    private Page read(Query query, Access access) {
-        StoredTable table = catalog.get(query.table());
-        try (StoredTable.Lease lease = table == null ? null : table.lease()) {
-            if (lease == null) {
-                throw table == null || table.isDropped()
-                        ? new NoSuchTableException(query.table())
-                        : new IllegalStateException("the store is closed");
-            }
-            return lease.sources().read(query, access);
-        }
-    }
-
-    /** Returns the task that completes the future. */
-    private Runnable readFromDisk(Query query, CompletableFuture<Page> future) {
-        try {
-            Page page = read(query, query.scope() instanceof Scope.Key ? Access.CACHING : Access.PASSING);
-            return () -> future.complete(page);
-        } catch (RuntimeException | OutOfMemoryError failure) {
-            return () -> future.completeExceptionally(failure);
-        }
     }
 }

@@ -1,5 +1,8 @@
 package dev.ringfort.storage.store;
 
+import java.util.List;
+import java.util.OptionalLong;
+
 /**
  * A store's figures at one moment, for metrics. The counts of events run from its opening.
  *
@@ -7,6 +10,7 @@ package dev.ringfort.storage.store;
  * @param cacheBytes memory that the block cache has taken
  * @param diskReads reads that could not be answered from memory
  * @param waitingWrites writes that are not durable and visible yet
+ * @param writeLimit in bytes a second, while writes are slowed for compaction to catch up
  */
 public record StoreStats(
         long memtableBytes,
@@ -18,4 +22,6 @@ public record StoreStats(
         long flushes,
         long compactions,
         long diskReads,
-        long waitingWrites) {}
+        long waitingWrites,
+        List<Progress> mergings,
+        OptionalLong writeLimit) {}

@@ -1,7 +1,11 @@
 package dev.ringfort.storage.store;
 
+import dev.ringfort.core.data.TokenRange;
+import dev.ringfort.core.request.SizeEstimate;
 import dev.ringfort.core.schema.TableId;
+import dev.ringfort.storage.compaction.Run;
 import dev.ringfort.storage.memory.References;
+import java.util.List;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -21,26 +25,47 @@ final class StoredTable {
     }
 
     private final TableId id;
-    private final long purgeHorizon;
+    private final Activity activity = new Activity();
+    private volatile TableSettings settings;
     private volatile @Nullable Lease current;
     private volatile boolean dropped;
 
-    StoredTable(TableId id, long purgeHorizon, Sources sources) {
-        this.id = id;
-        this.purgeHorizon = purgeHorizon;
-        current = Lease.of(sources);
-    }
+    /** The second before which its last sweep could purge. The compaction worker's own. */
+    long sweptBefore = Long.MIN_VALUE;
 
-    static StoredTable empty(TableId id) {
-        return new StoredTable(id, 0, Sources.NONE);
+    StoredTable(TableId id, TableSettings settings, Sources sources) {
+        this.id = id;
+        this.settings = settings;
+        current = Lease.of(sources);
     }
 
     TableId id() {
         return id;
     }
 
-    long purgeHorizon() {
-        return purgeHorizon;
+    Activity activity() {
+        return activity;
+    }
+
+    TableSettings settings() {
+        return settings;
+    }
+
+    void configure(TableSettings next) {
+        settings = next;
+    }
+
+    /** The runs that may be merged. One with a damaged file stays as it is until that has been replaced. */
+    List<Run> soundRuns() {
+        return sources().runs().stream().filter(run -> !run.isDamaged()).toList();
+    }
+
+    SizeEstimate estimate(TokenRange range) {
+        return sources()
+                .pieces()
+                .filter(piece -> piece.tokens().overlaps(range))
+                .map(piece -> piece.file().estimate(piece.tokens().within(range)))
+                .reduce(SizeEstimate.NOTHING, SizeEstimate::plus);
     }
 
     boolean isDropped() {

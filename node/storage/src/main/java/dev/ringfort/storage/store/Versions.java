@@ -10,6 +10,8 @@ import dev.ringfort.core.merge.Merge;
 import dev.ringfort.core.request.Query;
 import dev.ringfort.storage.fragment.FragmentReader;
 import dev.ringfort.storage.fragment.Fragments;
+import dev.ringfort.storage.sstable.Access;
+import dev.ringfort.storage.sstable.Contents;
 import dev.ringfort.storage.sstable.SsTable;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,6 +22,7 @@ final class Versions {
     private final Query query;
     private final List<Partition> found = new ArrayList<>(4);
     private @Nullable Cells soleRow;
+    private int filesRead;
 
     Versions(Query query) {
         this.query = query;
@@ -32,9 +35,21 @@ final class Versions {
         }
     }
 
-    /** Whether the first version found is known to win over all that the file can hold of the partition. */
-    boolean overwrite(SsTable file) {
-        return !found.isEmpty() && file.holdsOnlySimpleRows() && file.isOverwrittenBy(soleRow());
+    /** Skips the file if the first version found is known to win over all that it can hold of the partition. */
+    void lookIn(SsTable file, long token, Access access) {
+        Contents contents = file.contents();
+        if (!found.isEmpty() && contents.simple() && contents.isOverwrittenBy(soleRow())) {
+            return;
+        }
+        Fragments fragments = file.find(token, access, () -> filesRead++);
+        if (fragments != null) {
+            add(fragments);
+        }
+    }
+
+    /** How many files were looked in past their Bloom filter. */
+    int filesRead() {
+        return filesRead;
     }
 
     Cursor<Partition> merged() {

@@ -73,6 +73,11 @@ final class WriteQueue {
         items.remove();
     }
 
+    /** About the size of the group that would be taken now. */
+    synchronized long nextGroupBytes(long groupBytes) {
+        return Math.max(Math.min(bytes, groupBytes), items.peek() instanceof Write first ? first.bytes() : 0);
+    }
+
     /** The leading writes, up to the one that reaches the size. They count as waiting until they are {@link #finished}. */
     synchronized List<Write> takeGroup(long groupBytes) {
         List<Write> group = new ArrayList<>();

@@ -20,6 +20,7 @@ import dev.ringfort.core.port.Loop;
 import dev.ringfort.core.request.Mutation;
 import dev.ringfort.core.request.Query;
 import dev.ringfort.core.request.Scope;
+import dev.ringfort.core.sim.Simulation;
 import java.nio.file.Path;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
@@ -44,23 +45,32 @@ class ConcurrentStoreTest {
     void readersSeeEachUpdateWholeAndNeverMissAnAcknowledgedOne(@TempDir Path folder) throws Exception {
         var settings = new StoreSettings(folder, 1 << 20);
         try (var scheduler = new ThreadScheduler()) {
-            Store store = Store.open(settings, new LocalDisk(), scheduler, TABLES);
+            Store store = open(settings, scheduler);
             CompletableFuture<?>[] clients = IntStream.range(0, CLIENTS)
                     .mapToObj(i -> client(store, scheduler.requestLoops().get(i % 3), new Random(i)))
                     .toArray(CompletableFuture[]::new);
             CompletableFuture.allOf(clients).get(2, TimeUnit.MINUTES);
-            store.compact(TABLES).get(2, TimeUnit.MINUTES);
+            store.maintenance().compact(TABLES).get(2, TimeUnit.MINUTES);
             assertThat(store.stats().flushes()).isGreaterThan(5);
             assertThat(store.stats().compactions()).isPositive();
             store.close().get(2, TimeUnit.MINUTES);
 
-            Store reopened = Store.open(settings, new LocalDisk(), scheduler, TABLES);
+            Store reopened = open(settings, scheduler);
             for (int key = 0; key < KEYS; key++) {
                 check(reopened, scheduler.controlLoop(), key, Direction.FORWARD).get(2, TimeUnit.MINUTES);
             }
             reopened.close().get(2, TimeUnit.MINUTES);
             assertThat(scheduler.uncaught).isEmpty();
         }
+    }
+
+    private static Store open(StoreSettings settings, ThreadScheduler scheduler) {
+        return Store.open(
+                settings,
+                new LocalDisk(),
+                scheduler,
+                new Simulation(1).clock(),
+                SimulatedStore.settingsOf(TABLES, new Options().replicated()));
     }
 
     private CompletableFuture<Void> client(Store store, Loop loop, Random random) {
@@ -85,7 +95,7 @@ class ConcurrentStoreTest {
     private CompletableFuture<Void> check(Store store, Loop loop, int key, Direction direction) {
         long atLeast = acknowledged.get(key);
         var query = new Query(TABLE, new Scope.Key(key(key)), Query.EVERY_ROW, direction, null, 1000, 0);
-        return store.read(query, loop).thenAccept(page -> {
+        return store.read(query, Part.WHOLE, loop).thenAccept(page -> {
             Partition found = page.data().partitions().next();
             if (found == null) {
                 assertThat(atLeast).isZero();

@@ -9,13 +9,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.ringfort.core.bytes.Bytes;
 import dev.ringfort.core.bytes.Encoder;
-import dev.ringfort.core.bytes.MalformedException;
 import dev.ringfort.core.data.Chunk;
 import dev.ringfort.core.model.RandomData;
 import dev.ringfort.core.port.Disk;
 import dev.ringfort.core.port.SealedFile;
 import dev.ringfort.core.request.Mutation;
 import dev.ringfort.core.sim.SimulatedDisk.Change;
+import dev.ringfort.storage.sstable.DamagedFileException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
@@ -37,7 +37,8 @@ class DamageTest {
     void aFlippedBitAnywhereGivesTheRightAnswerOrAnErrorThatNamesTheFile() {
         int refused = 0;
         for (int seed = 0; seed < 300; seed++) {
-            var node = new SimulatedStore(seed, MEMORY);
+            var node =
+                    new SimulatedStore(seed, MEMORY, Options.numbered(seed / 3).replicated());
             Chunk written = fill(node);
             node.cutPower();
             List<Path> files = switch (seed % 3) {
@@ -57,15 +58,15 @@ class DamageTest {
                 node.open(TABLES);
                 assertThat(node.readAll(TABLE)).as("seed %d", seed).isEqualTo(written);
                 assertThat(victim.toString())
-                        .as("only the log has bytes that do not matter")
-                        .endsWith(".log");
+                        .as("every byte of an SSTable matters")
+                        .doesNotEndWith(".sst");
                 node.close();
-            } catch (MalformedException loud) {
+            } catch (DamagedFileException | LostDataException loud) {
                 assertThat(loud).hasMessageContaining(victim.toString());
                 refused++;
             }
         }
-        assertThat(refused).isGreaterThan(200);
+        assertThat(refused).isGreaterThan(110);
     }
 
     @Test
@@ -75,7 +76,9 @@ class DamageTest {
         node.idle();
         node.cutPower();
         node.disk.flipBit(node.files("log").getFirst(), 100, 0);
-        assertThatThrownBy(() -> node.open(TABLES)).hasMessageContaining("acknowledged writes at byte 24 are damaged");
+        node.open(TABLES);
+        assertThatThrownBy(() -> node.readAll(TABLE))
+                .hasMessageContaining("acknowledged writes at byte 24 are damaged");
     }
 
     @ParameterizedTest
@@ -85,7 +88,11 @@ class DamageTest {
         node.write(TABLE, soleRow(1, 1, 100));
         node.close();
         node.disk.delete(FOLDER.resolve(name));
-        assertThatThrownBy(() -> node.open(TABLES)).hasMessageContaining(name + ": it is missing");
+        assertThatThrownBy(() -> {
+                    node.open(TABLES);
+                    node.readAll(TABLE);
+                })
+                .hasMessageContaining(name + ": it is missing");
     }
 
     @Test
@@ -95,18 +102,18 @@ class DamageTest {
         node.close();
 
         Disk.File segment = node.disk.open(node.files("log").getFirst());
-        setVersionTwo(segment, 0, 4, 20);
-        assertThatThrownBy(() -> node.open(TABLES)).hasMessageContainingAll(".log", "newer Ringfort", "format 2");
+        setVersionNine(segment, 0, 4, 20);
+        assertThatThrownBy(() -> node.open(TABLES)).hasMessageContainingAll(".log", "newer Ringfort", "format 9");
 
         Disk.File sstable = node.disk.open(node.files("sstables").getFirst());
         int size = (int) sstable.size();
         ByteBuffer summaryOffset = ByteBuffer.allocate(Long.BYTES);
         sstable.read(size - 20, summaryOffset);
-        setVersionTwo(sstable, (int) summaryOffset.getLong(0), size - 12, size - 4);
-        assertThatThrownBy(() -> node.open(TABLES)).hasMessageContainingAll(".sst", "newer Ringfort", "format 2");
+        setVersionNine(sstable, (int) summaryOffset.getLong(0), size - 12, size - 4);
+        assertThatThrownBy(() -> node.open(TABLES)).hasMessageContainingAll(".sst", "newer Ringfort", "format 9");
 
-        new SealedFile(node.disk, FOLDER.resolve("manifest"), "manifest", 2).write(_ -> {});
-        assertThatThrownBy(() -> node.open(TABLES)).hasMessageContainingAll("manifest", "newer Ringfort", "format 2");
+        new SealedFile(node.disk, FOLDER.resolve("manifest"), "manifest", 9).write(_ -> {});
+        assertThatThrownBy(() -> node.open(TABLES)).hasMessageContainingAll("manifest", "newer Ringfort", "format 9");
     }
 
     @Test
@@ -118,8 +125,8 @@ class DamageTest {
         }
         node.crashAndOpen();
         List<Path> before = node.files("sstables");
-        node.disk.flipBit(before.getFirst(), 60, 0);
-        assertThatThrownBy(node::compact).isInstanceOf(MalformedException.class);
+        node.disk.flipBit(before.getFirst(), 10, 0);
+        assertThatThrownBy(node::compact).isInstanceOf(DamagedFileException.class);
         node.idle();
         assertThat(node.files("sstables")).isEqualTo(before);
     }
@@ -147,7 +154,7 @@ class DamageTest {
     }
 
     @Test
-    void onAFullDiskWritesFailReadsGoOnAndWritesResumeWithRoom() {
+    void whileTheDiskTakesNoBytesWritesFailReadsGoOnAndWritesResumeWithRoom() {
         var node = new SimulatedStore(1, MEMORY);
         Chunk written = fill(node);
         Consumer<Change> full = change -> {
@@ -226,8 +233,8 @@ class DamageTest {
         return RandomData.merge(writes);
     }
 
-    private static void setVersionTwo(Disk.File file, int checkedFrom, int versionAt, int checksumAt) {
-        file.write(versionAt, new Encoder().i32(2).toBytes().asBuffer());
+    private static void setVersionNine(Disk.File file, int checkedFrom, int versionAt, int checksumAt) {
+        file.write(versionAt, new Encoder().i32(9).toBytes().asBuffer());
         byte[] checked = new byte[checksumAt - checkedFrom];
         file.read(checkedFrom, ByteBuffer.wrap(checked));
         file.write(

@@ -28,9 +28,12 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.random.RandomGenerator;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** A store on the simulator, with calls that run it until they are done. */
 final class SimulatedStore {
@@ -44,10 +47,16 @@ final class SimulatedStore {
     final RandomGenerator random;
     final SimulatedDisk disk;
     private final StoreSettings settings;
+    private TableSettings everyTable;
     SimulatedScheduler scheduler;
     Store store;
 
     SimulatedStore(long seed, long memory) {
+        this(seed, memory, new Options().replicated());
+    }
+
+    SimulatedStore(long seed, long memory, TableSettings everyTable) {
+        this.everyTable = everyTable;
         this.seed = seed;
         simulation = new Simulation(seed);
         random = simulation.random();
@@ -58,7 +67,47 @@ final class SimulatedStore {
 
     void open(Set<TableId> tables) {
         scheduler = new SimulatedScheduler(simulation);
-        store = Store.open(settings, disk, scheduler, tables);
+        store = Store.open(settings, disk, scheduler, simulation.clock(), settingsOf(tables, everyTable));
+    }
+
+    static Map<TableId, TableSettings> settingsOf(Set<TableId> tables, TableSettings each) {
+        return tables.stream().collect(Collectors.toMap(id -> id, _ -> each));
+    }
+
+    void setTables(Set<TableId> tables) {
+        store.setTables(settingsOf(tables, everyTable));
+    }
+
+    void configure(TableSettings next) {
+        everyTable = next;
+        setTables(TABLES);
+    }
+
+    long now() {
+        return simulation.clock().seconds();
+    }
+
+    TableFigures figures() {
+        return store.figures(TABLE).orElseThrow();
+    }
+
+    /** A value that does not compress, and lives for ever if the TTL is zero. */
+    Cells noise(long timestamp, int length, int ttl) {
+        byte[] value = new byte[length];
+        random.nextBytes(value);
+        return new CellWriter(32)
+                .value(Cells.FIRST_USER_COLUMN, Bytes.EMPTY, Bytes.wrap(value), timestamp, ttl, now())
+                .finish();
+    }
+
+    Chunk noisyRows(int firstKey, int endKey, long timestamp, int length) {
+        var out = new ChunkWriter(256);
+        IntStream.range(firstKey, endKey)
+                .mapToObj(SimulatedStore::key)
+                .sorted()
+                .forEach(key -> out.partition(key, Deletion.NONE, Cells.NONE)
+                        .add(new Row(Clustering.SOLE_ROW, noise(timestamp, length, 0))));
+        return out.finish();
     }
 
     void cutPower() {
@@ -90,23 +139,31 @@ final class SimulatedStore {
     }
 
     void flush() {
-        simulation.await(store.flush(TABLES));
+        simulation.await(store.maintenance().flush(TABLES));
     }
 
     void compact() {
-        simulation.await(store.compact(TABLES));
+        simulation.await(store.maintenance().compact(TABLES));
     }
 
     @CanIgnoreReturnValue
     Page read(Query query) {
-        return simulation.await(store.read(query, scheduler.controlLoop()));
+        return read(query, Part.WHOLE);
+    }
+
+    private Page read(Query query, Part part) {
+        return simulation.await(store.read(query, part, scheduler.controlLoop()));
     }
 
     @CanIgnoreReturnValue
     Chunk readAll(TableId table) {
+        return readAll(table, Part.WHOLE);
+    }
+
+    Chunk readAll(TableId table, Part part) {
         Query query = Query.everything(table, new Scope.Range(TokenRange.ALL), 0);
         List<Chunk> pages = new ArrayList<>();
-        for (Page page = read(query); ; page = read(query.resumed(page.end(), Integer.MAX_VALUE))) {
+        for (Page page = read(query, part); ; page = read(query.resumed(page.end(), Integer.MAX_VALUE), part)) {
             pages.add(page.data());
             if (page.end() == null) {
                 return RandomData.merge(pages);

@@ -10,6 +10,7 @@ import dev.ringfort.core.data.ChunkWriter;
 import dev.ringfort.core.data.Cursor;
 import dev.ringfort.core.data.Partition;
 import dev.ringfort.core.data.TokenRange;
+import dev.ringfort.core.data.TokenSet;
 import dev.ringfort.core.model.RandomData;
 import dev.ringfort.core.request.Mutation;
 import dev.ringfort.core.request.Update;
@@ -27,7 +28,8 @@ class StoreModelTest {
     @CsvSource({"300, 0, 65536", "40, 12, 262144", "3, 400, 131072", "3, 400, 67108864", "60, 5, 67108864"})
     void answersAsTheWholeTableWouldHoweverItIsStored(int keys, int rows, long memory) {
         for (int seed = 0; seed < 6; seed++) {
-            var node = new SimulatedStore(seed, memory);
+            var node = new SimulatedStore(
+                    seed, memory, Options.numbered(keys + seed).replicated());
             var data = new RandomData(node.random, keys, rows, 60);
             run(node, data, data::write, seed % 3 > 0);
         }
@@ -76,7 +78,7 @@ class StoreModelTest {
             }
             case 8 -> {
                 TokenRange owned = data.tokens();
-                node.simulation.await(node.store.retainOnly(TABLE, List.of(owned)));
+                node.simulation.await(node.store.maintenance().retainOnly(TABLE, TokenSet.of(owned)));
                 node.crashAndOpen();
                 Cursor<Partition> all = model.partitions();
                 var kept = new ChunkWriter(256);

@@ -27,6 +27,7 @@ import dev.ringfort.core.data.Row;
 import dev.ringfort.core.data.Slice;
 import dev.ringfort.core.data.Token;
 import dev.ringfort.core.data.TokenRange;
+import dev.ringfort.core.data.TokenSet;
 import dev.ringfort.core.model.RandomData;
 import dev.ringfort.core.request.Mutation;
 import dev.ringfort.core.request.Page;
@@ -81,8 +82,8 @@ class StoreTest {
         assertThat(node.store.stats().memtableBytes())
                 .as("replayed after a clean stop")
                 .isZero();
-        assertThat(readAtOnce(node, 2)).as("ruled out by the filter").isEqualTo(Page.EMPTY);
         assertThat(node.read(query(1)).data()).isEqualTo(soleRow(1, 1, 10));
+        assertThat(readAtOnce(node, 2)).isEqualTo(Page.EMPTY);
         assertThat(readAtOnce(node, 1).data()).isEqualTo(soleRow(1, 1, 10));
         assertThat(node.store.stats().diskReads()).isEqualTo(1);
     }
@@ -95,7 +96,7 @@ class StoreTest {
                 new Mutation(List.of(new Update(unknown, soleRow(1, 1, 10)), new Update(TABLE, soleRow(2, 1, 10))))));
         assertThat(node.readAll(TABLE)).isEqualTo(soleRow(2, 1, 10));
         assertThatThrownBy(() -> node.readAll(unknown)).isInstanceOf(NoSuchTableException.class);
-        node.store.setTables(Set.of(unknown));
+        node.setTables(Set.of(unknown));
         assertThat(node.readAll(unknown)).isEqualTo(Chunk.EMPTY);
     }
 
@@ -105,7 +106,7 @@ class StoreTest {
         node.write(TABLE, soleRow(1, 1, 10));
         node.flush();
         node.write(TABLE, soleRow(2, 1, 10));
-        node.store.setTables(Set.of(OTHER));
+        node.setTables(Set.of(OTHER));
         assertThatThrownBy(() -> node.readAll(TABLE)).isInstanceOf(NoSuchTableException.class);
         node.idle();
         assertThat(node.files("sstables")).isEmpty();
@@ -158,7 +159,7 @@ class StoreTest {
         var node = new SimulatedStore(1, LARGE / 2);
         List<TableId> tables =
                 LongStream.rangeClosed(1, 1000).mapToObj(TableId::new).toList();
-        node.store.setTables(Set.copyOf(tables));
+        node.setTables(Set.copyOf(tables));
         assertThat(node.store.stats().memtableBytes() + node.store.stats().cacheBytes())
                 .isZero();
         node.simulation.await(node.start(new Mutation(
@@ -221,7 +222,7 @@ class StoreTest {
             node.flush();
         }
         var memtableBytesMeanwhile = new AtomicLong(-1);
-        CompletableFuture<Void> compacted = node.store.compact(TABLES);
+        CompletableFuture<Void> compacted = node.store.maintenance().compact(TABLES);
         node.disk.beforeEachChange(_ -> {
             if (node.files("sstables").size() == 3) {
                 node.disk.beforeEachChange(_ -> {});
@@ -280,8 +281,8 @@ class StoreTest {
             List<CompletableFuture<Void>> work = new ArrayList<>();
             for (int i = 0; i < 600; i++) {
                 if (i == 300) {
-                    work.add(node.store.compact(TABLES));
-                    work.add(node.store.retainOnly(TABLE, List.of(owned)));
+                    work.add(node.store.maintenance().compact(TABLES));
+                    work.add(node.store.maintenance().retainOnly(TABLE, TokenSet.of(owned)));
                 }
                 work.add(node.start(Mutation.of(TABLE, soleRow(i, 1, 200))));
                 if (i >= 300 || owned.contains(key(i).token())) {
@@ -309,7 +310,7 @@ class StoreTest {
                 .sorted()
                 .map(token -> new TokenRange(new Token(token.value() - 1), token))
                 .toList();
-        node.simulation.await(node.store.retainOnly(TABLE, owned));
+        node.simulation.await(node.store.maintenance().retainOnly(TABLE, new TokenSet(owned)));
         assertThat(changes).isEmpty();
     }
 
@@ -327,7 +328,7 @@ class StoreTest {
         SizeEstimate upper = node.store.estimate(TABLE, new TokenRange(new Token(0), Token.MAX));
 
         assertThat(lower.partitions()).isBetween(350L, 650L);
-        assertThat(lower.plus(upper).partitions()).isBetween(1000L, 1010L);
+        assertThat(lower.plus(upper).partitions()).isBetween(999L, 1001L);
         assertThat(lower.plus(upper).bytes()).isCloseTo(node.store.stats().sstableBytes(), within(1L));
     }
 
@@ -349,6 +350,8 @@ class StoreTest {
     }
 
     private static Page readAtOnce(SimulatedStore node, int key) {
-        return node.store.read(query(key), node.scheduler.controlLoop()).resultNow();
+        return node.store
+                .read(query(key), Part.WHOLE, node.scheduler.controlLoop())
+                .resultNow();
     }
 }

@@ -12,6 +12,7 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 
 /** Real threads, which keep whatever their tasks throw. */
 final class ThreadScheduler implements Scheduler, AutoCloseable {
@@ -38,6 +39,11 @@ final class ThreadScheduler implements Scheduler, AutoCloseable {
     @Override
     public Executor io() {
         return io;
+    }
+
+    @Override
+    public void rest(Duration duration) {
+        LockSupport.parkNanos(duration.toNanos());
     }
 
     @Override

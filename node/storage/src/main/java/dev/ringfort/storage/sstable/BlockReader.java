@@ -1,0 +1,101 @@
+package dev.ringfort.storage.sstable;
+
+import dev.ringfort.core.bytes.Bytes;
+import dev.ringfort.core.port.Disk;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+
+/** Fetches a file's blocks from the cache or the disk, and checks all that the disk gives. For one thread. */
+final class BlockReader {
+    private static final int READ_AHEAD = 64 << 10;
+
+    /** The JDK stages each read in native memory that the thread then keeps. */
+    private static final int LARGEST_READ = 256 << 10;
+
+    private final SsTable file;
+    private final Access access;
+    private Bytes ahead = Bytes.EMPTY;
+    private long aheadOffset;
+    private long lastEnd = -1;
+
+    BlockReader(SsTable file, Access access) {
+        this.file = file;
+        this.access = access;
+    }
+
+    static Bytes read(Disk.File file, long offset, int length) {
+        byte[] bytes = new byte[length];
+        for (int done = 0; done < length; done += LARGEST_READ) {
+            file.read(offset + done, ByteBuffer.wrap(bytes, done, Math.min(LARGEST_READ, length - done)));
+        }
+        return Bytes.wrap(bytes);
+    }
+
+    static long key(long file, int block) {
+        return file << Integer.SIZE | block;
+    }
+
+    Section section(int number) {
+        Sections sections = file.summary().sections();
+        return new Section(sections, number, fetch(Section.placeOfIndex(sections, number), true));
+    }
+
+    Block block(Section.Place place) {
+        return new Block(place.fragments(), fetch(place, false));
+    }
+
+    private BlockBytes fetch(Section.Place place, boolean isIndex) {
+        if (access == Access.DISK) {
+            return new BlockBytes.OnHeap(load(place, isIndex));
+        }
+        BlockCache cache = file.folder().cache();
+        long key = key(file.number(), place.id());
+        BlockCache.Cached cached = cache.find(key);
+        if (cached != null && access.isLookup()) {
+            cached.renew();
+        }
+        if (!access.mayWait()) {
+            if (cached == null) {
+                throw new CacheMiss();
+            }
+            return cached;
+        }
+        Bytes block = cached == null ? null : cached.copy();
+        if (block == null) {
+            block = load(place, isIndex);
+            if (file.folder().fitsCache() || (access.isLookup() && (isIndex || cache.missesAgain(key)))) {
+                cache.add(key, block);
+            }
+        }
+        return new BlockBytes.OnHeap(block);
+    }
+
+    private Bytes load(Section.Place place, boolean isIndex) {
+        long offset = place.offset();
+        try {
+            Bytes block = Codec.restore(
+                    isIndex ? read(file.handle(), offset, place.storedBytes()) : readOn(offset, place.storedBytes()),
+                    offset);
+            if (block == null) {
+                throw new DamagedFileException(
+                        file, "the block at byte " + offset + " is damaged (the checksum does not match)");
+            }
+            return block;
+        } catch (UncheckedIOException failure) {
+            throw new DamagedFileException(file, "the disk does not give byte " + offset + ": " + failure.getMessage());
+        }
+    }
+
+    /** A scan that goes from one block to the next reads those that follow with it. */
+    private Bytes readOn(long offset, int length) {
+        boolean inSequence = offset == lastEnd && !access.isLookup();
+        lastEnd = -1; // After a failure the next read asks for no more than it needs.
+        if (offset < aheadOffset || offset + length > aheadOffset + ahead.length()) {
+            long more = inSequence ? Math.min(READ_AHEAD, file.bytes() - offset) : 0;
+            ahead = read(file.handle(), offset, (int) Math.max(length, more));
+            aheadOffset = offset;
+        }
+        lastEnd = offset + length;
+        return ahead.slice((int) (offset - aheadOffset), (int) (lastEnd - aheadOffset));
+    }
+}

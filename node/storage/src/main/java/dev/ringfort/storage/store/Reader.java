@@ -1,0 +1,145 @@
+package dev.ringfort.storage.store;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.CompletableFuture.failedFuture;
+
+import dev.ringfort.core.data.Cursor;
+import dev.ringfort.core.data.Partition;
+import dev.ringfort.core.data.PartitionKey;
+import dev.ringfort.core.data.Token;
+import dev.ringfort.core.data.TokenRange;
+import dev.ringfort.core.merge.Merge;
+import dev.ringfort.core.port.Loop;
+import dev.ringfort.core.request.Page;
+import dev.ringfort.core.request.Position;
+import dev.ringfort.core.request.Query;
+import dev.ringfort.core.request.Scope;
+import dev.ringfort.storage.compaction.Run;
+import dev.ringfort.storage.sstable.Access;
+import dev.ringfort.storage.sstable.CacheMiss;
+import dev.ringfort.storage.sstable.DamagedFileException;
+import dev.ringfort.storage.sstable.SsTable;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.LongAdder;
+
+/** Answers queries, from memory if it can and otherwise on the I/O pool. Safe on any thread. */
+final class Reader {
+    private final Catalog catalog;
+    private final Executor io;
+    private final Inspector inspector;
+    private final LongAdder diskReads = new LongAdder();
+
+    Reader(Catalog catalog, Executor io, Inspector inspector) {
+        this.catalog = catalog;
+        this.io = io;
+        this.inspector = inspector;
+    }
+
+    long diskReads() {
+        return diskReads.sum();
+    }
+
+    CompletableFuture<Page> read(Query query, Part part, Loop loop) {
+        try {
+            return completedFuture(
+                    attempt(query, part, isLookup(query) ? Access.LOOKUP_IN_CACHE : Access.SCAN_IN_CACHE));
+        } catch (CacheMiss _) {
+            diskReads.increment();
+            var page = new CompletableFuture<Page>();
+            io.execute(() -> loop.execute(readFromDisk(query, part, page)));
+            return page;
+        } catch (RuntimeException failure) {
+            return failedFuture(failure);
+        }
+    }
+
+    /** Paging through a wide partition is a scan too. */
+    private static boolean isLookup(Query query) {
+        return query.scope() instanceof Scope.Key && query.after() == null;
+    }
+
+    /** Returns the task that completes the future. */
+    private Runnable readFromDisk(Query query, Part part, CompletableFuture<Page> future) {
+        try {
+            Page page = attempt(query, part, isLookup(query) ? Access.LOOKUP : Access.SCAN);
+            return () -> future.complete(page);
+        } catch (RuntimeException | OutOfMemoryError failure) {
+            return () -> future.completeExceptionally(failure);
+        }
+    }
+
+    private Page attempt(Query query, Part part, Access access) {
+        StoredTable table = catalog.get(query.table());
+        if (table == null) {
+            throw new NoSuchTableException(query.table());
+        }
+        try (StoredTable.Lease lease = table.lease()) {
+            if (lease == null) {
+                throw table.isDropped()
+                        ? new NoSuchTableException(query.table())
+                        : new IllegalStateException("the store is closed");
+            }
+            Sources sources =
+                    part == Part.WHOLE ? lease.sources() : lease.sources().salvaged(part == Part.READABLE);
+            return switch (query.scope()) {
+                case Scope.Key(PartitionKey key) -> lookUp(key, query, sources, access, table.activity());
+                case Scope.Range(TokenRange tokens) -> scan(tokens, query, sources, access);
+            };
+        } catch (DamagedFileException damage) {
+            inspector.suspect(table, damage.file());
+            throw damage;
+        }
+    }
+
+    private static Page lookUp(PartitionKey key, Query query, Sources sources, Access access, Activity activity) {
+        for (Loss loss : sources.losses()) {
+            if (loss.tokens().contains(key.token())) {
+                throw new LostDataException(loss);
+            }
+        }
+        long token = key.token().value();
+        var versions = new Versions(query);
+        for (Unflushed unflushed : sources.memtables()) {
+            unflushed.memtable().find(token, versions::add);
+        }
+        for (Run run : sources.runs()) {
+            SsTable file = run.fileFor(token);
+            if (file != null) {
+                versions.lookIn(file, token, access);
+            }
+        }
+        Page page = Page.collect(query, versions.merged());
+        activity.read(versions.filesRead());
+        return page;
+    }
+
+    /** The page ends before the first lost token, so a scan gets as far as it can. */
+    private static Page scan(TokenRange tokens, Query query, Sources sources, Access access) {
+        long lowest = query.lowestKey().token().value();
+        long highest = tokens.end().value();
+        for (Loss loss : sources.losses()) {
+            for (TokenRange lost : loss.tokens().ranges()) {
+                if (lowest <= Math.min(highest, lost.end().value())
+                        && lost.start().value() < highest) {
+                    if (lost.start().value() < lowest) {
+                        throw new LostDataException(loss);
+                    }
+                    highest = lost.start().value();
+                }
+            }
+        }
+        var sound = new TokenRange(tokens.start(), new Token(highest));
+        Query narrowed = query.within(sound);
+        List<Cursor<Partition>> cursors = new ArrayList<>();
+        sources.memtables()
+                .forEach(unflushed -> cursors.add(unflushed.memtable().scan(narrowed)));
+        sources.runs().forEach(run -> cursors.add(run.scan(narrowed, access)));
+        Page page = Page.collect(narrowed, Merge.partitions(cursors, query.direction()));
+        return page.end() != null || sound.equals(tokens)
+                ? page
+                : new Page(page.data(), Position.past(sound.end(), query.direction()));
+    }
+}

@@ -1,0 +1,171 @@
+package dev.ringfort.storage.store;
+
+import dev.ringfort.core.data.Cursor;
+import dev.ringfort.core.data.Direction;
+import dev.ringfort.core.data.Partition;
+import dev.ringfort.core.data.Token;
+import dev.ringfort.core.data.TokenSet;
+import dev.ringfort.core.merge.Merge;
+import dev.ringfort.core.port.Clock;
+import dev.ringfort.storage.compaction.Piece;
+import dev.ringfort.storage.compaction.Purge;
+import dev.ringfort.storage.compaction.Run;
+import dev.ringfort.storage.fragment.FragmentReader;
+import dev.ringfort.storage.memory.References;
+import dev.ringfort.storage.sstable.Access;
+import dev.ringfort.storage.sstable.SsTable;
+import dev.ringfort.storage.sstable.SsTableFolder;
+import java.util.Comparator;
+import java.util.List;
+import java.util.concurrent.CancellationException;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Makes new files of a table's runs, and changes which pieces count. For the compaction worker only, except {@link #stop}. */
+final class Rewriter {
+    /**
+     * The next file of a merge.
+     *
+     * @param file null if the merge gave nothing
+     * @param reached all tokens up to this one have been merged
+     * @param purgeHorizon zero unless something was purged
+     */
+    record Step(@Nullable SsTable file, Token reached, long purgeHorizon) {}
+
+    private final Catalog catalog;
+    private final SsTableFolder folder;
+    private final Room room;
+    private final Pace pace;
+    private final Clock clock;
+    private volatile boolean stopped;
+
+    Rewriter(Catalog catalog, SsTableFolder folder, Room room, Pace pace, Clock clock) {
+        this.catalog = catalog;
+        this.folder = folder;
+        this.room = room;
+        this.pace = pace;
+        this.clock = clock;
+    }
+
+    /** Makes all work, present and future, end with a {@link CancellationException}. */
+    void stop() {
+        stopped = true;
+    }
+
+    boolean isStopped() {
+        return stopped;
+    }
+
+    long purgeBefore(StoredTable table) {
+        return clock.seconds() - table.settings().graceSeconds();
+    }
+
+    /** Merges the runs, which are all repaired or all not, from their first token until one file is full. */
+    Step mergeNext(StoredTable table, List<Run> runs) {
+        long before = purgeBefore(table);
+        var purge = new Purge(before, key -> new Elsewhere(table, runs).oldestIn(key));
+        return holding(table, () -> {
+            Cursor<Partition> merged = Merge.partitions(
+                    runs.stream()
+                            .map(run -> run.scan(FragmentReader.EVERYTHING, Access.DISK))
+                            .toList(),
+                    Direction.FORWARD);
+            Cursor<Partition> kept = mayPurge(runs, before) ? purge.from(merged) : merged;
+            Partition first = kept.next();
+            SsTableFolder.Written written =
+                    first == null ? new SsTableFolder.Written(null, null) : folder.writeOne(order(table), first, kept);
+            Token reached = written.next() == null
+                    ? Token.MAX
+                    : new Token(written.next().key().token().value() - 1);
+            return new Step(written.file(), reached, purge.purgedAny() ? before : 0);
+        });
+    }
+
+    /** Puts what counts of a file into new ones, so that it can go. */
+    void replace(StoredTable table, SsTable file) {
+        for (Run run : table.sources().runs()) {
+            List<Piece> pieces = run.pieces().stream()
+                    .filter(piece -> piece.file().equals(file))
+                    .toList();
+            if (!pieces.isEmpty()) {
+                List<SsTable> files = holding(
+                        table,
+                        () -> folder.writeAll(
+                                order(table),
+                                Cursor.concat(pieces, piece -> piece.scan(FragmentReader.EVERYTHING, Access.DISK))));
+                // A run has the pieces of one file side by side, so no other lies within the new ones.
+                List<Piece> replaced = Stream.concat(
+                                run.pieces().stream()
+                                        .filter(piece -> !piece.file().equals(file)),
+                                files.stream().map(Piece::of))
+                        .sorted(Comparator.comparing(piece -> piece.tokens().start()))
+                        .toList();
+                var successor = new Run(replaced, run.upTo(), run.repaired());
+                commit(table, files, sources -> sources.replacing(List.of(run), List.of(successor)));
+            }
+        }
+    }
+
+    /** The run without the tokens, and without pieces that this leaves empty. It is the same run if it has none of them. */
+    Run without(StoredTable table, Run run, TokenSet tokens) {
+        TokenSet rest = tokens.rest();
+        return holding(
+                table,
+                () -> run.with(piece -> piece.within(tokens).stream().anyMatch(Piece::mayHoldData)
+                        ? piece.within(rest).stream().filter(Piece::mayHoldData).toList()
+                        : List.of(piece)));
+    }
+
+    /** Does nothing once the store is closing, as its tables may then look empty. */
+    void commit(StoredTable table, List<SsTable> written, UnaryOperator<Sources> effect) {
+        if (stopped) {
+            written.forEach(SsTableFolder::discard);
+            checkpoint(table);
+        }
+        catalog.commit(List.of(new Catalog.Change(table, written, effect)));
+        written.forEach(file -> table.activity().compactedBytes.addAndGet(file.bytes()));
+    }
+
+    private SsTableFolder.Order order(StoredTable table) {
+        TableSettings settings = table.settings();
+        long fileBytes = room.fileBytes(settings);
+        if (!room.isFreeForFile(fileBytes)) {
+            throw new WriteRefusedException(room.complaint());
+        }
+        pace.startStint();
+        return new SsTableFolder.Order(table.id(), settings.packing(), fileBytes, () -> {
+            checkpoint(table);
+            pace.giveWay();
+        });
+    }
+
+    /** Holds the files alone: a lease would also keep the table's memtables, and so make writes wait for the work. */
+    private <T> T holding(StoredTable table, Supplier<T> work) {
+        List<References> held = table.sources()
+                .files()
+                .map(SsTable::references)
+                .filter(References::tryAcquire)
+                .toList();
+        try {
+            checkpoint(table); // Only this worker removes files, unless the table is dropped or the store closed.
+            return work.get();
+        } finally {
+            held.forEach(References::release);
+        }
+    }
+
+    private void checkpoint(StoredTable table) {
+        if (stopped || table.isDropped()) {
+            throw new CancellationException(stopped ? "the store is closing" : "the table was dropped");
+        }
+    }
+
+    private static boolean mayPurge(List<Run> runs, long before) {
+        return runs.getFirst().repaired()
+                && runs.stream()
+                        .flatMap(run -> run.pieces().stream())
+                        .anyMatch(piece -> piece.file().contents().firstDeath() < before);
+    }
+}
