@@ -89,11 +89,17 @@ final class AdminCommand {
     int verify(@Mixin Tables tables) throws AdminException {
         try (var client = new AdminClient()) {
             List<Damage> found = client.verify(node(), tables.selection());
-            print(
-                    found,
-                    "No damage was found.",
-                    "The node makes this good from other replicas; tablestats shows what is still lost.");
-            return found.isEmpty() ? ExitCode.OK : ExitCode.SOFTWARE;
+            if (found.isEmpty()) {
+                surroundings.out().println("No damage was found.");
+                return ExitCode.OK;
+            }
+            print(found);
+            surroundings.out().flush();
+            surroundings
+                    .err()
+                    .println(
+                            "Damage was found. The node heals it from other replicas; tablestats shows what is still lost.");
+            return ExitCode.SOFTWARE;
         }
     }
 
@@ -101,10 +107,14 @@ final class AdminCommand {
     void scrub(@Mixin Tables tables) throws AdminException {
         try (var client = new AdminClient()) {
             var _ = client.verify(node(), tables.selection());
-            print(
-                    client.scrub(node(), tables.selection()),
-                    "Nothing had to be given up.",
-                    "These ranges are served again. Writes to them may be missing, and deleted rows may be back.");
+            List<Damage> givenUp = client.scrub(node(), tables.selection());
+            print(givenUp);
+            surroundings
+                    .out()
+                    .println(
+                            givenUp.isEmpty()
+                                    ? "Nothing had to be given up."
+                                    : "These ranges are served again. Writes to them may be missing, and deleted rows may be back.");
         }
     }
 
@@ -132,9 +142,8 @@ final class AdminCommand {
         }
     }
 
-    private void print(List<Damage> damage, String ifNone, String ifAny) {
+    private void print(List<Damage> damage) {
         damage.stream().map(StorageText::damage).forEach(surroundings.out()::println);
-        surroundings.out().println(damage.isEmpty() ? ifNone : ifAny);
     }
 
     private static TableSelection selection(String name) {
