@@ -54,6 +54,18 @@ public final class AdminApi {
     /** GET gives a {@link Compaction.Report}. */
     public static final String COMPACTIONS = "/v1/compactions";
 
+    /**
+     * POST takes a {@link TableSelection} and the parameter {@link #FULL}, repairs those tables across the cluster, and
+     * gives a {@link Repair.Report}. GET gives one of the round that the node is running, if any.
+     */
+    public static final String REPAIR = "/v1/repair";
+
+    /** If true, a repair also compares what is repaired already. */
+    public static final String FULL = "full";
+
+    /** POST throws away the hints that the node keeps for others. */
+    public static final String DISCARD_HINTS = "/v1/hints/discard";
+
     public static final String METRICS = "/metrics";
     public static final String LIVE = "/livez";
     public static final String READY = "/readyz";

@@ -121,6 +121,18 @@ public final class AdminClient implements AutoCloseable {
                 .tables();
     }
 
+    public List<Repair> repair(InetSocketAddress node, TableSelection tables, boolean full) throws AdminException {
+        return post(node, AdminApi.REPAIR + "?" + AdminApi.FULL + "=" + full, tables, Repair.Report.class).repairs();
+    }
+
+    public List<Repair> repairProgress(InetSocketAddress node) throws AdminException {
+        return get(node, AdminApi.REPAIR, Repair.Report.class).repairs();
+    }
+
+    public void discardHints(InetSocketAddress node) throws AdminException {
+        call(node, "POST", AdminApi.DISCARD_HINTS, null, timeouts.change());
+    }
+
     public Compaction.Report compactions(InetSocketAddress node) throws AdminException {
         return get(node, AdminApi.COMPACTIONS, Compaction.Report.class);
     }

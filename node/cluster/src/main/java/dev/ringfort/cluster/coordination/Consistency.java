@@ -2,7 +2,8 @@ package dev.ringfort.cluster.coordination;
 
 /** How many replicas must answer. */
 public enum Consistency {
-    ONE,
+    /** For writes only: one replica, or failing that a hint. */
+ ANY, ONE,
     TWO,
     THREE,
     QUORUM,

@@ -17,6 +17,9 @@ public interface Coordinator {
      */
     CompletableFuture<Void> write(List<Mutation> mutations, Consistency consistency);
 
+    /** The same, and if any of the mutations is ever applied then in the end all are, whatever becomes of this node. */
+    CompletableFuture<Void> writeLogged(List<Mutation> mutations, Consistency consistency);
+
     /** The next page as the merge of enough replicas, all of which hold it by the time it is returned. */
     CompletableFuture<Page> read(Query query, Consistency consistency);
 

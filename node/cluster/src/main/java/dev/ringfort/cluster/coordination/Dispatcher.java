@@ -1,5 +1,10 @@
 package dev.ringfort.cluster.coordination;
 
+import dev.ringfort.core.schema.TableId;
+import dev.ringfort.core.data.Token;
+import dev.ringfort.cluster.placement.ReplicaMap;
+import dev.ringfort.core.port.Clock;
+import dev.ringfort.cluster.replica.Origin;
 import dev.ringfort.cluster.gossip.Peers;
 import dev.ringfort.cluster.identity.HostId;
 import dev.ringfort.cluster.messaging.Messenger;
@@ -32,10 +37,12 @@ final class Dispatcher {
     private final String datacenter;
     private final Messenger messenger;
     private final Predicate<HostId> isUp;
-    private final Speculation slowReads;
+    private final Hints hints;
+ private final Clock clock;
+ private final Speculation slowReads;
     private final Speculation slowRelays;
 
-    Dispatcher(HostId self, String datacenter, Messenger messenger, Peers peers) {
+    Dispatcher(HostId self, String datacenter, Messenger messenger, Peers peers, Hints hints, Clock clock) { this.hints = hints; this.clock = clock;
         this.self = self;
         this.datacenter = datacenter;
         this.messenger = messenger;
@@ -44,8 +51,21 @@ final class Dispatcher {
         this.slowRelays = new Speculation(messenger.loop(), SLOW_RELAY);
     }
 
-    Stamp stamp(Placement placement) {
-        return new Stamp(self, placement.metadata().epoch());
+    /** Of a request that is made now. */
+    Origin origin(Placement placement) {
+        return origin(placement, clock.seconds());
+    }
+
+    Origin origin(Placement placement, long madeAt) {
+        return new Origin(new Stamp(self, placement.metadata().epoch()), madeAt);
+    }
+
+    static Replicas replicasOf(TableId table, Token token, Placement placement) {
+        ReplicaMap map = placement.of(table);
+        if (map == null) {
+            throw new UnknownTableException(table);
+        }
+        return map.at(token);
     }
 
     Tally tally(Consistency level, List<Owner> replicas, List<Quota> quotas) {
@@ -77,13 +97,13 @@ final class Dispatcher {
         return tally(level, replicas.writers(), quotas);
     }
 
-    CompletableFuture<Void> write(Stamp routedBy, Mutation mutation, Tally tally) {
-        return write(routedBy, mutation, tally, _ -> {});
+    /** Writes what some replica has already, so one that misses it needs no hint. */
+    CompletableFuture<Void> copy(Origin origin, Mutation mutation, Tally tally) {
+        return new WriteRound(messenger, new WriteRequest(origin, mutation), tally, Hints.NONE, _ -> {}).send(datacenter, slowRelays);
     }
 
-    CompletableFuture<Void> write(Stamp routedBy, Mutation mutation, Tally tally, Consumer<OutdatedRoute> whenLate) {
-        return new WriteRound(messenger, new WriteRequest(routedBy, mutation), tally, whenLate)
-                .send(datacenter, slowRelays);
+    CompletableFuture<Void> write(Origin origin, Mutation mutation, Tally tally, Consumer<OutdatedRoute> whenLate) {
+        return new WriteRound(messenger, new WriteRequest(origin, mutation), tally, hints, whenLate).send(datacenter, slowRelays);
     }
 
     /** The pages of those of the members that are up and answer. */

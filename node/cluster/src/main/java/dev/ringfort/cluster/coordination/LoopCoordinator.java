@@ -1,5 +1,7 @@
 package dev.ringfort.cluster.coordination;
 
+import dev.ringfort.core.port.Clock;
+import dev.ringfort.cluster.replica.Origin;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
@@ -35,8 +37,9 @@ import org.jspecify.annotations.Nullable;
 public final class LoopCoordinator implements Coordinator {
     private final Loop loop;
     private final LocalMetadata local;
-    private final MetadataExchange exchange;
     private final Dispatcher dispatcher;
+    private final Rerouting rerouting;
+    private final Writing writing;
 
     public LoopCoordinator(
             HostId self,
@@ -44,41 +47,46 @@ public final class LoopCoordinator implements Coordinator {
             Messenger messenger,
             LocalMetadata local,
             MetadataExchange exchange,
-            Peers peers) {
+            Peers peers,
+            Hints hints,
+            Clock clock) {
         this.loop = messenger.loop();
         this.local = local;
-        this.exchange = exchange;
-        this.dispatcher = new Dispatcher(self, datacenter, messenger, peers);
+        this.dispatcher = new Dispatcher(self, datacenter, messenger, peers, hints, clock);
+        this.rerouting = new Rerouting(exchange, loop);
+        this.writing = new Writing(dispatcher, local, rerouting, new LoggedBatches(self, messenger, peers));
     }
 
     @Override
     public CompletableFuture<Void> write(List<Mutation> mutations, Consistency level) {
-        try {
-            Placement placement = local.placement();
-            if (mutations.size() == 1) {
-                return send(mutations.getFirst(), route(mutations.getFirst(), level, placement), placement);
-            }
-            List<Tally> tallies = mutations.stream()
-                    .map(each -> route(each, level, placement))
-                    .toList();
-            return Futures.all(IntStream.range(0, mutations.size())
-                    .mapToObj(i -> send(mutations.get(i), tallies.get(i), placement))
-                    .toList());
-        } catch (CoordinationException | UnknownTableException refused) {
-            return failedFuture(refused);
-        }
+        return writing.write(mutations, level);
+    }
+
+    @Override
+    public CompletableFuture<Void> writeLogged(List<Mutation> mutations, Consistency level) {
+        return writing.writeLogged(mutations, level);
+    }
+
+    /** Gives a replica its hints. Those for a range that it has left, or that is moving, go to all the range's replicas. */
+    public CompletableFuture<Void> handOver(HostId replica, List<Mutation> hints, long madeAt) {
+        return writing.handOver(replica, hints, madeAt);
+    }
+
+    /** Sends each part of a logged batch to all its replicas. One is enough, since repair spreads it from there. */
+    public CompletableFuture<Void> finish(List<Mutation> batch, long madeAt) {
+        return writing.finish(batch, madeAt);
     }
 
     @Override
     public CompletableFuture<Page> read(Query query, Consistency level) {
         try {
             Placement placement = local.placement();
-            Replicas replicas = replicasOf(query.table(), query.lowestKey().token(), placement);
+            Replicas replicas = Dispatcher.replicasOf(query.table(), query.lowestKey().token(), placement);
             CompletableFuture<Page> page = switch (query.scope()) {
                 case Scope.Key _ -> readFrom(replicas, query, level, placement);
                 case Scope.Range(TokenRange wanted) -> scan(wanted, replicas, query, level, placement);
             };
-            return rerouting(page, _ -> read(query, level));
+            return rerouting.around(page, _ -> read(query, level));
         } catch (CoordinationException | UnknownTableException refused) {
             return failedFuture(refused);
         }
@@ -102,10 +110,10 @@ public final class LoopCoordinator implements Coordinator {
      * @param query forward, and within the range
      */
     public CompletableFuture<Page> copy(Query query, Replicas replicas, Placement placement) {
-        Stamp stamp = dispatcher.stamp(placement);
+        Origin origin = dispatcher.origin(placement);
         var read = new RepairingRead(
                 dispatcher,
-                stamp,
+                origin,
                 query,
                 () -> dispatcher.everyOneOf(replicas.before().nodes()));
         return Futures.attempt(read::run).thenCompose(page -> {
@@ -114,30 +122,9 @@ public final class LoopCoordinator implements Coordinator {
             }
             Tally newcomers = dispatcher.everyOneOf(replicas.newcomers());
             return dispatcher
-                    .write(stamp, Mutation.of(query.table(), page.data()), newcomers)
+                    .copy(origin, Mutation.of(query.table(), page.data()), newcomers)
                     .thenApply(_ -> page);
         });
-    }
-
-    private Tally route(Mutation mutation, Consistency level, Placement placement) {
-        Update first = mutation.updates().getFirst();
-        return dispatcher.forWrite(replicasOf(first.table(), first.data().firstToken(), placement), level);
-    }
-
-    private CompletableFuture<Void> send(Mutation mutation, Tally tally, Placement placement) {
-        Function<OutdatedRoute, CompletableFuture<Void>> again = outdated -> resend(mutation, tally.level(), outdated);
-        // The client has its answer by then, but the replica that refused should not go without the write.
-        Consumer<OutdatedRoute> whenLate = outdated -> Futures.forget(reroute(outdated, again));
-        return rerouting(dispatcher.write(dispatcher.stamp(placement), mutation, tally, whenLate), again);
-    }
-
-    /** Some replica may have the write by now, so a try that finds too few up must not say Unavailable. */
-    private CompletableFuture<Void> resend(Mutation mutation, Consistency level, OutdatedRoute outdated) {
-        return write(List.of(mutation), level)
-                .exceptionallyCompose(failure -> failedFuture(
-                        Futures.cause(failure) instanceof CoordinationException.Unavailable
-                                ? outdated.otherwise
-                                : failure));
     }
 
     /** Reads no further than these replicas hold, and ends the page there so that the next goes to their neighbours. */
@@ -155,9 +142,9 @@ public final class LoopCoordinator implements Coordinator {
     }
 
     private CompletableFuture<Page> readFrom(Replicas replicas, Query query, Consistency level, Placement placement) {
-        Stamp stamp = dispatcher.stamp(placement);
+        Origin origin = dispatcher.origin(placement);
         CompletableFuture<Page> read =
-                new RepairingRead(dispatcher, stamp, query, () -> dispatcher.forRead(replicas, level)).run();
+                new RepairingRead(dispatcher, origin, query, () -> dispatcher.forRead(replicas, level)).run();
         if (level == Consistency.ONE || level == Consistency.LOCAL_ONE || !dispatcher.movesUnder(level, replicas)) {
             return read;
         }
@@ -168,31 +155,9 @@ public final class LoopCoordinator implements Coordinator {
                 return completedFuture(page);
             }
             Mutation seen = Mutation.of(query.table(), Reconciliation.inForwardOrder(page, query.direction()));
-            return RepairingRead.asRead(dispatcher.write(stamp, seen, dispatcher.forWrite(replicas, level)), level)
+            return RepairingRead.asRead(dispatcher.copy(origin, seen, dispatcher.forWrite(replicas, level)), level)
                     .thenApply(_ -> page);
         });
     }
 
-    /** Every further try is under a later epoch, so there are no more of them than steps of moves. */
-    private <T extends @Nullable Object> CompletableFuture<T> rerouting(
-            CompletableFuture<T> attempt, Function<OutdatedRoute, CompletableFuture<T>> again) {
-        return attempt.exceptionallyCompose(failure -> Futures.cause(failure) instanceof OutdatedRoute outdated
-                ? reroute(outdated, again)
-                : failedFuture(failure));
-    }
-
-    private <T extends @Nullable Object> CompletableFuture<T> reroute(
-            OutdatedRoute outdated, Function<OutdatedRoute, CompletableFuture<T>> again) {
-        return exchange.catchUp(outdated.newer, loop)
-                .exceptionallyCompose(_ -> failedFuture(outdated.otherwise))
-                .thenCompose(_ -> again.apply(outdated));
-    }
-
-    private static Replicas replicasOf(TableId table, Token token, Placement placement) {
-        ReplicaMap map = placement.of(table);
-        if (map == null) {
-            throw new UnknownTableException(table);
-        }
-        return map.at(token);
-    }
 }

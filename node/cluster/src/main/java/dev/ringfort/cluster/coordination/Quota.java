@@ -23,7 +23,7 @@ record Quota(List<Owner> candidates, int required, @Nullable String datacenter) 
         List<Owner> replicas = holders.nodes();
         Replication replication = holders.replication();
         return switch (level) {
-            case ONE -> List.of(new Quota(replicas, 1, null));
+            case ANY, ONE -> List.of(new Quota(replicas, 1, null));
             case TWO -> List.of(new Quota(replicas, 2, null));
             case THREE -> List.of(new Quota(replicas, 3, null));
             case QUORUM -> List.of(new Quota(replicas, majority(replication.total()), null));

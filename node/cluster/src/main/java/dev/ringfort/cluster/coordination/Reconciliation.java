@@ -52,7 +52,7 @@ public final class Reconciliation {
     }
 
     /** What to write to the replica that gave this page, so that it holds all of the merge. */
-    Chunk missingFrom(Page page) {
+    public Chunk missingFrom(Page page) {
         SortedMap<PartitionKey, Held> has = hold(upToEnd(page));
         var missing = new ChunkWriter(256);
         hold(merged.partitions()).forEach((key, wanted) -> {

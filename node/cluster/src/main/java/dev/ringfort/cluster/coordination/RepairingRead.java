@@ -1,5 +1,6 @@
 package dev.ringfort.cluster.coordination;
 
+import dev.ringfort.cluster.replica.Origin;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
@@ -22,10 +23,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param tallies gives a fresh tally for each round
  */
-record RepairingRead(Dispatcher dispatcher, Stamp routedBy, Query query, Supplier<Tally> tallies) {
+record RepairingRead(Dispatcher dispatcher, Origin origin, Query query, Supplier<Tally> tallies) {
     CompletableFuture<Page> run() {
         Tally tally = tallies.get();
-        return dispatcher.read(routedBy, query, tally, true).thenCompose(answers -> {
+        return dispatcher.read(origin.routedBy(), query, tally, true).thenCompose(answers -> {
             Page agreed = agreedPage(answers);
             return agreed != null ? completedFuture(agreed) : reconcile(tally.level(), true);
         });
@@ -66,7 +67,7 @@ record RepairingRead(Dispatcher dispatcher, Stamp routedBy, Query query, Supplie
 
     /** A replica that dies between answering and being repaired is replaced in a second try. */
     private CompletableFuture<Page> reconcile(Consistency level, boolean firstTry) {
-        return dispatcher.read(routedBy, query, tallies.get(), false).thenCompose(answers -> {
+        return dispatcher.read(origin.routedBy(), query, tallies.get(), false).thenCompose(answers -> {
             var merged = new Reconciliation(
                     answers.stream().map(RepairingRead::pageOf).toList(), query.direction());
             List<CompletableFuture<Void>> repairs = answers.stream()
@@ -88,8 +89,8 @@ record RepairingRead(Dispatcher dispatcher, Stamp routedBy, Query query, Supplie
     private CompletableFuture<Void> repair(Owner replica, Chunk missing) {
         return missing.isEmpty()
                 ? Futures.done()
-                : Futures.attempt(() -> dispatcher.write(
-                        routedBy, Mutation.of(query.table(), missing), dispatcher.everyOneOf(List.of(replica))));
+                : Futures.attempt(() -> dispatcher.copy(
+                        origin, Mutation.of(query.table(), missing), dispatcher.everyOneOf(List.of(replica))));
     }
 
     private static long digestOf(ReadRound.Answer answer) {

@@ -1,5 +1,6 @@
 package dev.ringfort.cluster.coordination;
 
+import java.util.function.Consumer;
 import dev.ringfort.cluster.identity.HostId;
 import dev.ringfort.cluster.messaging.CallException;
 import dev.ringfort.cluster.ring.Owner;
@@ -48,7 +49,7 @@ final class Tally {
         }
         for (Quota quota : quotas) {
             int alive = count(quota, State.IDLE);
-            if (alive < quota.required()) {
+            if (alive < quota.required() && level != Consistency.ANY) {
                 throw new CoordinationException.Unavailable(level, quota.datacenter(), quota.required(), alive);
             }
         }
@@ -56,6 +57,18 @@ final class Tally {
 
     Consistency level() {
         return level;
+    }
+
+    void forEachDown(Consumer<Owner> action) {
+        for (int i = 0; i < states.length; i++) {
+            if (states[i] == State.DOWN) {
+                action.accept(replicas.get(i));
+            }
+        }
+    }
+
+    boolean hasAnswered(Owner replica) {
+        return states[replicas.indexOf(replica)] == State.ANSWERED;
     }
 
     /** Marks every replica that is up as asked, and returns them, nearest first. */

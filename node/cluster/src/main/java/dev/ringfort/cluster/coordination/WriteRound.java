@@ -1,5 +1,6 @@
 package dev.ringfort.cluster.coordination;
 
+import dev.ringfort.cluster.messaging.CallException;
 import dev.ringfort.cluster.messaging.Messenger;
 import dev.ringfort.cluster.metadatalog.Stamp;
 import dev.ringfort.cluster.replica.Reply;
@@ -15,22 +16,26 @@ import java.util.function.Consumer;
 
 /**
  * One sending of a mutation to every replica that is up. It crosses to each other datacenter once, and a relay there
- * passes it on. Only its loop may touch it.
+ * passes it on. A replica that is down or does not answer gets a hint. Only its loop may touch it.
  */
 final class WriteRound implements Speculation.Watched {
     private final Messenger messenger;
     private final WriteRequest request;
     private final Tally tally;
+ private final Hints hints;
     private final Consumer<OutdatedRoute> whenLate;
     private final CompletableFuture<Void> outcome = new CompletableFuture<>();
 
     /** The replicas that have been asked only through a relay, and have not answered. */
     private final List<Owner> behindRelays = new ArrayList<>();
 
-    private boolean outdated;
+    /** The hints that may stand in for an answer, as they do at ANY. */
+ private final List<CompletableFuture<Boolean>> standIns = new ArrayList<>();
+
+ private boolean outdated;
 
     /** Tells {@code whenLate} if a replica refuses the route after the others have met the level. */
-    WriteRound(Messenger messenger, WriteRequest request, Tally tally, Consumer<OutdatedRoute> whenLate) {
+    WriteRound(Messenger messenger, WriteRequest request, Tally tally, Hints hints, Consumer<OutdatedRoute> whenLate) { this.hints = hints;
         this.messenger = messenger;
         this.request = request;
         this.tally = tally;
@@ -39,7 +44,7 @@ final class WriteRound implements Speculation.Watched {
 
     /** Completes as soon as the level is met. */
     CompletableFuture<Void> send(String here, Speculation speculation) {
-        Map<String, List<Owner>> abroad = new TreeMap<>();
+        tally.forEachDown(this::hint); Map<String, List<Owner>> abroad = new TreeMap<>();
         for (Owner replica : tally.enlistAll()) {
             String datacenter = replica.location().datacenter();
             if (datacenter.equals(here)) {
@@ -50,9 +55,7 @@ final class WriteRound implements Speculation.Watched {
         }
         abroad.values().forEach(this::relay);
         if (!behindRelays.isEmpty()) {
-            speculation.watch(this);
-        }
-        return outcome;
+            speculation.watch(this); } settle(); return outcome;
     }
 
     @Override
@@ -92,6 +95,12 @@ final class WriteRound implements Speculation.Watched {
     private void await(Owner replica, CompletableFuture<Reply> reply) {
         Futures.then(reply, answer -> answered(replica, answer), failure -> {
             tally.failed(replica, failure);
+            // A replica that refuses has no room for a hint either, and this node's own disk is no better for one.
+            if (!tally.hasAnswered(replica)
+                    && !CallException.is(CallException.Reason.REFUSED, failure)
+                    && !replica.id().equals(request.origin().routedBy().holder())) {
+                hint(replica);
+            }
             settle();
         });
     }
@@ -113,8 +122,25 @@ final class WriteRound implements Speculation.Watched {
     private void settle() {
         if (tally.isMet()) {
             outcome.complete(null);
-        } else if (!tally.awaitsAny()) {
+        } else if (!tally.awaitsAny() && standIns.isEmpty()) {
             outcome.completeExceptionally(tally.writeFailure());
+        } else if (!tally.awaitsAny()) {
+            Futures.forget(Futures.all(standIns).thenRunAsync(this::settleByHints, messenger.loop()));
+        }
+    }
+
+    private void settleByHints() {
+        if (standIns.stream().anyMatch(kept -> kept.getNow(false))) {
+            outcome.complete(null);
+        } else {
+            outcome.completeExceptionally(tally.writeFailure());
+        }
+    }
+
+    private void hint(Owner replica) {
+        CompletableFuture<Boolean> kept = hints.keep(replica.id(), request);
+        if (tally.level() == Consistency.ANY) {
+            standIns.add(kept);
         }
     }
 }

@@ -1,5 +1,6 @@
 package dev.ringfort.cluster.healing;
 
+import dev.ringfort.core.port.Clock;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import dev.ringfort.cluster.identity.HostId;
@@ -36,9 +37,10 @@ public final class Healer {
     private final Messenger messenger;
     private final LocalMetadata local;
     private final Maintenance store;
-    private String obstacle = "";
+    private final Clock clock;
+ private String obstacle = "";
 
-    public Healer(HostId self, Messenger messenger, LocalMetadata local, Maintenance store) {
+    public Healer(HostId self, Messenger messenger, LocalMetadata local, Maintenance store, Clock clock) { this.clock = clock;
         this.self = self;
         this.messenger = messenger;
         this.local = local;
@@ -126,7 +128,7 @@ public final class Healer {
         }
 
         private CompletableFuture<Void> heal(TokenRange range, ReplicaMap map, Stamp stamp) {
-            var refill = new Refill(messenger, stamp, map.at(range.end()), loss.table(), range);
+            var refill = new Refill(messenger, stamp, clock, map.at(range.end()), loss.table(), range);
             return refill.fromIntact()
                     .thenCompose(_ -> {
                         refilled = refilled.plus(TokenSet.of(range));

@@ -1,5 +1,7 @@
 package dev.ringfort.cluster.healing;
 
+import dev.ringfort.core.port.Clock;
+import dev.ringfort.cluster.replica.Origin;
 import dev.ringfort.cluster.coordination.Reconciliation;
 import dev.ringfort.cluster.messaging.Messenger;
 import dev.ringfort.cluster.metadatalog.Stamp;
@@ -27,13 +29,14 @@ import java.util.stream.IntStream;
 final class Refill {
     private final Messenger messenger;
     private final Stamp stamp;
-    private final Replicas replicas;
+    private final Clock clock;
+ private final Replicas replicas;
     private final List<Owner> others;
     private Query query;
     private int pages;
 
     /** @param stamp of this node */
-    Refill(Messenger messenger, Stamp stamp, Replicas replicas, TableId table, TokenRange range) {
+    Refill(Messenger messenger, Stamp stamp, Clock clock, Replicas replicas, TableId table, TokenRange range) { this.clock = clock;
         this.messenger = messenger;
         this.stamp = stamp;
         this.replicas = replicas;
@@ -60,7 +63,7 @@ final class Refill {
 
     /** Gives whether there is more. */
     private CompletableFuture<Boolean> copyPage(boolean anyRemains) {
-        var request = new SalvageRequest(stamp, query, anyRemains);
+        var origin = new Origin(stamp, clock.seconds()); var request = new SalvageRequest(stamp, query, anyRemains);
         List<CompletableFuture<Reply>> replies = others.stream()
                 .map(other -> messenger.ask(other.id(), SalvageRequest.VERB, request))
                 .toList();
@@ -74,17 +77,17 @@ final class Refill {
                 throw new NotHealedException("no other replica has the range intact", true);
             }
             Page merged = new Reconciliation(found, query.direction()).page();
-            return store(merged.data()).thenApply(_ -> goOnAfter(merged));
+            return store(origin, merged.data()).thenApply(_ -> goOnAfter(merged));
         });
     }
 
-    private CompletableFuture<Void> store(Chunk data) {
+    private CompletableFuture<Void> store(Origin origin, Chunk data) {
         if (data.isEmpty()) {
             return Futures.done();
         }
         pages++;
         return messenger
-                .ask(stamp.holder(), WriteRequest.VERB, new WriteRequest(stamp, Mutation.of(query.table(), data)))
+                .ask(stamp.holder(), WriteRequest.VERB, new WriteRequest(origin, Mutation.of(query.table(), data)))
                 .thenAccept(reply -> {
                     if (reply instanceof Reply.Outdated) {
                         throw moved();

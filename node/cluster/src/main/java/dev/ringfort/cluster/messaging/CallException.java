@@ -13,7 +13,7 @@ public final class CallException extends RuntimeException {
         UNREACHABLE,
         /** The peer's handler failed. */
         FAILED,
-        /** The peer did nothing, as it has no room for the work at present. */
+        /** The peer did nothing, as it cannot take the work on at present. */
         REFUSED
     }
 
@@ -24,9 +24,7 @@ public final class CallException extends RuntimeException {
         this.reason = reason;
     }
 
-    public static CallException refused(Throwable cause) {
-        return new CallException(Reason.REFUSED, describe(cause));
-    }
+    public static CallException refused(String why) { return new CallException(Reason.REFUSED, why); }
 
     static CallException of(Throwable failure) {
         return failure instanceof CallException known ? known : new CallException(Reason.FAILED, describe(failure));

@@ -32,7 +32,11 @@ final class DataFolder {
         return settings.folder().resolve("votes");
     }
 
-    Path addresses() {
+    Path hints() { return settings.folder().resolve("hints"); }
+
+ Path batches() { return settings.folder().resolve("batches"); }
+
+ Path addresses() {
         return settings.folder().resolve("addresses");
     }
 

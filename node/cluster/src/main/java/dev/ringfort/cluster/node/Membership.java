@@ -1,5 +1,7 @@
 package dev.ringfort.cluster.node;
 
+import dev.ringfort.cluster.replica.Floors;
+import dev.ringfort.cluster.handoff.HintStore;
 import static java.util.Objects.requireNonNull;
 
 import dev.ringfort.cluster.coordination.LoopCoordinator;
@@ -69,7 +71,8 @@ final class Membership implements Cluster {
     private final Gossip gossip;
     private final PublishedTables published;
     private final Mover mover;
-    private final Healer healer;
+    private final Floors floors;
+ private final Convergence convergence;
     private final IdentityHashMap<Loop, LoopCoordinator> coordinators = new IdentityHashMap<>();
     private final List<ClusterListener> listeners = new CopyOnWriteArrayList<>();
     private final CompletableFuture<Void> hasMetadata = new CompletableFuture<>();
@@ -85,22 +88,24 @@ final class Membership implements Cluster {
         this.store = store;
         this.newestHeard = new Stamp(self, Epoch.NONE);
         var book = new AddressBook(folder.addresses(), self, ports);
-        peers = new Peers((before, after) -> listeners.forEach(each -> each.peerChanged(before, after)));
+        peers = new Peers(this::peerChanged);
         switchboard = new Switchboard(cluster, self, ports, settings.callMemory(), book::addressOf);
         local = new LocalMetadata(folder.metadata(), self, location, store, ports.scheduler(), this::metadataChanged);
         exchange = new MetadataExchange(switchboard, local, peers);
         voting = new Voting(folder.votes(), switchboard, local, peers, ports);
         log = new MetadataLog(local, voting, exchange, ports);
         gossip = new Gossip(switchboard, book, peers, seeds, ports.random(), new GossipHost());
-        new Replica(self, store, local, exchange, ports.scheduler().requestLoops()).answerOn(switchboard);
+        floors = new Floors(self, ports.clock());
+ var hints = new HintStore(ports.disk(), folder.hints(), ports.scheduler().newWorker("hints"), floors);
+ new Replica(self, store, local, exchange, floors, ports.scheduler().requestLoops()).answerOn(switchboard);
         for (Loop loop : ports.scheduler().requestLoops()) {
             Messenger messenger = switchboard.messenger(loop);
-            coordinators.put(loop, new LoopCoordinator(self, location.datacenter(), messenger, local, exchange, peers));
+            coordinators.put(loop, new LoopCoordinator(self, location.datacenter(), messenger, local, exchange, peers, hints, ports.clock()));
         }
         published = new PublishedTables(switchboard);
         Loop first = ports.scheduler().requestLoops().getFirst();
         mover = new Mover(switchboard, local, log, peers, requireNonNull(coordinators.get(first)));
-        healer = new Healer(self, switchboard.messenger(first), local, store.maintenance());
+        convergence = new Convergence(new Convergence.Shared(switchboard, local, exchange, peers, floors, hints), requireNonNull(coordinators.get(first)), store, folder.batches(), ports);
     }
 
     @Override
@@ -155,9 +160,7 @@ final class Membership implements Cluster {
         return local.find();
     }
 
-    Healer healer() {
-        return healer;
-    }
+    Convergence convergence() { return convergence; }
 
     /** On the link's loop. */
     Link.Listener accept(Link link) {
@@ -181,7 +184,7 @@ final class Membership implements Cluster {
             followPlacement();
         }
         steer();
-        healer.start();
+        convergence.start();
         return gossip.start(seedAnswered)
                 .thenCompose(
                         _ -> exchange.catchUp(newestHeard, ports.scheduler().controlLoop()));
@@ -215,6 +218,11 @@ final class Membership implements Cluster {
         }
     }
 
+    private void peerChanged(Peer before, Peer after) {
+        convergence.peerChanged(before, after);
+        listeners.forEach(each -> each.peerChanged(before, after));
+    }
+
     private void followPlacement() {
         local.whileUnchanged(new Cleanup(self, store)::run);
         mover.wake();
@@ -223,12 +231,12 @@ final class Membership implements Cluster {
     private final class GossipHost implements Gossip.Host {
         @Override
         public Report report() {
-            return new Report(serving, store.diskBytes(), local.epoch(), voting.votersIfLeading());
+            return new Report(serving, store.diskBytes(), local.epoch(), voting.votersIfLeading(), floors.own());
         }
 
         @Override
         public void heard(HostId from, Report report) {
-            voting.heard(from, report);
+            floors.heard(from, report.floor()); voting.heard(from, report);
             if (local.epoch().isBefore(report.epoch())) {
                 newestHeard = new Stamp(from, report.epoch());
                 // If this fails, the next heartbeat brings another chance.

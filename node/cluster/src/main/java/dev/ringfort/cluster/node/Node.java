@@ -138,9 +138,9 @@ public final class Node {
         }
     }
 
-    /** See {@link Healer#scrub}. Only for a node that has a {@link #cluster}. */
-    public CompletableFuture<List<Loss>> scrub(Set<TableId> tables) {
-        return requireNonNull(membership).healer().scrub(tables);
+    /** Only for a node that has a {@link #cluster}. */
+    public Convergence convergence() {
+        return requireNonNull(membership).convergence();
     }
 
     /** Says whether clients can reach this node, so that the others tell their drivers. */

@@ -1,5 +1,6 @@
 package dev.ringfort.cluster.replica;
 
+import static java.util.concurrent.CompletableFuture.failedFuture;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.ringfort.cluster.identity.HostId;
@@ -42,9 +43,10 @@ public final class Replica {
     private final Store store;
     private final LocalMetadata local;
     private final MetadataExchange exchange;
-    private final List<Loop> requestLoops;
+    private final Floors floors;
+ private final List<Loop> requestLoops;
 
-    public Replica(HostId self, Store store, LocalMetadata local, MetadataExchange exchange, List<Loop> requestLoops) {
+    public Replica(HostId self, Store store, LocalMetadata local, MetadataExchange exchange, Floors floors, List<Loop> requestLoops) { this.floors = floors;
         this.self = self;
         this.store = store;
         this.local = local;
@@ -60,18 +62,23 @@ public final class Replica {
     }
 
     private CompletableFuture<Reply> write(WriteRequest request, Loop loop) {
-        if (isBehind(request.routedBy())) {
-            return exchange.catchUp(request.routedBy(), loop).thenCompose(_ -> write(request, loop));
+        Stamp routedBy = request.origin().routedBy();
+        if (isBehind(routedBy)) {
+            return exchange.catchUp(routedBy, loop).thenCompose(_ -> write(request, loop));
         }
-        if (isOutdated(request.routedBy())) {
+        if (isOutdated(routedBy)) {
             return completedFuture(outdated());
+        }
+        CallException tooOld = floors.refusal(request.origin());
+        if (tooOld != null) {
+            return failedFuture(tooOld);
         }
         return store.write(request.mutation(), loop).handle((_, failure) -> {
             if (failure == null) {
                 return Reply.DONE;
             }
             throw Futures.cause(failure) instanceof WriteRefusedException refusal
-                    ? CallException.refused(refusal)
+                    ? CallException.refused(CallException.describe(refusal))
                     : new CompletionException(Futures.cause(failure));
         });
     }

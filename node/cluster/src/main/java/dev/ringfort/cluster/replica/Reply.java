@@ -44,7 +44,7 @@ public sealed interface Reply {
         };
     }
 
-    static Codec<Reply> codec() {
+    public static Codec<Reply> codec() {
         return new Codec<>(Reply::encode, Reply::decode);
     }
 }

@@ -2,22 +2,21 @@ package dev.ringfort.cluster.replica;
 
 import dev.ringfort.cluster.messaging.Codec;
 import dev.ringfort.cluster.messaging.Verb;
-import dev.ringfort.cluster.metadatalog.Stamp;
 import dev.ringfort.core.bytes.Decoder;
 import dev.ringfort.core.bytes.Encoder;
 import dev.ringfort.core.request.Mutation;
 
 /** Asks a replica to make a mutation durable. */
-public record WriteRequest(Stamp routedBy, Mutation mutation) {
+public record WriteRequest(Origin origin, Mutation mutation) {
     public static final Verb<WriteRequest, Reply> VERB = new Verb<>(
             Verb.Code.WRITE, new Codec<>(WriteRequest::encode, WriteRequest::decode), Reply.codec(), Replica.TIMEOUT);
 
     private void encode(Encoder out) {
-        routedBy.encode(out);
+        origin.encode(out);
         mutation.encode(out);
     }
 
     private static WriteRequest decode(Decoder in) {
-        return new WriteRequest(Stamp.decode(in), Mutation.decode(in));
+        return new WriteRequest(Origin.decode(in), Mutation.decode(in));
     }
 }

@@ -1,5 +1,7 @@
 package dev.ringfort.core.data;
 
+import java.util.List;
+import java.util.stream.IntStream;
 import dev.ringfort.core.bytes.Decoder;
 import dev.ringfort.core.bytes.Encoder;
 
@@ -26,6 +28,18 @@ public record TokenRange(Token start, Token end) {
         return new TokenRange(
                 new Token(Math.max(start.value(), other.start.value())),
                 new Token(Math.min(end.value(), other.end.value())));
+    }
+
+    /** Adjacent ranges of equal width, but for the last; fewer if there are not so many tokens. */
+    public List<TokenRange> split(int parts) {
+        long tokens = end.value() - start.value();
+        int count = Long.compareUnsigned(tokens, parts) < 0 ? (int) tokens : parts;
+        long width = Long.divideUnsigned(tokens, count);
+        return IntStream.range(0, count)
+                .mapToObj(i -> new TokenRange(
+                        new Token(start.value() + i * width),
+                        i == count - 1 ? end : new Token(start.value() + (i + 1) * width)))
+                .toList();
     }
 
     /** The tokens from one key's to another's, both included. */

@@ -1,5 +1,6 @@
 package dev.ringfort.core.port;
 
+import java.time.Duration;
 import java.util.Collection;
 import java.util.Iterator;
 import java.util.List;
@@ -49,6 +50,11 @@ public final class Futures {
             }
             return Boolean.TRUE;
         });
+    }
+
+    /** Completes on the loop. */
+    public static CompletableFuture<Void> after(Duration delay, Loop loop) {
+        return CompletableFuture.runAsync(() -> {}, task -> loop.schedule(delay, task));
     }
 
     /** Takes step after step, each in a task of its own on the loop, for as long as they give true. Completes there. */

@@ -29,11 +29,22 @@ public final class TracingCoordinator implements Coordinator {
 
     @Override
     public CompletableFuture<Void> write(List<Mutation> mutations, Consistency consistency) {
+        noteWrites(mutations, consistency);
+        return follow(coordinator.write(mutations, consistency), _ -> "Enough replicas have the write on disk");
+    }
+
+    @Override
+    public CompletableFuture<Void> writeLogged(List<Mutation> mutations, Consistency consistency) {
+        tracer.note("Logging the batch");
+        noteWrites(mutations, consistency);
+        return follow(coordinator.writeLogged(mutations, consistency), _ -> "Enough replicas have the batch on disk");
+    }
+
+    private void noteWrites(List<Mutation> mutations, Consistency consistency) {
         mutations.stream()
                 .flatMap(mutation -> mutation.updates().stream())
                 .forEach(update -> tracer.note("Writing %d bytes to %s at %s"
                         .formatted(update.data().bytes().length(), nameOf(update.table()), consistency)));
-        return follow(coordinator.write(mutations, consistency), _ -> "Enough replicas have the write on disk");
     }
 
     @Override

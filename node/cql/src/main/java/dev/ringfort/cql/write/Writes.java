@@ -1,5 +1,6 @@
 package dev.ringfort.cql.write;
 
+import dev.ringfort.cluster.coordination.Coordinator;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.ringfort.cluster.coordination.Consistency;
@@ -116,11 +117,16 @@ public final class Writes {
         if (batch != null) {
             BatchWarnings.give(batch, mutations, bytes, execution);
         }
-        // BATCH would tell a driver that a batch log will finish the write, and there is none.
-        var writeType = mutations.size() == 1 ? CqlException.WriteType.SIMPLE : CqlException.WriteType.UNLOGGED_BATCH;
+        // One partition's updates are applied together anyway, and need no log.
+        var writeType = mutations.size() == 1
+                ? CqlException.WriteType.SIMPLE
+                : batch == Batch.Kind.LOGGED ? CqlException.WriteType.BATCH : CqlException.WriteType.UNLOGGED_BATCH;
+        Coordinator coordinator = execution.context().coordinator();
         var result = new CompletableFuture<Result>();
         Futures.then(
-                execution.context().coordinator().write(mutations, consistency),
+                writeType == CqlException.WriteType.BATCH
+                        ? coordinator.writeLogged(mutations, consistency)
+                        : coordinator.write(mutations, consistency),
                 _ -> result.complete(Result.DONE),
                 thrown -> result.completeExceptionally(execution.writeFailure(thrown, writeType)));
         return result;

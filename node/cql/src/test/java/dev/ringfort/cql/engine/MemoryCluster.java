@@ -60,6 +60,7 @@ final class MemoryCluster implements Cluster, Coordinator {
     Runnable onRead = () -> {};
     RuntimeException failure;
     Consistency lastConsistency;
+ int loggedBatches;
 
     private final Map<TableId, Chunk> tables = new HashMap<>();
     private final Map<TableId, Function<Query, Page>> published = new HashMap<>();
@@ -137,6 +138,12 @@ final class MemoryCluster implements Cluster, Coordinator {
     @Override
     public void subscribe(ClusterListener listener) {
         throw new AssertionError("the engine reads the metadata when it needs it");
+    }
+
+    @Override
+    public CompletableFuture<Void> writeLogged(List<Mutation> mutations, Consistency consistency) {
+        loggedBatches++;
+        return write(mutations, consistency);
     }
 
     @Override

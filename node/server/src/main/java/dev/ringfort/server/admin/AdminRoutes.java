@@ -79,9 +79,9 @@ public final class AdminRoutes {
             case AdminApi.FLUSH -> maintain(request, node.store().maintenance()::flush);
             case AdminApi.COMPACT -> maintain(request, node.store().maintenance()::compact);
             case AdminApi.VERIFY -> examine(request, node.store().maintenance()::verify);
-            case AdminApi.SCRUB -> examine(request, node::scrub);
+            case AdminApi.SCRUB -> examine(request, tables -> node.convergence().scrub(tables));
             case AdminApi.TABLE_STATS -> Response.json(storage().tables(selected(request)));
-            case AdminApi.COMPACTIONS -> compactions(request);
+            case AdminApi.COMPACTIONS -> compactions(request); case AdminApi.REPAIR -> repair(request); case AdminApi.DISCARD_HINTS -> discardHints(request);
             default -> throw new Refusal(HTTP_NOT_FOUND, "the admin API has nothing at " + path);
         };
     }
@@ -164,6 +164,23 @@ public final class AdminRoutes {
     private Response compactions(Request request) {
         request.requireMethod("GET");
         return Response.json(storage().compactions());
+    }
+
+    private Response repair(Request request) {
+        request.requireMethod("GET", "POST");
+        StorageReports names = storage();
+        if (request.method().equals("GET")) {
+            return Response.json(names.repairs(node.convergence().repairProgress().join().stream().toList()));
+        }
+        boolean full = request.parameter(AdminApi.FULL).map(Boolean::parseBoolean).orElse(false);
+        return Response.json(names.repairs(node.convergence().repair(selectedIds(request), full).join()));
+    }
+
+    private Response discardHints(Request request) {
+        request.requireMethod("POST");
+        var _ = cluster();
+        node.convergence().discardHints().join();
+        return Response.DONE;
     }
 
     private StorageReports storage() {

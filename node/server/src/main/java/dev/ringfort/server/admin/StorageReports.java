@@ -1,5 +1,7 @@
 package dev.ringfort.server.admin;
 
+import dev.ringfort.admin.Repair;
+import dev.ringfort.cluster.repair.Outcome;
 import dev.ringfort.admin.Compaction;
 import dev.ringfort.admin.Damage;
 import dev.ringfort.admin.TableStats;
@@ -40,6 +42,13 @@ record StorageReports(Schema schema, Store store) {
     Damage.Report damage(List<Loss> losses) {
         return new Damage.Report(losses.stream()
                 .flatMap(loss -> find(loss.table()).flatMap(table -> damage(table, loss)))
+                .toList());
+    }
+
+    Repair.Report repairs(List<Outcome> outcomes) {
+        return new Repair.Report(outcomes.stream()
+                .flatMap(outcome -> find(outcome.table())
+                        .map(table -> new Repair(table.keyspace(), table.name(), outcome.comparedBytes(), outcome.totalBytes(), outcome.sentBytes(), outcome.obstacle())))
                 .toList());
     }
 

@@ -142,6 +142,27 @@ final class AdminCommand {
         }
     }
 
+    @Command(description = "Repair tables across the cluster now. The nodes also do so by themselves.")
+    int repair(
+            @Mixin Tables tables,
+            @Option(names = {"-full", "--full"}, description = "Also compare what is repaired already.") boolean full)
+            throws AdminException {
+        try (var client = new AdminClient()) {
+            if (new RepairRun(client, node(), surroundings.out()).run(tables.selection(), full)) {
+                return ExitCode.OK;
+            }
+            surroundings.err().println("Not all could be repaired now. The nodes go on by themselves when they can.");
+            return ExitCode.SOFTWARE;
+        }
+    }
+
+    @Command(description = "Throw away the hints that this node keeps. Repair makes up for them, except for writes at ANY.")
+    void truncatehints() throws AdminException {
+        try (var client = new AdminClient()) {
+            client.discardHints(node());
+        }
+    }
+
     private void print(List<Damage> damage) {
         damage.stream().map(StorageText::damage).forEach(surroundings.out()::println);
     }

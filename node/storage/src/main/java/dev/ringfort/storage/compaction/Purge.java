@@ -34,6 +34,11 @@ public final class Purge {
         this.oldestElsewhere = oldestElsewhere;
     }
 
+    /** For the merge of all that a replica has, where there is no other source. */
+    public static Purge ofWholeTable(long before) {
+        return new Purge(before, _ -> Long.MAX_VALUE);
+    }
+
     /** The pieces that hold nothing but what could be purged, and so can be dropped without being read. */
     public static List<Piece> expired(List<Run> runs, long before, LongSupplier oldestInMemory) {
         List<Piece> dead = new ArrayList<>();

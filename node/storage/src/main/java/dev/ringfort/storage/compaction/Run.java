@@ -19,6 +19,7 @@ public final class Run {
     private final boolean repaired;
     private final long[] ends;
     private final long bytes;
+ private final long firstDeath;
 
     /**
      * @param upTo no write in the run lies later in the commit log
@@ -29,8 +30,7 @@ public final class Run {
         this.upTo = upTo;
         this.repaired = repaired;
         ends = pieces.stream().mapToLong(piece -> piece.tokens().end().value()).toArray();
-        bytes = pieces.stream().mapToLong(Piece::bytes).sum();
-    }
+        bytes = pieces.stream().mapToLong(Piece::bytes).sum(); firstDeath = pieces.stream().mapToLong(piece -> piece.file().contents().firstDeath()).min().orElse(Long.MAX_VALUE); }
 
     public List<Piece> pieces() {
         return pieces;
@@ -46,6 +46,10 @@ public final class Run {
 
     public long bytes() {
         return bytes;
+    }
+
+    public boolean hasDeathBefore(long second) {
+        return firstDeath < second;
     }
 
     public boolean isEmpty() {

@@ -119,7 +119,7 @@ final class Compactor {
         if (rival.isPresent()) {
             return rival.get().ended().thenCompose(_ -> mergeAll(table, upTo));
         }
-        List<CompletableFuture<Boolean>> all = table.settings().strategy().groups(runs).stream()
+        List<CompletableFuture<Boolean>> all = table.groups(runs).stream()
                 .map(group -> begin(table, group).ended())
                 .toList();
         return Futures.all(all)
@@ -150,7 +150,7 @@ final class Compactor {
         }
         catalog.tables()
                 .forEach(table ->
-                        beginUnlessHeldBack(table, table.settings().strategy().due(idleRuns(table))));
+                        beginUnlessHeldBack(table, table.due(idleRuns(table))));
         Merging next = mergings.peek();
         if (next != null) {
             advance(next);

@@ -50,7 +50,7 @@ final class Pace {
     synchronized void review() {
         int most = 0;
         for (StoredTable table : catalog.tables()) {
-            List<List<Run>> due = table.settings().strategy().due(table.soundRuns());
+            List<List<Run>> due = table.due(table.soundRuns());
             most = Math.max(most, due.stream().mapToInt(runs -> runs.size() - 1).sum());
         }
         backlog = most;

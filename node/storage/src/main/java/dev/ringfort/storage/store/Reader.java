@@ -1,5 +1,6 @@
 package dev.ringfort.storage.store;
 
+import dev.ringfort.storage.compaction.Purge;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
@@ -85,8 +86,8 @@ final class Reader {
             Sources sources =
                     part == Part.WHOLE ? lease.sources() : lease.sources().salvaged(part == Part.READABLE);
             return switch (query.scope()) {
-                case Scope.Key(PartitionKey key) -> lookUp(key, query, sources, access, table.activity());
-                case Scope.Range(TokenRange tokens) -> scan(tokens, query, sources, access);
+                case Scope.Key(PartitionKey key) -> lookUp(key, query, table, sources, access);
+                case Scope.Range(TokenRange tokens) -> scan(tokens, query, table, sources, access);
             };
         } catch (DamagedFileException damage) {
             inspector.suspect(table, damage.file());
@@ -94,7 +95,7 @@ final class Reader {
         }
     }
 
-    private static Page lookUp(PartitionKey key, Query query, Sources sources, Access access, Activity activity) {
+    private static Page lookUp(PartitionKey key, Query query, StoredTable table, Sources sources, Access access) {
         for (Loss loss : sources.losses()) {
             if (loss.tokens().contains(key.token())) {
                 throw new LostDataException(loss);
@@ -111,13 +112,23 @@ final class Reader {
                 versions.lookIn(file, token, access);
             }
         }
-        Page page = Page.collect(query, versions.merged());
-        activity.read(versions.filesRead());
+        Page page = collect(query, versions.merged(), table, sources); table.activity().read(versions.filesRead());
         return page;
     }
 
+    /** Leaves out what may be purged, so that replicas give the same page whether or not they have got round to it. */
+    private static Page collect(Query query, Cursor<Partition> merged, StoredTable table, Sources sources) {
+        long before = Math.min(sources.purgeHorizon(), query.now() - table.settings().graceSeconds());
+        for (Run run : sources.runs()) {
+            if (run.hasDeathBefore(before) && !table.settings().unreplicated()) {
+                return Page.collect(query, Purge.ofWholeTable(before).from(merged));
+            }
+        }
+        return Page.collect(query, merged);
+    }
+
     /** The page ends before the first lost token, so a scan gets as far as it can. */
-    private static Page scan(TokenRange tokens, Query query, Sources sources, Access access) {
+    private static Page scan(TokenRange tokens, Query query, StoredTable table, Sources sources, Access access) {
         long lowest = query.lowestKey().token().value();
         long highest = tokens.end().value();
         for (Loss loss : sources.losses()) {
@@ -137,7 +148,7 @@ final class Reader {
         sources.memtables()
                 .forEach(unflushed -> cursors.add(unflushed.memtable().scan(narrowed)));
         sources.runs().forEach(run -> cursors.add(run.scan(narrowed, access)));
-        Page page = Page.collect(narrowed, Merge.partitions(cursors, query.direction()));
+        Page page = collect(narrowed, Merge.partitions(cursors, query.direction()), table, sources);
         return page.end() != null || sound.equals(tokens)
                 ? page
                 : new Page(page.data(), Position.past(sound.end(), query.direction()));

@@ -1,5 +1,7 @@
 package dev.ringfort.storage.store;
 
+import dev.ringfort.core.data.Chunk;
+import dev.ringfort.storage.commitlog.LogPosition;
 import dev.ringfort.core.data.Cursor;
 import dev.ringfort.core.data.Direction;
 import dev.ringfort.core.data.Partition;
@@ -23,7 +25,7 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Makes new files of a table's runs, and changes which pieces count. For the compaction worker only, except {@link #stop}. */
+/** Makes new files of a table's runs, and changes which pieces count. For the compaction worker only, unless a method says otherwise. */
 final class Rewriter {
     /**
      * The next file of a merge.
@@ -40,6 +42,7 @@ final class Rewriter {
     private final Pace pace;
     private final Clock clock;
     private volatile boolean stopped;
+ private volatile long settledBefore;
 
     Rewriter(Catalog catalog, SsTableFolder folder, Room room, Pace pace, Clock clock) {
         this.catalog = catalog;
@@ -49,7 +52,7 @@ final class Rewriter {
         this.clock = clock;
     }
 
-    /** Makes all work, present and future, end with a {@link CancellationException}. */
+    /** Makes all work, present and future, end with a {@link CancellationException}. On any thread. */
     void stop() {
         stopped = true;
     }
@@ -58,8 +61,31 @@ final class Rewriter {
         return stopped;
     }
 
+    /** On any thread. */
+    void settledBefore(long second) {
+        settledBefore = second;
+    }
+
+    /** On any thread. */
     long purgeBefore(StoredTable table) {
-        return clock.seconds() - table.settings().graceSeconds();
+        TableSettings settings = table.settings();
+        return Math.min(
+                clock.seconds() - settings.graceSeconds(),
+                Math.max(table.sources().purgeHorizon(), settings.unreplicated() ? settledBefore : 0));
+    }
+
+    /** Makes an unrepaired run of the data. Since it removes nothing, repair's worker may call it too. */
+    Run add(StoredTable table, Chunk data, LogPosition upTo) {
+        if (!room.isFreeFor(data.bytes().length())) {
+            throw new WriteRefusedException(room.complaint());
+        }
+        TableSettings settings = table.settings();
+        List<SsTable> files = folder.writeAll(
+                new SsTableFolder.Order(table.id(), settings.packing(), room.fileBytes(settings), () -> checkpoint(table)),
+                data.partitions());
+        var run = new Run(files.stream().map(Piece::of).toList(), upTo, false);
+        commit(table, files, sources -> sources.replacing(List.of(), List.of(run)));
+        return run;
     }
 
     /** Merges the runs, which are all repaired or all not, from their first token until one file is full. */
@@ -163,9 +189,6 @@ final class Rewriter {
     }
 
     private static boolean mayPurge(List<Run> runs, long before) {
-        return runs.getFirst().repaired()
-                && runs.stream()
-                        .flatMap(run -> run.pieces().stream())
-                        .anyMatch(piece -> piece.file().contents().firstDeath() < before);
+        return runs.getFirst().repaired() && runs.stream().anyMatch(run -> run.hasDeathBefore(before));
     }
 }

@@ -18,7 +18,7 @@ import java.util.stream.Stream;
  * @param memtables newest first
  * @param runs newest first
  * @param replayFloor the table's writes up to here have left the memtables
- * @param purgeHorizon tombstones from before this second since 1970 may have been purged; zero if none has
+ * @param purgeHorizon tombstones from before this second since 1970 may be purged, or have been; zero if none may
  */
 record Sources(
         List<Unflushed> memtables, List<Run> runs, LogPosition replayFloor, long purgeHorizon, List<Loss> losses) {

@@ -1,5 +1,8 @@
 package dev.ringfort.storage.store;
 
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 import dev.ringfort.core.data.TokenRange;
 import dev.ringfort.core.request.SizeEstimate;
 import dev.ringfort.core.schema.TableId;
@@ -26,7 +29,8 @@ final class StoredTable {
 
     private final TableId id;
     private final Activity activity = new Activity();
-    private volatile TableSettings settings;
+    private final AtomicReference<@Nullable Cut> cut = new AtomicReference<>();
+ private volatile TableSettings settings;
     private volatile @Nullable Lease current;
     private volatile boolean dropped;
 
@@ -58,6 +62,37 @@ final class StoredTable {
     /** The runs that may be merged. One with a damaged file stays as it is until that has been replaced. */
     List<Run> soundRuns() {
         return sources().runs().stream().filter(run -> !run.isDamaged()).toList();
+    }
+
+    /** The merges that its strategy wants among the runs. */
+    List<List<Run>> due(List<Run> runs) {
+        return bySide(runs, settings.strategy()::due);
+    }
+
+    /** The largest sets of the runs that may be merged. */
+    List<List<Run>> groups(List<Run> runs) {
+        return bySide(runs, settings.strategy()::groups);
+    }
+
+    void keepApart(Cut next) {
+        cut.set(next);
+    }
+
+    boolean isCutAt(Cut expected) {
+        return expected.equals(cut.get());
+    }
+
+    void release(Cut ended) {
+        cut.compareAndSet(ended, null);
+    }
+
+    private List<List<Run>> bySide(List<Run> runs, Function<List<Run>, List<List<Run>>> choose) {
+        Cut open = cut.get();
+        return open == null
+                ? choose.apply(runs)
+                : runs.stream().collect(Collectors.partitioningBy(open::includes)).values().stream()
+                        .flatMap(side -> choose.apply(side).stream())
+                        .toList();
     }
 
     SizeEstimate estimate(TokenRange range) {

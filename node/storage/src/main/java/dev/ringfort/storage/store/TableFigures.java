@@ -10,6 +10,7 @@ import java.util.List;
  *
  * @param plainBytes the SSTables' blocks before compression
  * @param filesRead the SSTables in which reads of one partition looked past the Bloom filter
+ * @param purgeHorizon tombstones from before this second may be purged once their grace has passed
  */
 public record TableFigures(
         long sstables,
@@ -21,8 +22,7 @@ public record TableFigures(
         long flushedBytes,
         long compactedBytes,
         long reads,
-        long filesRead,
-        List<Loss> losses) {
+        long filesRead, long purgeHorizon, List<Loss> losses) {
 
     static TableFigures of(StoredTable table) {
         Sources sources = table.sources();
@@ -40,7 +40,7 @@ public record TableFigures(
                 activity.flushedBytes.get(),
                 activity.compactedBytes.get(),
                 activity.reads.sum(),
-                activity.filesRead.sum(),
+                activity.filesRead.sum(), sources.purgeHorizon(),
                 sources.losses());
     }
 }

@@ -1,0 +1,117 @@
+package dev.ringfort.cluster.node;
+
+import dev.ringfort.cluster.coordination.LoopCoordinator;
+import dev.ringfort.cluster.gossip.Peer;
+import dev.ringfort.cluster.gossip.Peers;
+import dev.ringfort.cluster.handoff.BatchLog;
+import dev.ringfort.cluster.handoff.HintDelivery;
+import dev.ringfort.cluster.handoff.HintStore;
+import dev.ringfort.cluster.healing.Healer;
+import dev.ringfort.cluster.messaging.Messenger;
+import dev.ringfort.cluster.messaging.Switchboard;
+import dev.ringfort.cluster.metadatalog.LocalMetadata;
+import dev.ringfort.cluster.metadatalog.MetadataExchange;
+import dev.ringfort.cluster.repair.Conductor;
+import dev.ringfort.cluster.repair.Outcome;
+import dev.ringfort.cluster.repair.Participant;
+import dev.ringfort.cluster.replica.Floors;
+import dev.ringfort.cluster.spool.Spool;
+import dev.ringfort.core.port.Ports;
+import dev.ringfort.core.schema.TableId;
+import dev.ringfort.storage.store.Loss;
+import dev.ringfort.storage.store.Store;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.CompletableFuture;
+
+/** The parts of a node that bring replicas together after a write has missed some. Safe on any thread. */
+public final class Convergence {
+    private final Ports ports;
+    private final Store store;
+    private final LocalMetadata local;
+    private final Floors floors;
+    private final HintStore hints;
+    private final HintDelivery delivery;
+    private final BatchLog batches;
+    private final Participant participant;
+    private final Conductor conductor;
+    private final Healer healer;
+
+    /** What it shares with the rest of the node. */
+    record Shared(
+            Switchboard switchboard,
+            LocalMetadata local,
+            MetadataExchange exchange,
+            Peers peers,
+            Floors floors,
+            HintStore hints) {}
+
+    /** Works on the given coordinator's loop. Waits for the disk. */
+    Convergence(Shared shared, LoopCoordinator coordinator, Store store, Path batchFolder, Ports ports) {
+        this.ports = ports;
+        this.store = store;
+        local = shared.local();
+        floors = shared.floors();
+        hints = shared.hints();
+        Switchboard switchboard = shared.switchboard();
+        Messenger messenger = switchboard.messenger(coordinator.loop());
+        delivery = new HintDelivery(hints, coordinator, local, shared.peers());
+        Spool spool = Spool.open(ports.disk(), batchFolder, ports.scheduler().newWorker("batch-log"));
+        batches = new BatchLog(spool, floors, ports.random(), coordinator, local);
+        participant = new Participant(switchboard, store.repairs(), local, shared.exchange(), shared.peers(), floors);
+        conductor = new Conductor(switchboard.self(), messenger, local, shared.peers(), ports);
+        healer = new Healer(switchboard.self(), messenger, local, store.maintenance(), ports.clock());
+        batches.answerOn(switchboard);
+        participant.answer();
+    }
+
+    /** See {@link Conductor#repair}. */
+    public CompletableFuture<List<Outcome>> repair(Set<TableId> tables, boolean full) {
+        return conductor.repair(List.copyOf(new TreeSet<>(tables)), full);
+    }
+
+    public CompletableFuture<Optional<Outcome>> repairProgress() {
+        return conductor.progress();
+    }
+
+    /** See {@link Healer#scrub}. */
+    public CompletableFuture<List<Loss>> scrub(Set<TableId> tables) {
+        return healer.scrub(tables);
+    }
+
+    public CompletableFuture<Void> discardHints() {
+        return hints.discard();
+    }
+
+    public long hintBytes() {
+        return hints.bytes();
+    }
+
+    /** On the control loop. */
+    void start() {
+        tick();
+        delivery.start();
+        batches.start();
+        participant.start();
+        conductor.start();
+        healer.start();
+    }
+
+    void peerChanged(Peer before, Peer after) {
+        if (after.up() && !before.up()) {
+            conductor.peerCameUp();
+        }
+    }
+
+    /** A node that is alone sends no write over a link, so only its batches can still arrive. */
+    private void tick() {
+        ports.scheduler().controlLoop().schedule(Floors.TICK, this::tick);
+        long oldestKept = Math.min(hints.oldest(), batches.oldest());
+        floors.advance(oldestKept);
+        local.find().ifPresent(metadata -> store.repairs()
+                .settledBefore(metadata.members().size() == 1 ? oldestKept : floors.lowest(metadata)));
+    }
+}
