@@ -122,7 +122,8 @@ public final class AdminClient implements AutoCloseable {
     }
 
     public List<Repair> repair(InetSocketAddress node, TableSelection tables, boolean full) throws AdminException {
-        return post(node, AdminApi.REPAIR + "?" + AdminApi.FULL + "=" + full, tables, Repair.Report.class).repairs();
+        return post(node, AdminApi.REPAIR + "?" + AdminApi.FULL + "=" + full, tables, Repair.Report.class)
+                .repairs();
     }
 
     public List<Repair> repairProgress(InetSocketAddress node) throws AdminException {

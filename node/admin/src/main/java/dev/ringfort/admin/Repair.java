@@ -11,6 +11,11 @@ import org.jspecify.annotations.Nullable;
  * @param obstacle why some of the table is not repaired, if so
  */
 public record Repair(
-        String keyspace, String table, long comparedBytes, long totalBytes, long sentBytes, @Nullable String obstacle) {
+        String keyspace,
+        String table,
+        long comparedBytes,
+        long totalBytes,
+        long sentBytes,
+        @Nullable String obstacle) {
     public record Report(List<Repair> repairs) {}
 }

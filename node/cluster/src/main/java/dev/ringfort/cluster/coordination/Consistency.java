@@ -3,7 +3,8 @@ package dev.ringfort.cluster.coordination;
 /** How many replicas must answer. */
 public enum Consistency {
     /** For writes only: one replica, or failing that a hint. */
- ANY, ONE,
+    ANY,
+    ONE,
     TWO,
     THREE,
     QUORUM,

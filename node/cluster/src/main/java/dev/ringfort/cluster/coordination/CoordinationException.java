@@ -58,7 +58,12 @@ public abstract sealed class CoordinationException extends RuntimeException {
     /** No node is known to have kept a logged batch, so none of it has been written. One may have, and will finish it. */
     public static final class BatchNotLogged extends CoordinationException {
         BatchNotLogged(Consistency consistency, String cause) {
-            super("The batch could not be logged, because " + cause + ". It may or may not take effect, but only whole.", consistency, 1, 0);
+            super(
+                    "The batch could not be logged, because " + cause
+                            + ". It may or may not take effect, but only whole.",
+                    consistency,
+                    1,
+                    0);
         }
     }
 

@@ -1,23 +1,23 @@
 package dev.ringfort.cluster.coordination;
 
-import dev.ringfort.core.schema.TableId;
-import dev.ringfort.core.data.Token;
-import dev.ringfort.cluster.placement.ReplicaMap;
-import dev.ringfort.core.port.Clock;
-import dev.ringfort.cluster.replica.Origin;
 import dev.ringfort.cluster.gossip.Peers;
 import dev.ringfort.cluster.identity.HostId;
 import dev.ringfort.cluster.messaging.Messenger;
 import dev.ringfort.cluster.metadatalog.Stamp;
 import dev.ringfort.cluster.placement.Placement;
+import dev.ringfort.cluster.placement.ReplicaMap;
 import dev.ringfort.cluster.placement.Replicas;
+import dev.ringfort.cluster.replica.Origin;
 import dev.ringfort.cluster.replica.PublishedTables;
 import dev.ringfort.cluster.replica.WriteRequest;
 import dev.ringfort.cluster.ring.Owner;
+import dev.ringfort.core.data.Token;
+import dev.ringfort.core.port.Clock;
 import dev.ringfort.core.port.Futures;
 import dev.ringfort.core.request.Mutation;
 import dev.ringfort.core.request.Page;
 import dev.ringfort.core.request.Query;
+import dev.ringfort.core.schema.TableId;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -38,11 +38,13 @@ final class Dispatcher {
     private final Messenger messenger;
     private final Predicate<HostId> isUp;
     private final Hints hints;
- private final Clock clock;
- private final Speculation slowReads;
+    private final Clock clock;
+    private final Speculation slowReads;
     private final Speculation slowRelays;
 
-    Dispatcher(HostId self, String datacenter, Messenger messenger, Peers peers, Hints hints, Clock clock) { this.hints = hints; this.clock = clock;
+    Dispatcher(HostId self, String datacenter, Messenger messenger, Peers peers, Hints hints, Clock clock) {
+        this.hints = hints;
+        this.clock = clock;
         this.self = self;
         this.datacenter = datacenter;
         this.messenger = messenger;
@@ -99,11 +101,13 @@ final class Dispatcher {
 
     /** Writes what some replica has already, so one that misses it needs no hint. */
     CompletableFuture<Void> copy(Origin origin, Mutation mutation, Tally tally) {
-        return new WriteRound(messenger, new WriteRequest(origin, mutation), tally, Hints.NONE, _ -> {}).send(datacenter, slowRelays);
+        return new WriteRound(messenger, new WriteRequest(origin, mutation), tally, Hints.NONE, _ -> {})
+                .send(datacenter, slowRelays);
     }
 
     CompletableFuture<Void> write(Origin origin, Mutation mutation, Tally tally, Consumer<OutdatedRoute> whenLate) {
-        return new WriteRound(messenger, new WriteRequest(origin, mutation), tally, hints, whenLate).send(datacenter, slowRelays);
+        return new WriteRound(messenger, new WriteRequest(origin, mutation), tally, hints, whenLate)
+                .send(datacenter, slowRelays);
     }
 
     /** The pages of those of the members that are up and answer. */

@@ -47,11 +47,13 @@ final class LoggedBatches {
             Consistency level,
             Metadata metadata,
             Supplier<CompletableFuture<Void>> writing) {
-        var request = new BatchRequest(origin, new Encoder().list(mutations, Mutation::encode).toBytes());
+        var request = new BatchRequest(
+                origin, new Encoder().list(mutations, Mutation::encode).toBytes());
         var written = new CompletableFuture<Void>();
         CompletableFuture<Void> kept = keep(keepers(metadata), request, written)
                 .exceptionallyCompose(_ -> keep(List.of(self), request, written))
-                .exceptionallyCompose(failure -> failedFuture(new CoordinationException.BatchNotLogged(level, CallException.describe(Futures.cause(failure)))));
+                .exceptionallyCompose(failure -> failedFuture(new CoordinationException.BatchNotLogged(
+                        level, CallException.describe(Futures.cause(failure)))));
         Futures.then(kept.thenCompose(_ -> writing.get()), written::complete, written::completeExceptionally);
         return written;
     }
@@ -81,7 +83,9 @@ final class LoggedBatches {
     private List<HostId> keepers(Metadata metadata) {
         Location here = metadata.member(self).location();
         List<Member> others = metadata.members().values().stream()
-                .filter(member -> metadata.isFullMember(member.id()) && peers.isUp(member.id()) && !member.id().equals(self))
+                .filter(member -> metadata.isFullMember(member.id())
+                        && peers.isUp(member.id())
+                        && !member.id().equals(self))
                 .filter(member -> member.location().datacenter().equals(here.datacenter()))
                 .collect(Collectors.toCollection(ArrayList::new));
         Collections.rotate(others, turn++);

@@ -1,7 +1,5 @@
 package dev.ringfort.cluster.coordination;
 
-import dev.ringfort.core.port.Clock;
-import dev.ringfort.cluster.replica.Origin;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
@@ -10,12 +8,12 @@ import dev.ringfort.cluster.identity.HostId;
 import dev.ringfort.cluster.messaging.Messenger;
 import dev.ringfort.cluster.metadatalog.LocalMetadata;
 import dev.ringfort.cluster.metadatalog.MetadataExchange;
-import dev.ringfort.cluster.metadatalog.Stamp;
 import dev.ringfort.cluster.placement.Placement;
-import dev.ringfort.cluster.placement.ReplicaMap;
 import dev.ringfort.cluster.placement.Replicas;
+import dev.ringfort.cluster.replica.Origin;
 import dev.ringfort.core.data.Token;
 import dev.ringfort.core.data.TokenRange;
+import dev.ringfort.core.port.Clock;
 import dev.ringfort.core.port.Futures;
 import dev.ringfort.core.port.Loop;
 import dev.ringfort.core.request.Mutation;
@@ -23,15 +21,9 @@ import dev.ringfort.core.request.Page;
 import dev.ringfort.core.request.Position;
 import dev.ringfort.core.request.Query;
 import dev.ringfort.core.request.Scope;
-import dev.ringfort.core.request.Update;
-import dev.ringfort.core.schema.TableId;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Consumer;
-import java.util.function.Function;
-import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /** The coordinator of one loop: it routes each request by the current placement, and again if that proves outdated. */
 public final class LoopCoordinator implements Coordinator {
@@ -81,7 +73,8 @@ public final class LoopCoordinator implements Coordinator {
     public CompletableFuture<Page> read(Query query, Consistency level) {
         try {
             Placement placement = local.placement();
-            Replicas replicas = Dispatcher.replicasOf(query.table(), query.lowestKey().token(), placement);
+            Replicas replicas =
+                    Dispatcher.replicasOf(query.table(), query.lowestKey().token(), placement);
             CompletableFuture<Page> page = switch (query.scope()) {
                 case Scope.Key _ -> readFrom(replicas, query, level, placement);
                 case Scope.Range(TokenRange wanted) -> scan(wanted, replicas, query, level, placement);
@@ -159,5 +152,4 @@ public final class LoopCoordinator implements Coordinator {
                     .thenApply(_ -> page);
         });
     }
-
 }

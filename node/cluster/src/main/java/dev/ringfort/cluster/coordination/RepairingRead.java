@@ -1,10 +1,9 @@
 package dev.ringfort.cluster.coordination;
 
-import dev.ringfort.cluster.replica.Origin;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
-import dev.ringfort.cluster.metadatalog.Stamp;
+import dev.ringfort.cluster.replica.Origin;
 import dev.ringfort.cluster.replica.Reply;
 import dev.ringfort.cluster.ring.Owner;
 import dev.ringfort.core.data.Chunk;

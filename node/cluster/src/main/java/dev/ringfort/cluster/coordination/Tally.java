@@ -1,6 +1,5 @@
 package dev.ringfort.cluster.coordination;
 
-import java.util.function.Consumer;
 import dev.ringfort.cluster.identity.HostId;
 import dev.ringfort.cluster.messaging.CallException;
 import dev.ringfort.cluster.ring.Owner;
@@ -13,6 +12,7 @@ import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.BinaryOperator;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;

@@ -22,7 +22,7 @@ final class WriteRound implements Speculation.Watched {
     private final Messenger messenger;
     private final WriteRequest request;
     private final Tally tally;
- private final Hints hints;
+    private final Hints hints;
     private final Consumer<OutdatedRoute> whenLate;
     private final CompletableFuture<Void> outcome = new CompletableFuture<>();
 
@@ -30,12 +30,13 @@ final class WriteRound implements Speculation.Watched {
     private final List<Owner> behindRelays = new ArrayList<>();
 
     /** The hints that may stand in for an answer, as they do at ANY. */
- private final List<CompletableFuture<Boolean>> standIns = new ArrayList<>();
+    private final List<CompletableFuture<Boolean>> standIns = new ArrayList<>();
 
- private boolean outdated;
+    private boolean outdated;
 
     /** Tells {@code whenLate} if a replica refuses the route after the others have met the level. */
-    WriteRound(Messenger messenger, WriteRequest request, Tally tally, Hints hints, Consumer<OutdatedRoute> whenLate) { this.hints = hints;
+    WriteRound(Messenger messenger, WriteRequest request, Tally tally, Hints hints, Consumer<OutdatedRoute> whenLate) {
+        this.hints = hints;
         this.messenger = messenger;
         this.request = request;
         this.tally = tally;
@@ -44,7 +45,8 @@ final class WriteRound implements Speculation.Watched {
 
     /** Completes as soon as the level is met. */
     CompletableFuture<Void> send(String here, Speculation speculation) {
-        tally.forEachDown(this::hint); Map<String, List<Owner>> abroad = new TreeMap<>();
+        tally.forEachDown(this::hint);
+        Map<String, List<Owner>> abroad = new TreeMap<>();
         for (Owner replica : tally.enlistAll()) {
             String datacenter = replica.location().datacenter();
             if (datacenter.equals(here)) {
@@ -55,7 +57,10 @@ final class WriteRound implements Speculation.Watched {
         }
         abroad.values().forEach(this::relay);
         if (!behindRelays.isEmpty()) {
-            speculation.watch(this); } settle(); return outcome;
+            speculation.watch(this);
+        }
+        settle();
+        return outcome;
     }
 
     @Override

@@ -32,11 +32,16 @@ record Writing(Dispatcher dispatcher, LocalMetadata local, Rerouting rerouting, 
         return Futures.attempt(() -> {
             // Nothing may be logged if any part is unavailable.
             mutations.forEach(each -> route(each, level, placement));
-            return batches.write(origin, mutations, level, placement.metadata(), () -> writeAgain(
+            return batches.write(
+                    origin,
                     mutations,
                     level,
-                    origin.madeAt(),
-                    few -> new CoordinationException.WriteTimeout(level, few.required(), 0)));
+                    placement.metadata(),
+                    () -> writeAgain(
+                            mutations,
+                            level,
+                            origin.madeAt(),
+                            few -> new CoordinationException.WriteTimeout(level, few.required(), 0)));
         });
     }
 
@@ -65,16 +70,20 @@ record Writing(Dispatcher dispatcher, LocalMetadata local, Rerouting rerouting, 
                 : Futures.attempt(() -> dispatcher.copy(
                         dispatcher.origin(placement, madeAt),
                         new Mutation(its),
-                        dispatcher.everyOneOf(List.of(placement.metadata().member(replica).asOwner()))));
+                        dispatcher.everyOneOf(
+                                List.of(placement.metadata().member(replica).asOwner()))));
         return Futures.all(List.of(given, finish(moved, madeAt)));
     }
 
-    private CompletableFuture<Void> write(List<Mutation> mutations, Consistency level, Origin origin, Placement placement) {
+    private CompletableFuture<Void> write(
+            List<Mutation> mutations, Consistency level, Origin origin, Placement placement) {
         try {
             if (mutations.size() == 1) {
                 return send(origin, mutations.getFirst(), route(mutations.getFirst(), level, placement));
             }
-            List<Tally> tallies = mutations.stream().map(each -> route(each, level, placement)).toList();
+            List<Tally> tallies = mutations.stream()
+                    .map(each -> route(each, level, placement))
+                    .toList();
             return Futures.all(IntStream.range(0, mutations.size())
                     .mapToObj(i -> send(origin, mutations.get(i), tallies.get(i)))
                     .toList());
@@ -97,7 +106,9 @@ record Writing(Dispatcher dispatcher, LocalMetadata local, Rerouting rerouting, 
         Placement placement = local.placement();
         return write(mutations, level, dispatcher.origin(placement, madeAt), placement)
                 .exceptionallyCompose(failure -> failedFuture(
-                        Futures.cause(failure) instanceof CoordinationException.Unavailable few ? instead.apply(few) : failure));
+                        Futures.cause(failure) instanceof CoordinationException.Unavailable few
+                                ? instead.apply(few)
+                                : failure));
     }
 
     @CanIgnoreReturnValue
@@ -113,7 +124,9 @@ record Writing(Dispatcher dispatcher, LocalMetadata local, Rerouting rerouting, 
     /** Without the updates to tables that have since been dropped or truncated. */
     private static List<Mutation> existing(List<Mutation> mutations, Placement placement) {
         return mutations.stream()
-                .map(mutation -> mutation.updates().stream().filter(update -> placement.of(update.table()) != null).toList())
+                .map(mutation -> mutation.updates().stream()
+                        .filter(update -> placement.of(update.table()) != null)
+                        .toList())
                 .filter(updates -> !updates.isEmpty())
                 .map(Mutation::new)
                 .toList();

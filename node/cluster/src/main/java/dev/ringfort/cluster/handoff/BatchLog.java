@@ -61,7 +61,8 @@ public final class BatchLog {
 
     private boolean replaying;
 
-    public BatchLog(Spool spool, Floors floors, RandomGenerator random, LoopCoordinator coordinator, LocalMetadata local) {
+    public BatchLog(
+            Spool spool, Floors floors, RandomGenerator random, LoopCoordinator coordinator, LocalMetadata local) {
         this.spool = spool;
         this.floors = floors;
         this.random = random;
@@ -94,7 +95,10 @@ public final class BatchLog {
             return failedFuture(refusal);
         }
         long ticket = random.nextLong();
-        Bytes record = new Encoder(Long.BYTES + request.mutations().length()).i64(ticket).raw(request.mutations()).toBytes();
+        Bytes record = new Encoder(Long.BYTES + request.mutations().length())
+                .i64(ticket)
+                .raw(request.mutations())
+                .toBytes();
         return append(ticket, record).thenApply(_ -> ticket);
     }
 
@@ -135,7 +139,10 @@ public final class BatchLog {
         if (!overdue.isEmpty() && !replaying && local.find().isPresent()) {
             replaying = true;
             underWay.addAll(overdue);
-            Futures.then(Futures.inTurn(coordinator.loop(), overdue, this::replay), _ -> replayed(overdue), _ -> replayed(overdue));
+            Futures.then(
+                    Futures.inTurn(coordinator.loop(), overdue, this::replay),
+                    _ -> replayed(overdue),
+                    _ -> replayed(overdue));
         }
     }
 
@@ -148,9 +155,12 @@ public final class BatchLog {
     private CompletableFuture<Void> replay(Spool.Segment segment) {
         var unfinished = new AtomicBoolean();
         return spool.read(segment)
-                .thenCompose(records -> Futures.inTurn(coordinator.loop(), records, record -> finish(segment, new Decoder(record))
-                        .exceptionally(failure -> {
-                            LOG.debug("A logged batch stays for now: {}", CallException.describe(Futures.cause(failure)));
+                .thenCompose(records -> Futures.inTurn(
+                        coordinator.loop(),
+                        records,
+                        record -> finish(segment, new Decoder(record)).exceptionally(failure -> {
+                            LOG.debug(
+                                    "A logged batch stays for now: {}", CallException.describe(Futures.cause(failure)));
                             unfinished.set(true);
                             return null;
                         })))
@@ -160,7 +170,9 @@ public final class BatchLog {
     private CompletableFuture<Void> finish(Spool.Segment segment, Decoder record) {
         long ticket = record.i64();
         return isOpen(segment, ticket)
-                ? coordinator.finish(record.list(Mutation::decode), segment.since()).thenRun(() -> forget(ticket))
+                ? coordinator
+                        .finish(record.list(Mutation::decode), segment.since())
+                        .thenRun(() -> forget(ticket))
                 : Futures.done();
     }
 

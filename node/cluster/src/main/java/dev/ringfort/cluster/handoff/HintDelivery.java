@@ -50,28 +50,34 @@ public final class HintDelivery {
     private void look() {
         start();
         hints.review();
-        local.find().ifPresent(metadata -> hints.spools().forEach((replica, spool) -> {
-            boolean deliverable = peers.isUp(replica) || !metadata.members().containsKey(replica);
-            if (deliverable && spool.bytes() > 0 && underWay.add(replica)) {
-                Futures.then(
-                        Futures.inTurn(loop, spool.seal(), segment -> deliver(replica, spool, segment)),
-                        _ -> underWay.remove(replica),
-                        failure -> {
-                            underWay.remove(replica);
-                            LOG.debug("Hints for {} stay for now: {}", replica, CallException.describe(failure));
-                        });
-            }
-        }));
+        local.find()
+                .ifPresent(metadata -> hints.spools().forEach((replica, spool) -> {
+                    boolean deliverable =
+                            peers.isUp(replica) || !metadata.members().containsKey(replica);
+                    if (deliverable && spool.bytes() > 0 && underWay.add(replica)) {
+                        Futures.then(
+                                Futures.inTurn(loop, spool.seal(), segment -> deliver(replica, spool, segment)),
+                                _ -> underWay.remove(replica),
+                                failure -> {
+                                    underWay.remove(replica);
+                                    LOG.debug(
+                                            "Hints for {} stay for now: {}", replica, CallException.describe(failure));
+                                });
+                    }
+                }));
     }
 
     private CompletableFuture<Void> deliver(HostId replica, Spool spool, Spool.Segment segment) {
         return spool.read(segment)
-                .thenCompose(records -> Futures.inTurn(loop, parcels(records), parcel -> send(replica, parcel, segment.since())))
+                .thenCompose(records ->
+                        Futures.inTurn(loop, parcels(records), parcel -> send(replica, parcel, segment.since())))
                 .thenCompose(_ -> spool.delete(List.of(segment)));
     }
 
     private CompletableFuture<Void> send(HostId replica, List<Bytes> parcel, long since) {
-        List<Mutation> mutations = parcel.stream().map(record -> Mutation.decode(new Decoder(record))).toList();
+        List<Mutation> mutations = parcel.stream()
+                .map(record -> Mutation.decode(new Decoder(record)))
+                .toList();
         long bytes = parcel.stream().mapToLong(Bytes::length).sum();
         return Futures.all(List.of(
                 coordinator.handOver(replica, mutations, since),

@@ -76,7 +76,9 @@ public final class HintStore implements Hints {
 
     /** Throws away every hint kept so far. */
     public CompletableFuture<Void> discard() {
-        return Futures.all(spools().values().stream().map(spool -> spool.delete(spool.seal())).toList());
+        return Futures.all(spools().values().stream()
+                .map(spool -> spool.delete(spool.seal()))
+                .toList());
     }
 
     synchronized SortedMap<HostId, Spool> spools() {
@@ -109,7 +111,9 @@ public final class HintStore implements Hints {
         boolean wasFull = full;
         full = bytes >= Math.min(MOST_BYTES, freeBytes / SHARE_OF_DISK);
         if (full && !wasFull) {
-            LOG.warn("Hints take {} bytes, and no more are kept for now; repair will bring the replicas up to date", bytes);
+            LOG.warn(
+                    "Hints take {} bytes, and no more are kept for now; repair will bring the replicas up to date",
+                    bytes);
         }
         return !full && waiting < MOST_WAITING_BYTES;
     }

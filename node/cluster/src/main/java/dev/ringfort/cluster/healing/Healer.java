@@ -1,6 +1,5 @@
 package dev.ringfort.cluster.healing;
 
-import dev.ringfort.core.port.Clock;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import dev.ringfort.cluster.identity.HostId;
@@ -12,6 +11,7 @@ import dev.ringfort.cluster.placement.Placement;
 import dev.ringfort.cluster.placement.ReplicaMap;
 import dev.ringfort.core.data.TokenRange;
 import dev.ringfort.core.data.TokenSet;
+import dev.ringfort.core.port.Clock;
 import dev.ringfort.core.port.Futures;
 import dev.ringfort.core.schema.TableId;
 import dev.ringfort.storage.store.Loss;
@@ -38,9 +38,10 @@ public final class Healer {
     private final LocalMetadata local;
     private final Maintenance store;
     private final Clock clock;
- private String obstacle = "";
+    private String obstacle = "";
 
-    public Healer(HostId self, Messenger messenger, LocalMetadata local, Maintenance store, Clock clock) { this.clock = clock;
+    public Healer(HostId self, Messenger messenger, LocalMetadata local, Maintenance store, Clock clock) {
+        this.clock = clock;
         this.self = self;
         this.messenger = messenger;
         this.local = local;

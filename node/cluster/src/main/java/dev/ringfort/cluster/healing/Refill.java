@@ -1,17 +1,17 @@
 package dev.ringfort.cluster.healing;
 
-import dev.ringfort.core.port.Clock;
-import dev.ringfort.cluster.replica.Origin;
 import dev.ringfort.cluster.coordination.Reconciliation;
 import dev.ringfort.cluster.messaging.Messenger;
 import dev.ringfort.cluster.metadatalog.Stamp;
 import dev.ringfort.cluster.placement.Replicas;
+import dev.ringfort.cluster.replica.Origin;
 import dev.ringfort.cluster.replica.Reply;
 import dev.ringfort.cluster.replica.SalvageRequest;
 import dev.ringfort.cluster.replica.WriteRequest;
 import dev.ringfort.cluster.ring.Owner;
 import dev.ringfort.core.data.Chunk;
 import dev.ringfort.core.data.TokenRange;
+import dev.ringfort.core.port.Clock;
 import dev.ringfort.core.port.Futures;
 import dev.ringfort.core.request.Mutation;
 import dev.ringfort.core.request.Page;
@@ -30,13 +30,14 @@ final class Refill {
     private final Messenger messenger;
     private final Stamp stamp;
     private final Clock clock;
- private final Replicas replicas;
+    private final Replicas replicas;
     private final List<Owner> others;
     private Query query;
     private int pages;
 
     /** @param stamp of this node */
-    Refill(Messenger messenger, Stamp stamp, Clock clock, Replicas replicas, TableId table, TokenRange range) { this.clock = clock;
+    Refill(Messenger messenger, Stamp stamp, Clock clock, Replicas replicas, TableId table, TokenRange range) {
+        this.clock = clock;
         this.messenger = messenger;
         this.stamp = stamp;
         this.replicas = replicas;
@@ -63,7 +64,8 @@ final class Refill {
 
     /** Gives whether there is more. */
     private CompletableFuture<Boolean> copyPage(boolean anyRemains) {
-        var origin = new Origin(stamp, clock.seconds()); var request = new SalvageRequest(stamp, query, anyRemains);
+        var origin = new Origin(stamp, clock.seconds());
+        var request = new SalvageRequest(stamp, query, anyRemains);
         List<CompletableFuture<Reply>> replies = others.stream()
                 .map(other -> messenger.ask(other.id(), SalvageRequest.VERB, request))
                 .toList();

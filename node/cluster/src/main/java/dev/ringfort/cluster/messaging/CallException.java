@@ -24,7 +24,9 @@ public final class CallException extends RuntimeException {
         this.reason = reason;
     }
 
-    public static CallException refused(String why) { return new CallException(Reason.REFUSED, why); }
+    public static CallException refused(String why) {
+        return new CallException(Reason.REFUSED, why);
+    }
 
     static CallException of(Throwable failure) {
         return failure instanceof CallException known ? known : new CallException(Reason.FAILED, describe(failure));

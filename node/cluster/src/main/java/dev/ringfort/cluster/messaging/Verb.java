@@ -15,7 +15,16 @@ public record Verb<Q, A>(Code code, Codec<Q> question, Codec<A> answer, Duration
         READ(7),
         FENCE(8),
         READ_PUBLISHED(9),
-        SALVAGE(10), KEEP_BATCH(11), FORGET_BATCH(12), REPAIR_SURVEY(13), REPAIR_BEGIN(14), REPAIR_SYNC(15), REPAIR_HASH(16), REPAIR_FETCH(17), REPAIR_MEND(18), REPAIR_MARK(19);
+        SALVAGE(10),
+        KEEP_BATCH(11),
+        FORGET_BATCH(12),
+        REPAIR_SURVEY(13),
+        REPAIR_BEGIN(14),
+        REPAIR_SYNC(15),
+        REPAIR_HASH(16),
+        REPAIR_FETCH(17),
+        REPAIR_MEND(18),
+        REPAIR_MARK(19);
 
         final int number;
 

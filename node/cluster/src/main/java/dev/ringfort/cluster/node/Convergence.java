@@ -111,7 +111,8 @@ public final class Convergence {
         ports.scheduler().controlLoop().schedule(Floors.TICK, this::tick);
         long oldestKept = Math.min(hints.oldest(), batches.oldest());
         floors.advance(oldestKept);
-        local.find().ifPresent(metadata -> store.repairs()
-                .settledBefore(metadata.members().size() == 1 ? oldestKept : floors.lowest(metadata)));
+        local.find()
+                .ifPresent(metadata -> store.repairs()
+                        .settledBefore(metadata.members().size() == 1 ? oldestKept : floors.lowest(metadata)));
     }
 }

@@ -32,11 +32,15 @@ final class DataFolder {
         return settings.folder().resolve("votes");
     }
 
-    Path hints() { return settings.folder().resolve("hints"); }
+    Path hints() {
+        return settings.folder().resolve("hints");
+    }
 
- Path batches() { return settings.folder().resolve("batches"); }
+    Path batches() {
+        return settings.folder().resolve("batches");
+    }
 
- Path addresses() {
+    Path addresses() {
         return settings.folder().resolve("addresses");
     }
 

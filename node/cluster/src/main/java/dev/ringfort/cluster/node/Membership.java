@@ -1,7 +1,5 @@
 package dev.ringfort.cluster.node;
 
-import dev.ringfort.cluster.replica.Floors;
-import dev.ringfort.cluster.handoff.HintStore;
 import static java.util.Objects.requireNonNull;
 
 import dev.ringfort.cluster.coordination.LoopCoordinator;
@@ -11,7 +9,7 @@ import dev.ringfort.cluster.gossip.Peer;
 import dev.ringfort.cluster.gossip.Peers;
 import dev.ringfort.cluster.gossip.Report;
 import dev.ringfort.cluster.gossip.Seeds;
-import dev.ringfort.cluster.healing.Healer;
+import dev.ringfort.cluster.handoff.HintStore;
 import dev.ringfort.cluster.identity.ClusterId;
 import dev.ringfort.cluster.identity.HostId;
 import dev.ringfort.cluster.identity.Location;
@@ -30,6 +28,7 @@ import dev.ringfort.cluster.movement.Joining;
 import dev.ringfort.cluster.movement.MoveSteps;
 import dev.ringfort.cluster.movement.Mover;
 import dev.ringfort.cluster.movement.SchemaChanges;
+import dev.ringfort.cluster.replica.Floors;
 import dev.ringfort.cluster.replica.PublishedTables;
 import dev.ringfort.cluster.replica.Replica;
 import dev.ringfort.core.data.TokenRange;
@@ -72,7 +71,7 @@ final class Membership implements Cluster {
     private final PublishedTables published;
     private final Mover mover;
     private final Floors floors;
- private final Convergence convergence;
+    private final Convergence convergence;
     private final IdentityHashMap<Loop, LoopCoordinator> coordinators = new IdentityHashMap<>();
     private final List<ClusterListener> listeners = new CopyOnWriteArrayList<>();
     private final CompletableFuture<Void> hasMetadata = new CompletableFuture<>();
@@ -96,16 +95,25 @@ final class Membership implements Cluster {
         log = new MetadataLog(local, voting, exchange, ports);
         gossip = new Gossip(switchboard, book, peers, seeds, ports.random(), new GossipHost());
         floors = new Floors(self, ports.clock());
- var hints = new HintStore(ports.disk(), folder.hints(), ports.scheduler().newWorker("hints"), floors);
- new Replica(self, store, local, exchange, floors, ports.scheduler().requestLoops()).answerOn(switchboard);
+        var hints =
+                new HintStore(ports.disk(), folder.hints(), ports.scheduler().newWorker("hints"), floors);
+        new Replica(self, store, local, exchange, floors, ports.scheduler().requestLoops()).answerOn(switchboard);
         for (Loop loop : ports.scheduler().requestLoops()) {
             Messenger messenger = switchboard.messenger(loop);
-            coordinators.put(loop, new LoopCoordinator(self, location.datacenter(), messenger, local, exchange, peers, hints, ports.clock()));
+            coordinators.put(
+                    loop,
+                    new LoopCoordinator(
+                            self, location.datacenter(), messenger, local, exchange, peers, hints, ports.clock()));
         }
         published = new PublishedTables(switchboard);
         Loop first = ports.scheduler().requestLoops().getFirst();
         mover = new Mover(switchboard, local, log, peers, requireNonNull(coordinators.get(first)));
-        convergence = new Convergence(new Convergence.Shared(switchboard, local, exchange, peers, floors, hints), requireNonNull(coordinators.get(first)), store, folder.batches(), ports);
+        convergence = new Convergence(
+                new Convergence.Shared(switchboard, local, exchange, peers, floors, hints),
+                requireNonNull(coordinators.get(first)),
+                store,
+                folder.batches(),
+                ports);
     }
 
     @Override
@@ -160,7 +168,9 @@ final class Membership implements Cluster {
         return local.find();
     }
 
-    Convergence convergence() { return convergence; }
+    Convergence convergence() {
+        return convergence;
+    }
 
     /** On the link's loop. */
     Link.Listener accept(Link link) {
@@ -236,7 +246,8 @@ final class Membership implements Cluster {
 
         @Override
         public void heard(HostId from, Report report) {
-            floors.heard(from, report.floor()); voting.heard(from, report);
+            floors.heard(from, report.floor());
+            voting.heard(from, report);
             if (local.epoch().isBefore(report.epoch())) {
                 newestHeard = new Stamp(from, report.epoch());
                 // If this fails, the next heartbeat brings another chance.

@@ -23,9 +23,11 @@ public final class ReplicaMap {
         return ranges.get(index >= 0 ? index : -index - 1);
     }
 
-    public List<Replicas> ranges() { return ranges; }
+    public List<Replicas> ranges() {
+        return ranges;
+    }
 
- public List<Replicas> moving() {
+    public List<Replicas> moving() {
         return ranges.stream().filter(Replicas::isMoving).toList();
     }
 

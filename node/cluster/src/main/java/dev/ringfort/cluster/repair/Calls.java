@@ -31,11 +31,20 @@ final class Calls {
     private static final Duration SPAN = Duration.ofHours(6);
 
     static final Verb<Nothing, List<Repairs.Need>> SURVEY = new Verb<>(
-            Verb.Code.REPAIR_SURVEY, Codec.NOTHING, listOf(Repairs.Need::encode, Repairs.Need::decode), Duration.ofSeconds(5));
+            Verb.Code.REPAIR_SURVEY,
+            Codec.NOTHING,
+            listOf(Repairs.Need::encode, Repairs.Need::decode),
+            Duration.ofSeconds(5));
     static final Verb<Begin, Begun> BEGIN = new Verb<>(
-            Verb.Code.REPAIR_BEGIN, new Codec<>(Begin::encode, Begin::decode), new Codec<>(Begun::encode, Begun::decode), STEP);
+            Verb.Code.REPAIR_BEGIN,
+            new Codec<>(Begin::encode, Begin::decode),
+            new Codec<>(Begun::encode, Begun::decode),
+            STEP);
     static final Verb<Span, Long> SYNC = new Verb<>(
-            Verb.Code.REPAIR_SYNC, new Codec<>(Span::encode, Span::decode), new Codec<>((sent, out) -> out.varint(sent), Decoder::varint), SPAN);
+            Verb.Code.REPAIR_SYNC,
+            new Codec<>(Span::encode, Span::decode),
+            new Codec<>((sent, out) -> out.varint(sent), Decoder::varint),
+            SPAN);
     static final Verb<Hash, List<Leaf>> HASH = new Verb<>(
             Verb.Code.REPAIR_HASH, new Codec<>(Hash::encode, Hash::decode), listOf(Leaf::encode, Leaf::decode), STEP);
     static final Verb<Fetch, Reply> FETCH =
@@ -98,7 +107,12 @@ final class Calls {
         }
 
         static Span decode(Decoder in) {
-            return new Span(Session.decode(in), Cut.View.decode(in), TokenRange.decode(in), in.varint(), in.list(HostId::decode));
+            return new Span(
+                    Session.decode(in),
+                    Cut.View.decode(in),
+                    TokenRange.decode(in),
+                    in.varint(),
+                    in.list(HostId::decode));
         }
     }
 
@@ -114,7 +128,12 @@ final class Calls {
         }
     }
 
-    record Fetch(Session session, Cut.View view, TokenSet tokens, @Nullable Position after, boolean digestOnly) {
+    record Fetch(
+            Session session,
+            Cut.View view,
+            TokenSet tokens,
+            @Nullable Position after,
+            boolean digestOnly) {
         void encode(Encoder out) {
             session.encode(out);
             view.encode(out);
@@ -123,7 +142,12 @@ final class Calls {
         }
 
         static Fetch decode(Decoder in) {
-            return new Fetch(Session.decode(in), Cut.View.decode(in), TokenSet.decode(in), in.nullable(Position::decode), in.bool());
+            return new Fetch(
+                    Session.decode(in),
+                    Cut.View.decode(in),
+                    TokenSet.decode(in),
+                    in.nullable(Position::decode),
+                    in.bool());
         }
     }
 

@@ -62,15 +62,20 @@ final class Comparison {
         if (ranges.isEmpty()) {
             return completedFuture(List.of());
         }
-        List<TokenRange> children = ranges.stream().flatMap(range -> range.split(parts).stream()).toList();
-        return askAll(Calls.HASH, new Calls.Hash(span.session(), span.view(), ranges, parts)).thenApply(trees -> {
-            List<TokenRange> deeper = new ArrayList<>();
-            for (int i = 0; i < children.size(); i++) {
-                int child = i;
-                sort(children.get(i), trees.stream().map(tree -> tree.get(child)).toList(), deeper);
-            }
-            return deeper;
-        });
+        List<TokenRange> children =
+                ranges.stream().flatMap(range -> range.split(parts).stream()).toList();
+        return askAll(Calls.HASH, new Calls.Hash(span.session(), span.view(), ranges, parts))
+                .thenApply(trees -> {
+                    List<TokenRange> deeper = new ArrayList<>();
+                    for (int i = 0; i < children.size(); i++) {
+                        int child = i;
+                        sort(
+                                children.get(i),
+                                trees.stream().map(tree -> tree.get(child)).toList(),
+                                deeper);
+                    }
+                    return deeper;
+                });
     }
 
     private void sort(TokenRange range, List<Leaf> leaves, List<TokenRange> deeper) {
@@ -87,21 +92,28 @@ final class Comparison {
         reached = null;
         return tokens.isEmpty()
                 ? Futures.done()
-                : Futures.repeat(messenger.loop(), () -> (digestsFirst ? comparePage(tokens) : mergePage(tokens)).thenApply(page -> {
-                    reached = page.end();
-                    return reached != null;
-                }));
+                : Futures.repeat(
+                        messenger.loop(),
+                        () -> (digestsFirst ? comparePage(tokens) : mergePage(tokens)).thenApply(page -> {
+                            reached = page.end();
+                            return reached != null;
+                        }));
     }
 
     /** Only this node's own page is read whole, to learn where it ends. */
     private CompletableFuture<Page> comparePage(TokenSet tokens) {
         List<CompletableFuture<Reply>> replies = span.replicas().stream()
-                .map(replica -> messenger.ask(replica, Calls.FETCH, fetch(tokens, !replica.equals(span.replicas().getFirst()))))
+                .map(replica -> messenger.ask(
+                        replica,
+                        Calls.FETCH,
+                        fetch(tokens, !replica.equals(span.replicas().getFirst()))))
                 .toList();
         return Futures.all(replies).thenCompose(_ -> {
-            Page own = pageOf(replies.getFirst().join());
+            Page own = pageOf(replies.getFirst().resultNow());
             var digest = new Reply.Digest(own.digest());
-            return replies.stream().skip(1).allMatch(reply -> reply.join().equals(digest)) ? completedFuture(own) : mergePage(tokens);
+            return replies.stream().skip(1).allMatch(reply -> reply.resultNow().equals(digest))
+                    ? completedFuture(own)
+                    : mergePage(tokens);
         });
     }
 
@@ -114,7 +126,8 @@ final class Comparison {
                 Chunk missing = merged.missingFrom(pages.get(i));
                 if (!missing.isEmpty()) {
                     sentBytes += missing.bytes().length();
-                    mends.add(messenger.ask(span.replicas().get(i), Calls.MEND, new Calls.Mend(span.session(), missing)));
+                    mends.add(
+                            messenger.ask(span.replicas().get(i), Calls.MEND, new Calls.Mend(span.session(), missing)));
                 }
             }
             return Futures.all(mends).thenApply(_ -> merged.page());
@@ -129,7 +142,9 @@ final class Comparison {
         List<CompletableFuture<A>> answers = span.replicas().stream()
                 .map(replica -> messenger.ask(replica, verb, question))
                 .toList();
-        return Futures.all(answers).thenApply(_ -> answers.stream().map(CompletableFuture::join).toList());
+        return Futures.all(answers)
+                .thenApply(
+                        _ -> answers.stream().map(CompletableFuture::resultNow).toList());
     }
 
     private static Page pageOf(Reply reply) {

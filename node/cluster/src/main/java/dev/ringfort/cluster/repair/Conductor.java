@@ -1,6 +1,5 @@
 package dev.ringfort.cluster.repair;
 
-import org.slf4j.event.Level;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.ringfort.cluster.gossip.Peers;
@@ -32,6 +31,7 @@ import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.slf4j.event.Level;
 
 /**
  * Runs rounds of repair, one at a time: those that are asked for, and, on the lowest member that is up, those that are
@@ -85,7 +85,10 @@ public final class Conductor {
     /** Repairs the tables now, against whichever replicas are up. On any thread. */
     public CompletableFuture<List<Outcome>> repair(List<TableId> tables, boolean full) {
         List<Outcome> outcomes = new ArrayList<>();
-        return Futures.inTurn(messenger.loop(), tables, table -> insist(table, full, MOST_TRIES).thenAccept(outcomes::add))
+        return Futures.inTurn(
+                        messenger.loop(),
+                        tables,
+                        table -> insist(table, full, MOST_TRIES).thenAccept(outcomes::add))
                 .thenApply(_ -> outcomes);
     }
 
@@ -119,12 +122,16 @@ public final class Conductor {
         return Futures.all(members.stream()
                         .map(member -> messenger
                                 .ask(member, Calls.SURVEY, Nothing.NOTHING)
-                                .thenAccept(found -> found.forEach(need -> needs.merge(need.table(), need, Conductor::either))))
+                                .thenAccept(found ->
+                                        found.forEach(need -> needs.merge(need.table(), need, Conductor::either))))
                         .toList())
                 .handle((_, failure) -> {
                     anyBack |= urgent && failure != null;
                     schedules.keySet().retainAll(local.placement().tables().keySet());
-                    needs.keySet().stream().map(this::scheduleOf).filter(_ -> urgent).forEach(Schedule::hasten);
+                    needs.keySet().stream()
+                            .map(this::scheduleOf)
+                            .filter(_ -> urgent)
+                            .forEach(Schedule::hasten);
                     return needs.values();
                 });
     }
@@ -147,7 +154,9 @@ public final class Conductor {
             Round.Reach reach = schedule.begin(start);
             return run(table, reach).thenCompose(round -> {
                 schedule.end(reach, round.filter(Round::hasFailed).isPresent(), clock.nanos());
-                return Futures.after(Duration.ofNanos(urgent ? 0 : Math.min(clock.nanos() - start, LOOK_EVERY.toNanos())), messenger.loop());
+                return Futures.after(
+                        Duration.ofNanos(urgent ? 0 : Math.min(clock.nanos() - start, LOOK_EVERY.toNanos())),
+                        messenger.loop());
             });
         });
     }
@@ -157,7 +166,9 @@ public final class Conductor {
             if (round.isEmpty()) {
                 return completedFuture(new Outcome(table, 0, 0, 0, "the table has been dropped or truncated"));
             }
-            boolean waits = round.get().wasRefused() && tries > 1 && local.placement().metadata().move() == null;
+            boolean waits = round.get().wasRefused()
+                    && tries > 1
+                    && local.placement().metadata().move() == null;
             return waits
                     ? Futures.after(Duration.ofMillis(500 + random.nextInt(1000)), messenger.loop())
                             .thenCompose(_ -> insist(table, full, tries - 1))
@@ -182,12 +193,13 @@ public final class Conductor {
         var round = new Round(messenger, stamp, new Calls.Session(table, random.nextLong()), reach, map, this::isUp);
         current = round;
         Horizon horizon = scheduleOf(table).horizon;
-        return round.run(floor -> horizon.afterCompleteRound(floor, clock.seconds())).thenApply(_ -> {
-            Outcome outcome = round.outcome();
-            LOG.atLevel(round.hasFailed() && !round.wasRefused() ? Level.INFO : Level.DEBUG)
-                    .log("A round of repair has ended: {}", outcome);
-            return Optional.of(round);
-        });
+        return round.run(floor -> horizon.afterCompleteRound(floor, clock.seconds()))
+                .thenApply(_ -> {
+                    Outcome outcome = round.outcome();
+                    LOG.atLevel(round.hasFailed() && !round.wasRefused() ? Level.INFO : Level.DEBUG)
+                            .log("A round of repair has ended: {}", outcome);
+                    return Optional.of(round);
+                });
     }
 
     private Schedule scheduleOf(TableId table) {

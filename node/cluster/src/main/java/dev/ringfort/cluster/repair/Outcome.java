@@ -9,4 +9,9 @@ import org.jspecify.annotations.Nullable;
  * @param sentBytes what replicas lacked
  * @param obstacle why some of the table is not repaired, if so
  */
-public record Outcome(TableId table, long comparedBytes, long totalBytes, long sentBytes, @Nullable String obstacle) {}
+public record Outcome(
+        TableId table,
+        long comparedBytes,
+        long totalBytes,
+        long sentBytes,
+        @Nullable String obstacle) {}

@@ -78,12 +78,24 @@ public final class Participant {
     public void answer() {
         switchboard.handle(Calls.SURVEY, (_, _) -> completedFuture(repairs.needs()));
         switchboard.handle(Calls.SYNC, (span, loop) -> new Comparison(switchboard.messenger(loop), span).run());
-        handle(Calls.BEGIN, (begin, loop) -> exchange.catchUp(begin.conductor(), loop).thenCompose(_ -> begin(begin)));
-        handle(Calls.HASH, (hash, _) -> cutOf(hash.session()).thenCompose(cut -> cut.hash(hash.view(), hash.ranges(), hash.parts())));
-        handle(Calls.FETCH, (fetch, _) -> cutOf(fetch.session())
-                .thenCompose(cut -> cut.page(fetch.view(), fetch.tokens(), fetch.after()))
-                .thenApply(page -> fetch.digestOnly() ? new Reply.Digest(page.digest()) : new Reply.Data(page)));
-        handle(Calls.MEND, (mend, _) -> cutOf(mend.session()).thenCompose(cut -> cut.mend(mend.data())).thenApply(_ -> Nothing.NOTHING));
+        handle(
+                Calls.BEGIN,
+                (begin, loop) -> exchange.catchUp(begin.conductor(), loop).thenCompose(_ -> begin(begin)));
+        handle(
+                Calls.HASH,
+                (hash, _) ->
+                        cutOf(hash.session()).thenCompose(cut -> cut.hash(hash.view(), hash.ranges(), hash.parts())));
+        handle(
+                Calls.FETCH,
+                (fetch, _) -> cutOf(fetch.session())
+                        .thenCompose(cut -> cut.page(fetch.view(), fetch.tokens(), fetch.after()))
+                        .thenApply(
+                                page -> fetch.digestOnly() ? new Reply.Digest(page.digest()) : new Reply.Data(page)));
+        handle(
+                Calls.MEND,
+                (mend, _) -> cutOf(mend.session())
+                        .thenCompose(cut -> cut.mend(mend.data()))
+                        .thenApply(_ -> Nothing.NOTHING));
         handle(Calls.MARK, (mark, _) -> mark(mark).thenApply(_ -> Nothing.NOTHING));
     }
 
@@ -92,7 +104,8 @@ public final class Participant {
     }
 
     private <Q, A> void handle(Verb<Q, A> verb, Handler<Q, A> handler) {
-        switchboard.handle(verb, (question, loop) -> handler.answer(question, loop).whenCompleteAsync((_, _) -> {}, loop));
+        switchboard.handle(
+                verb, (question, loop) -> handler.answer(question, loop).whenCompleteAsync((_, _) -> {}, loop));
     }
 
     private synchronized CompletableFuture<Calls.Begun> begin(Calls.Begin begin) {
@@ -112,11 +125,15 @@ public final class Participant {
         long floor = floors.lowest(metadata); // Before the cut, which then has all that was let in under it.
         var begun = new Open(begin, metadata.placementEpoch(), repairs.cut(table));
         open.put(table, begun);
-        return begun.cut.thenApply(cut -> new Calls.Begun(floor, cut.purgedBefore(), begin.ranges().stream().map(cut::sizeOf).toList()));
+        return begun.cut.thenApply(cut -> new Calls.Begun(
+                floor,
+                cut.purgedBefore(),
+                begin.ranges().stream().map(cut::sizeOf).toList()));
     }
 
     private synchronized CompletableFuture<Void> mark(Calls.Mark mark) {
-        CompletableFuture<Void> marked = cutOf(mark.session()).thenCompose(cut -> cut.markRepaired(mark.repaired(), mark.purgeHorizon()));
+        CompletableFuture<Void> marked =
+                cutOf(mark.session()).thenCompose(cut -> cut.markRepaired(mark.repaired(), mark.purgeHorizon()));
         Open current = open.get(mark.session().table());
         if (!mark.last() || current == null || !current.session.equals(mark.session())) {
             return marked;

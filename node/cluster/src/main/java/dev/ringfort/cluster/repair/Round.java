@@ -1,6 +1,5 @@
 package dev.ringfort.cluster.repair;
 
-import java.util.function.LongUnaryOperator;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
@@ -24,6 +23,7 @@ import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.LongUnaryOperator;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -65,7 +65,13 @@ final class Round {
     private boolean refused;
     private boolean ended;
 
-    Round(Messenger messenger, Stamp stamp, Calls.Session session, Reach reach, ReplicaMap map, Predicate<HostId> isUp) {
+    Round(
+            Messenger messenger,
+            Stamp stamp,
+            Calls.Session session,
+            Reach reach,
+            ReplicaMap map,
+            Predicate<HostId> isUp) {
         this.messenger = messenger;
         this.stamp = stamp;
         this.session = session;
@@ -100,19 +106,27 @@ final class Round {
                 .thenCompose(_ -> refused ? Futures.done() : compare())
                 .thenCompose(_ -> {
                     ended = true;
-                    long floor = begun.values().stream().mapToLong(Calls.Begun::floor).min().orElse(0);
+                    long floor = begun.values().stream()
+                            .mapToLong(Calls.Begun::floor)
+                            .min()
+                            .orElse(0);
                     return mark(obstacle == null ? horizon.applyAsLong(floor) : 0, true);
                 });
     }
 
     private CompletableFuture<Void> begin(HostId replica) {
-        List<TokenRange> held = ranges.stream().filter(range -> range.includes(replica)).map(Replicas::range).toList();
-        return noting(messenger.ask(replica, Calls.BEGIN, new Calls.Begin(session, stamp, held)).thenAccept(answer -> {
-            begun.put(replica, answer);
-            for (int i = 0; i < held.size(); i++) {
-                sizes.merge(held.get(i), answer.sizes().get(i), Cut.Size::max);
-            }
-        }));
+        List<TokenRange> held = ranges.stream()
+                .filter(range -> range.includes(replica))
+                .map(Replicas::range)
+                .toList();
+        return noting(messenger
+                .ask(replica, Calls.BEGIN, new Calls.Begin(session, stamp, held))
+                .thenAccept(answer -> {
+                    begun.put(replica, answer);
+                    for (int i = 0; i < held.size(); i++) {
+                        sizes.merge(held.get(i), answer.sizes().get(i), Cut.Size::max);
+                    }
+                }));
     }
 
     /** Each leader works on one span at a time, so all nodes are busy and none is swamped. */
@@ -125,8 +139,10 @@ final class Round {
                 obstacle = "a replica is down";
             }
             if (isWorthComparing(range, begun::containsKey)) {
-                replicas.sort(Comparator.comparingInt(id -> byLeader.getOrDefault(id, List.of()).size()));
-                byLeader.computeIfAbsent(replicas.getFirst(), _ -> new ArrayList<>()).addAll(tasks(range.range(), replicas, whole));
+                replicas.sort(Comparator.comparingInt(
+                        id -> byLeader.getOrDefault(id, List.of()).size()));
+                byLeader.computeIfAbsent(replicas.getFirst(), _ -> new ArrayList<>())
+                        .addAll(tasks(range.range(), replicas, whole));
             }
         }
         return Futures.all(byLeader.values().stream()
@@ -142,7 +158,10 @@ final class Round {
         Cut.Size size = requireNonNull(sizes.get(range));
         boolean repairedToo = reach.full() || 2 * size.unrepaired() > size.total();
         long bytes = repairedToo ? size.total() : size.unrepaired();
-        long purged = replicas.stream().mapToLong(id -> requireNonNull(begun.get(id)).purgedBefore()).min().orElseThrow();
+        long purged = replicas.stream()
+                .mapToLong(id -> requireNonNull(begun.get(id)).purgedBefore())
+                .min()
+                .orElseThrow();
         var view = new Cut.View(repairedToo, purged);
         totalBytes += bytes;
         List<TokenRange> spans = bytes == 0 ? List.of() : range.split(Math.toIntExact(Math.ceilDiv(bytes, SPAN_BYTES)));
@@ -156,13 +175,15 @@ final class Round {
         if (!span.replicas().stream().allMatch(isUp)) {
             return noting(failedFuture(new IllegalStateException("a replica has gone down")));
         }
-        return noting(messenger.ask(span.replicas().getFirst(), Calls.SYNC, span).thenAccept(sent -> {
-            comparedBytes += span.bytes();
-            sentBytes += sent;
-            if (task.marks()) {
-                unmarked.add(span.tokens());
-            }
-        }));
+        return noting(messenger
+                .ask(span.replicas().getFirst(), Calls.SYNC, span)
+                .thenAccept(sent -> {
+                    comparedBytes += span.bytes();
+                    sentBytes += sent;
+                    if (task.marks()) {
+                        unmarked.add(span.tokens());
+                    }
+                }));
     }
 
     private void markMeanwhile() {
@@ -178,7 +199,10 @@ final class Round {
         unmarked.clear();
         List<CompletableFuture<Void>> marks = new ArrayList<>();
         for (HostId replica : asked) {
-            TokenSet held = new TokenSet(ranges.stream().filter(range -> range.includes(replica)).map(Replicas::range).toList());
+            TokenSet held = new TokenSet(ranges.stream()
+                    .filter(range -> range.includes(replica))
+                    .map(Replicas::range)
+                    .toList());
             CompletableFuture<Void> marked = messenger
                     .ask(replica, Calls.MARK, new Calls.Mark(session, repaired.within(held), purgeHorizon, last))
                     .thenAccept(_ -> {});

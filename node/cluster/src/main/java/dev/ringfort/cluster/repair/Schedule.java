@@ -42,7 +42,8 @@ final class Schedule {
         if (need.unrepaired() && (urgent || failed)) {
             return !failed || waited >= AFTER_FAILURE;
         }
-        return (need.unrepaired() && waited >= AFTER_WRITES) || (need.awaitsHorizon() && allUp && waited >= FOR_HORIZON);
+        return (need.unrepaired() && waited >= AFTER_WRITES)
+                || (need.awaitsHorizon() && allUp && waited >= FOR_HORIZON);
     }
 
     /** For a round that starts now. */

@@ -1,7 +1,7 @@
 package dev.ringfort.cluster.replica;
 
-import static java.util.concurrent.CompletableFuture.failedFuture;
 import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import dev.ringfort.cluster.identity.HostId;
 import dev.ringfort.cluster.messaging.CallException;
@@ -44,9 +44,16 @@ public final class Replica {
     private final LocalMetadata local;
     private final MetadataExchange exchange;
     private final Floors floors;
- private final List<Loop> requestLoops;
+    private final List<Loop> requestLoops;
 
-    public Replica(HostId self, Store store, LocalMetadata local, MetadataExchange exchange, Floors floors, List<Loop> requestLoops) { this.floors = floors;
+    public Replica(
+            HostId self,
+            Store store,
+            LocalMetadata local,
+            MetadataExchange exchange,
+            Floors floors,
+            List<Loop> requestLoops) {
+        this.floors = floors;
         this.self = self;
         this.store = store;
         this.local = local;

@@ -172,10 +172,14 @@ public final class Spool {
         taken.forEach((segment, records) -> {
             RuntimeException failure = write(segment, records);
             synchronized (this) {
-                waitingBytes -= records.stream().mapToLong(each -> each.record().length()).sum();
+                waitingBytes -= records.stream()
+                        .mapToLong(each -> each.record().length())
+                        .sum();
             }
             for (Waiting each : records) {
-                var _ = failure == null ? each.durable().complete(null) : each.durable().completeExceptionally(failure);
+                var _ = failure == null
+                        ? each.durable().complete(null)
+                        : each.durable().completeExceptionally(failure);
             }
         });
     }

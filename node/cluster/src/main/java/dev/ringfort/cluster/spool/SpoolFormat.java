@@ -41,7 +41,8 @@ final class SpoolFormat {
         int magic = in.i32();
         int version = in.i32();
         long since = in.i64();
-        if (magic != MAGIC || in.i32() != header.slice(0, HEADER_BYTES - Integer.BYTES).crc32c()) {
+        if (magic != MAGIC
+                || in.i32() != header.slice(0, HEADER_BYTES - Integer.BYTES).crc32c()) {
             return OptionalLong.empty();
         }
         if (version > VERSION) {

@@ -43,7 +43,8 @@ class HandoffTest {
         cluster.settle();
 
         simulation.runUntil(() -> coordinator.node().convergence().hintBytes() == 0);
-        assertThat(Registers.valuesOf(coordinator.readAll(registers.all(), Consistency.ONE))).hasSize(30);
+        assertThat(Registers.valuesOf(coordinator.readAll(registers.all(), Consistency.ONE)))
+                .hasSize(30);
     }
 
     @Test
@@ -69,7 +70,8 @@ class HandoffTest {
         simulation.runFor(Duration.ofSeconds(2));
 
         assertThatThrownBy(() -> IntStream.range(0, 200)
-                        .forEach(i -> simulation.await(coordinator.write(registers.set(i, 1, Bytes.wrap(new byte[10_000])), Consistency.ANY))))
+                        .forEach(i -> simulation.await(
+                                coordinator.write(registers.set(i, 1, Bytes.wrap(new byte[10_000])), Consistency.ANY))))
                 .isInstanceOf(CoordinationException.WriteTimeout.class);
         assertThat(coordinator.node().convergence().hintBytes()).isBetween(400_000L, 540_000L);
     }
@@ -83,9 +85,12 @@ class HandoffTest {
         IntStream.range(0, 200).forEach(i -> simulation.await(coordinator.write(registers.set(i, 1), Consistency.ANY)));
         coordinator.crash();
         // The folder is put aside while the ring changes, as if the hints had been slow to go.
-        Path folder = Machine.FOLDER.resolve("hints").resolve(cluster.machine(1).node().id().toString());
+        Path folder = Machine.FOLDER
+                .resolve("hints")
+                .resolve(cluster.machine(1).node().id().toString());
         Path file = coordinator.disk().list(folder).getFirst();
-        coordinator.disk().rename(file, folder.resolve("aside")); coordinator.disk().syncFolder(folder);
+        coordinator.disk().rename(file, folder.resolve("aside"));
+        coordinator.disk().syncFolder(folder);
         coordinator.start();
         cluster.machine(1).start();
         cluster.addMachine("dc", "rack1").start();
@@ -96,7 +101,8 @@ class HandoffTest {
         coordinator.start();
         cluster.settle();
         simulation.runUntil(() -> coordinator.node().convergence().hintBytes() == 0);
-        assertThat(Registers.valuesOf(coordinator.readAll(registers.all(), Consistency.ONE))).hasSize(200);
+        assertThat(Registers.valuesOf(coordinator.readAll(registers.all(), Consistency.ONE)))
+                .hasSize(200);
     }
 
     @Test
@@ -104,16 +110,21 @@ class HandoffTest {
         Set<Integer> outcomes = new TreeSet<>();
         for (int micros = 0; micros < 6000; micros += 300) {
             var own = SimulatedCluster.of(micros, "east", "east", "west");
-            var registers = new Registers(own.createTable(new Replication.ByDatacenter(new TreeMap<>(Map.of("west", 1)))));
+            var registers =
+                    new Registers(own.createTable(new Replication.ByDatacenter(new TreeMap<>(Map.of("west", 1)))));
             Machine coordinator = own.machine(0);
-            List<Mutation> batch = IntStream.range(0, 10).mapToObj(i -> registers.set(i, 1)).toList();
-            own.network().cut((from, to) -> from.equals(coordinator.address()) && to.equals(own.machine(2).address()));
+            List<Mutation> batch =
+                    IntStream.range(0, 10).mapToObj(i -> registers.set(i, 1)).toList();
+            own.network()
+                    .cut((from, to) -> from.equals(coordinator.address())
+                            && to.equals(own.machine(2).address()));
 
             Futures.forget(coordinator.writeLogged(batch, Consistency.ONE));
             own.simulation().runFor(Duration.ofNanos(1000L * micros));
             coordinator.crash();
             own.simulation().runFor(Duration.ofSeconds(12));
-            outcomes.add(Registers.valuesOf(own.machine(2).readLocally(registers.all())).size());
+            outcomes.add(Registers.valuesOf(own.machine(2).readLocally(registers.all()))
+                    .size());
         }
         assertThat(outcomes).containsExactly(0, 10);
     }
@@ -122,7 +133,8 @@ class HandoffTest {
     void aBatchThatSucceededLeavesNothingBehind() {
         var registers = new Registers(cluster.createTable(new Replication.Simple(2)));
 
-        simulation.await(cluster.machine(0).writeLogged(List.of(registers.set(1, 1), registers.set(2, 1)), Consistency.QUORUM));
+        simulation.await(
+                cluster.machine(0).writeLogged(List.of(registers.set(1, 1), registers.set(2, 1)), Consistency.QUORUM));
         Path folder = Machine.FOLDER.resolve("batches");
         assertThat(cluster.machine(1).disk().exists(folder)).isTrue();
         simulation.runFor(Duration.ofSeconds(3));

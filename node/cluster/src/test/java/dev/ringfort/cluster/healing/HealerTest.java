@@ -66,7 +66,8 @@ class HealerTest {
 
         cluster.simulation().runFor(Duration.ofSeconds(30));
         assertThatThrownBy(() -> victim.readLocally(registers.all())).isInstanceOf(LostDataException.class);
-        assertThatThrownBy(() -> cluster.simulation().await(victim.node().convergence().scrub(Set.of(registers.table()))))
+        assertThatThrownBy(() ->
+                        cluster.simulation().await(victim.node().convergence().scrub(Set.of(registers.table()))))
                 .isInstanceOf(NotHealedException.class);
 
         cluster.machine(2).start();
@@ -105,7 +106,8 @@ class HealerTest {
         assertThatThrownBy(() -> cluster.machine(0).readAll(registers.all(), Consistency.ONE))
                 .hasMessageContainingAll(".log", "scrub");
 
-        assertThat(cluster.simulation().await(cluster.machine(0).node().convergence().scrub(Set.of(registers.table()))))
+        assertThat(cluster.simulation()
+                        .await(cluster.machine(0).node().convergence().scrub(Set.of(registers.table()))))
                 .hasSize(1);
         for (Machine machine : cluster.machines()) {
             verifyAndAwaitHealing(machine);

@@ -82,12 +82,19 @@ class RepairTest {
             Mutation mutation = Mutation.of(registers.table(), rows.finish());
             cluster.machines().forEach(machine -> machine.writeLocally(mutation));
         }
-        cluster.machine(2).writeLocally(Mutation.of(
-                registers.table(),
-                new ChunkWriter(64).partition(Registers.key(1), Deletion.NONE, Cells.NONE).add(wideRow(4001, random)).finish()));
+        cluster.machine(2)
+                .writeLocally(Mutation.of(
+                        registers.table(),
+                        new ChunkWriter(64)
+                                .partition(Registers.key(1), Deletion.NONE, Cells.NONE)
+                                .add(wideRow(4001, random))
+                                .finish()));
 
         assertThat(repair(false).sentBytes()).isBetween(2000L, 2200L);
-        assertThat(cluster.machine(0).readLocally(registers.all()).equals(cluster.machine(2).readLocally(registers.all()))).isTrue();
+        assertThat(cluster.machine(0)
+                        .readLocally(registers.all())
+                        .equals(cluster.machine(2).readLocally(registers.all())))
+                .isTrue();
     }
 
     @Test
@@ -100,7 +107,9 @@ class RepairTest {
         cluster.machine(2).start();
         simulation.runFor(Duration.ofSeconds(10));
         assertThat(valuesOn(cluster.machine(2))).containsEntry(1, 5L);
-        assertThat(figures(cluster.machine(0)).unrepairedBytes()).as("one replica still lacks it").isPositive();
+        assertThat(figures(cluster.machine(0)).unrepairedBytes())
+                .as("one replica still lacks it")
+                .isPositive();
         assertThat(repair(false).obstacle()).isEqualTo("a replica is down");
     }
 
@@ -110,8 +119,11 @@ class RepairTest {
         Machine absent = cluster.machine(2);
         absent.crash();
         cluster.settle();
-        IntStream.range(1, 10).forEach(i -> simulation.await(cluster.machine(0).write(deletion(i), Consistency.QUORUM)));
-        cluster.running().forEach(machine -> simulation.await(machine.node().convergence().discardHints()));
+        IntStream.range(1, 10)
+                .forEach(i -> simulation.await(cluster.machine(0).write(deletion(i), Consistency.QUORUM)));
+        cluster.running()
+                .forEach(
+                        machine -> simulation.await(machine.node().convergence().discardHints()));
         simulation.runFor(Duration.ofMinutes(5));
         cluster.running().forEach(this::compact);
         assertThat(partitionsOn(cluster.machine(0))).isEqualTo(10);
@@ -125,14 +137,20 @@ class RepairTest {
     @Test
     void aWriteThatWasHeldUpUntilAfterItsRowsTombstoneWasPurgedIsRefused() {
         var late = new WriteRequest(
-                new Origin(new Stamp(cluster.machine(0).node().id(), cluster.machine(0).cluster().metadata().epoch()), simulation.clock().seconds()),
+                new Origin(
+                        new Stamp(
+                                cluster.machine(0).node().id(),
+                                cluster.machine(0).cluster().metadata().epoch()),
+                        simulation.clock().seconds()),
                 registers.set(1, 1));
         var floors = new Floors(late.origin().routedBy().holder(), simulation.clock());
         for (int tick = 0; tick < 20; tick++) {
             floors.advance(Long.MAX_VALUE);
             simulation.runFor(Floors.TICK);
         }
-        assertThat(floors.refusal(late.origin())).as("still within its timeouts").isNull();
+        assertThat(floors.refusal(late.origin()))
+                .as("still within its timeouts")
+                .isNull();
 
         simulation.runFor(Duration.ofMinutes(1));
         floors.advance(Long.MAX_VALUE);
@@ -150,7 +168,9 @@ class RepairTest {
         cluster.addMachine("dc", "rack1").start();
         cluster.settle();
 
-        assertThat(repair(false)).extracting(Outcome::sentBytes, Outcome::obstacle).containsExactly(0L, null);
+        assertThat(repair(false))
+                .extracting(Outcome::sentBytes, Outcome::obstacle)
+                .containsExactly(0L, null);
         assertThat(figures(cluster.machine(3)).unrepairedBytes()).isZero();
     }
 
@@ -161,7 +181,8 @@ class RepairTest {
         cluster.machines().stream()
                 .map(machine -> machine.node().convergence().repair(Set.of(registers.table()), false))
                 .toList()
-                .forEach(round -> assertThat(simulation.await(round).getFirst().obstacle()).isNull());
+                .forEach(round -> assertThat(simulation.await(round).getFirst().obstacle())
+                        .isNull());
         cluster.machines().forEach(machine -> assertThat(valuesOn(machine)).hasSize(30));
     }
 
@@ -170,8 +191,11 @@ class RepairTest {
         var options = new TableOptions(
                 new TreeMap<>(Map.of("gc_grace_seconds", "1")),
                 new TreeMap<>(Map.of("compaction", new TreeMap<>(Map.of("tombstone_compaction_interval", "0")))));
-        simulation.await(cluster.machine(0).cluster().changeSchema(metadata -> metadata.schema()
-                .with(Keyspace.empty("ks", new Replication.Simple(3)).with(new Table(id, "ks", "t").withOptions(options)))));
+        simulation.await(cluster.machine(0)
+                .cluster()
+                .changeSchema(metadata -> metadata.schema()
+                        .with(Keyspace.empty("ks", new Replication.Simple(3))
+                                .with(new Table(id, "ks", "t").withOptions(options)))));
         return id;
     }
 
@@ -185,7 +209,12 @@ class RepairTest {
     private Mutation deletion(int register) {
         return Mutation.of(
                 registers.table(),
-                new ChunkWriter(64).partition(Registers.key(register), new Deletion(2, simulation.clock().seconds()), Cells.NONE).finish());
+                new ChunkWriter(64)
+                        .partition(
+                                Registers.key(register),
+                                new Deletion(2, simulation.clock().seconds()),
+                                Cells.NONE)
+                        .finish());
     }
 
     private static Row wideRow(int number, Random random) {
@@ -193,11 +222,15 @@ class RepairTest {
         random.nextBytes(value);
         return new Row(
                 RandomData.row(number),
-                new CellWriter(32).value(Cells.FIRST_USER_COLUMN, Bytes.EMPTY, Bytes.wrap(value), 1, 0, 0).finish());
+                new CellWriter(32)
+                        .value(Cells.FIRST_USER_COLUMN, Bytes.EMPTY, Bytes.wrap(value), 1, 0, 0)
+                        .finish());
     }
 
     private Outcome repair(boolean full) {
-        return simulation.await(cluster.machine(0).node().convergence().repair(Set.of(registers.table()), full)).getFirst();
+        return simulation
+                .await(cluster.machine(0).node().convergence().repair(Set.of(registers.table()), full))
+                .getFirst();
     }
 
     private void compact(Machine machine) {

@@ -141,6 +141,10 @@ public final class Machine {
         return onLoop(loop -> cluster().coordinator(loop).write(List.of(mutation), level));
     }
 
+    public CompletableFuture<Void> writeLogged(List<Mutation> batch, Consistency level) {
+        return onLoop(loop -> cluster().coordinator(loop).writeLogged(batch, level));
+    }
+
     public CompletableFuture<Page> read(Query query, Consistency level) {
         return onLoop(loop -> cluster().coordinator(loop).read(query, level));
     }

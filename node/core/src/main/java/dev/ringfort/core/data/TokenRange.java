@@ -1,9 +1,9 @@
 package dev.ringfort.core.data;
 
-import java.util.List;
-import java.util.stream.IntStream;
 import dev.ringfort.core.bytes.Decoder;
 import dev.ringfort.core.bytes.Encoder;
+import java.util.List;
+import java.util.stream.IntStream;
 
 /** The tokens after {@code start}, up to and including {@code end}. It never wraps around, and is never empty. */
 public record TokenRange(Token start, Token end) {

@@ -14,7 +14,9 @@ public abstract sealed class CqlException extends RuntimeException {
     public enum WriteType {
         SIMPLE,
         BATCH,
-        UNLOGGED_BATCH, BATCH_LOG }
+        UNLOGGED_BATCH,
+        BATCH_LOG
+    }
 
     /** How many replicas a level needed, and how many were alive or answered. */
     public record Shortfall(Level consistency, int required, int obtained) {}

@@ -61,7 +61,8 @@ public record Execution(
 
     public Consistency writeConsistency() {
         return switch (options.consistency()) {
-            case ANY -> Consistency.ANY; case ONE -> Consistency.ONE;
+            case ANY -> Consistency.ANY;
+            case ONE -> Consistency.ONE;
             case TWO -> Consistency.TWO;
             case THREE -> Consistency.THREE;
             case QUORUM -> Consistency.QUORUM;
@@ -101,8 +102,9 @@ public record Execution(
                 writeType == null
                         ? new CqlException.ReadTimeout(message, shortfall, true)
                         : new CqlException.WriteTimeout(message, shortfall, writeType);
-            case CoordinationException.BatchNotLogged _ -> new CqlException.WriteTimeout(message, shortfall, CqlException.WriteType.BATCH_LOG);
- case CoordinationException.Refused _ -> new CqlException.Overloaded(message);
+            case CoordinationException.BatchNotLogged _ ->
+                new CqlException.WriteTimeout(message, shortfall, CqlException.WriteType.BATCH_LOG);
+            case CoordinationException.Refused _ -> new CqlException.Overloaded(message);
             case CoordinationException.ReplicaFailure replicas ->
                 writeType == null
                         ? new CqlException.ReadFailure(message, shortfall, addresses(replicas), false)

@@ -1,9 +1,9 @@
 package dev.ringfort.cql.write;
 
-import dev.ringfort.cluster.coordination.Coordinator;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.ringfort.cluster.coordination.Consistency;
+import dev.ringfort.cluster.coordination.Coordinator;
 import dev.ringfort.core.data.Chunk;
 import dev.ringfort.core.data.Direction;
 import dev.ringfort.core.data.PartitionKey;

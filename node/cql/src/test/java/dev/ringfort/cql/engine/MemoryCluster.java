@@ -60,7 +60,7 @@ final class MemoryCluster implements Cluster, Coordinator {
     Runnable onRead = () -> {};
     RuntimeException failure;
     Consistency lastConsistency;
- int loggedBatches;
+    int loggedBatches;
 
     private final Map<TableId, Chunk> tables = new HashMap<>();
     private final Map<TableId, Function<Query, Page>> published = new HashMap<>();

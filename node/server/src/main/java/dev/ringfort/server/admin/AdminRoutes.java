@@ -81,7 +81,9 @@ public final class AdminRoutes {
             case AdminApi.VERIFY -> examine(request, node.store().maintenance()::verify);
             case AdminApi.SCRUB -> examine(request, tables -> node.convergence().scrub(tables));
             case AdminApi.TABLE_STATS -> Response.json(storage().tables(selected(request)));
-            case AdminApi.COMPACTIONS -> compactions(request); case AdminApi.REPAIR -> repair(request); case AdminApi.DISCARD_HINTS -> discardHints(request);
+            case AdminApi.COMPACTIONS -> compactions(request);
+            case AdminApi.REPAIR -> repair(request);
+            case AdminApi.DISCARD_HINTS -> discardHints(request);
             default -> throw new Refusal(HTTP_NOT_FOUND, "the admin API has nothing at " + path);
         };
     }
@@ -170,10 +172,13 @@ public final class AdminRoutes {
         request.requireMethod("GET", "POST");
         StorageReports names = storage();
         if (request.method().equals("GET")) {
-            return Response.json(names.repairs(node.convergence().repairProgress().join().stream().toList()));
+            return Response.json(names.repairs(
+                    node.convergence().repairProgress().join().stream().toList()));
         }
-        boolean full = request.parameter(AdminApi.FULL).map(Boolean::parseBoolean).orElse(false);
-        return Response.json(names.repairs(node.convergence().repair(selectedIds(request), full).join()));
+        boolean full =
+                request.parameter(AdminApi.FULL).map(Boolean::parseBoolean).orElse(false);
+        return Response.json(names.repairs(
+                node.convergence().repair(selectedIds(request), full).join()));
     }
 
     private Response discardHints(Request request) {

@@ -1,10 +1,10 @@
 package dev.ringfort.server.admin;
 
-import dev.ringfort.admin.Repair;
-import dev.ringfort.cluster.repair.Outcome;
 import dev.ringfort.admin.Compaction;
 import dev.ringfort.admin.Damage;
+import dev.ringfort.admin.Repair;
 import dev.ringfort.admin.TableStats;
+import dev.ringfort.cluster.repair.Outcome;
 import dev.ringfort.core.schema.Schema;
 import dev.ringfort.core.schema.Table;
 import dev.ringfort.core.schema.TableId;
@@ -48,7 +48,13 @@ record StorageReports(Schema schema, Store store) {
     Repair.Report repairs(List<Outcome> outcomes) {
         return new Repair.Report(outcomes.stream()
                 .flatMap(outcome -> find(outcome.table())
-                        .map(table -> new Repair(table.keyspace(), table.name(), outcome.comparedBytes(), outcome.totalBytes(), outcome.sentBytes(), outcome.obstacle())))
+                        .map(table -> new Repair(
+                                table.keyspace(),
+                                table.name(),
+                                outcome.comparedBytes(),
+                                outcome.totalBytes(),
+                                outcome.sentBytes(),
+                                outcome.obstacle())))
                 .toList());
     }
 

@@ -145,7 +145,10 @@ final class AdminCommand {
     @Command(description = "Repair tables across the cluster now. The nodes also do so by themselves.")
     int repair(
             @Mixin Tables tables,
-            @Option(names = {"-full", "--full"}, description = "Also compare what is repaired already.") boolean full)
+            @Option(
+                            names = {"-full", "--full"},
+                            description = "Also compare what is repaired already.")
+                    boolean full)
             throws AdminException {
         try (var client = new AdminClient()) {
             if (new RepairRun(client, node(), surroundings.out()).run(tables.selection(), full)) {
@@ -156,7 +159,9 @@ final class AdminCommand {
         }
     }
 
-    @Command(description = "Throw away the hints that this node keeps. Repair makes up for them, except for writes at ANY.")
+    @Command(
+            description =
+                    "Throw away the hints that this node keeps. Repair makes up for them, except for writes at ANY.")
     void truncatehints() throws AdminException {
         try (var client = new AdminClient()) {
             client.discardHints(node());

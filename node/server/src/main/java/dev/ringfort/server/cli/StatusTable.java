@@ -34,10 +34,13 @@ final class StatusTable {
                     "--", "Address", "Load", "Tokens", effective ? "Owns (effective)" : "Owns", "Host ID", "Rack"));
             members.forEach(member -> rows.add(row(member)));
             lines.addAll(Columns.aligned(rows));
-            lines.add(""); });
+            lines.add("");
+        });
         ring.members().stream()
                 .filter(member -> member.state() == Ring.Member.State.NORMAL && !member.up())
-                .forEach(member -> lines.add("Node %s (%s) is down, and holds back the purging of tombstones until it returns.".formatted(address(member), member.hostId())));
+                .forEach(member ->
+                        lines.add("Node %s (%s) is down, and holds back the purging of tombstones until it returns."
+                                .formatted(address(member), member.hostId())));
         return lines;
     }
 

@@ -26,7 +26,11 @@ public final class NodeMetrics extends Collector {
         List<MetricFamilySamples> all = new ArrayList<>(List.of(identity(), state()));
         node.cluster().ifPresent(cluster -> {
             all.addAll(membership(cluster));
-            all.addAll(storage(node.store().stats())); all.add(gauge("hint_bytes", "Hints that wait for other nodes.", node.convergence().hintBytes()));
+            all.addAll(storage(node.store().stats()));
+            all.add(gauge(
+                    "hint_bytes",
+                    "Hints that wait for other nodes.",
+                    node.convergence().hintBytes()));
             all.add(gauge(
                     "losses",
                     "Damaged files whose data is not refilled yet, for each table.",

@@ -19,7 +19,7 @@ public final class Run {
     private final boolean repaired;
     private final long[] ends;
     private final long bytes;
- private final long firstDeath;
+    private final long firstDeath;
 
     /**
      * @param upTo no write in the run lies later in the commit log
@@ -30,7 +30,12 @@ public final class Run {
         this.upTo = upTo;
         this.repaired = repaired;
         ends = pieces.stream().mapToLong(piece -> piece.tokens().end().value()).toArray();
-        bytes = pieces.stream().mapToLong(Piece::bytes).sum(); firstDeath = pieces.stream().mapToLong(piece -> piece.file().contents().firstDeath()).min().orElse(Long.MAX_VALUE); }
+        bytes = pieces.stream().mapToLong(Piece::bytes).sum();
+        firstDeath = pieces.stream()
+                .mapToLong(piece -> piece.file().contents().firstDeath())
+                .min()
+                .orElse(Long.MAX_VALUE);
+    }
 
     public List<Piece> pieces() {
         return pieces;

@@ -148,9 +148,7 @@ final class Compactor {
             wake();
             return;
         }
-        catalog.tables()
-                .forEach(table ->
-                        beginUnlessHeldBack(table, table.due(idleRuns(table))));
+        catalog.tables().forEach(table -> beginUnlessHeldBack(table, table.due(idleRuns(table))));
         Merging next = mergings.peek();
         if (next != null) {
             advance(next);

@@ -82,21 +82,28 @@ public final class Cut implements AutoCloseable {
 
     /** The leaves of each range in turn, {@link TokenRange#split split} into so many parts. */
     public CompletableFuture<List<Leaf>> hash(View view, List<TokenRange> ranges, int parts) {
-        return read(new TokenSet(ranges), sources -> ranges.stream()
-                .flatMap(range -> Leaf.of(range.split(parts), within -> scan(sources, view, query(within, null))).stream())
-                .toList());
+        return read(
+                new TokenSet(ranges),
+                sources -> ranges.stream()
+                        .flatMap(range ->
+                                Leaf.of(range.split(parts), within -> scan(sources, view, query(within, null)))
+                                        .stream())
+                        .toList());
     }
 
     /** The next page of all the tokens together. */
     public CompletableFuture<Page> page(View view, TokenSet tokens, @Nullable Position after) {
-        return read(tokens, sources -> Page.collect(
-                query(TokenRange.ALL, after),
-                Cursor.concat(tokens.ranges(), range -> scan(sources, view, query(range, after)))));
+        return read(
+                tokens,
+                sources -> Page.collect(
+                        query(TokenRange.ALL, after),
+                        Cursor.concat(tokens.ranges(), range -> scan(sources, view, query(range, after)))));
     }
 
     /** Adds what other replicas had in their cuts, durably and as a part of this one. */
     public CompletableFuture<Void> mend(Chunk data) {
-        return repairs.work(this, table, () -> repairs.ingest(table, data, upTo)).thenAccept(_ -> {});
+        return repairs.work(this, table, () -> repairs.ingest(table, data, upTo))
+                .thenAccept(_ -> {});
     }
 
     /**
@@ -136,7 +143,9 @@ public final class Cut implements AutoCloseable {
 
     private Cursor<Partition> scan(Sources sources, View view, Query query) {
         Cursor<Partition> merged = Merge.partitions(
-                runsOf(sources, view.repairedToo()).map(run -> run.scan(query, Access.DISK)).toList(),
+                runsOf(sources, view.repairedToo())
+                        .map(run -> run.scan(query, Access.DISK))
+                        .toList(),
                 Direction.FORWARD);
         return view.repairedToo() ? Purge.ofWholeTable(view.purgeBefore()).from(merged) : merged;
     }
@@ -146,13 +155,16 @@ public final class Cut implements AutoCloseable {
     }
 
     private Query query(TokenRange range, @Nullable Position after) {
-        return new Query(table.id(), new Scope.Range(range), Query.EVERY_ROW, Direction.FORWARD, after, Integer.MAX_VALUE, 0);
+        return new Query(
+                table.id(), new Scope.Range(range), Query.EVERY_ROW, Direction.FORWARD, after, Integer.MAX_VALUE, 0);
     }
 
     private static long bytesIn(TokenRange range, Stream<Run> runs) {
         return runs.flatMap(run -> run.pieces().stream())
                 .filter(piece -> piece.tokens().overlaps(range))
-                .mapToLong(piece -> 1 + Math.round(piece.file().share(piece.tokens().within(range)) * piece.file().plainBytes()))
+                .mapToLong(piece -> 1
+                        + Math.round(piece.file().share(piece.tokens().within(range))
+                                * piece.file().plainBytes()))
                 .sum();
     }
 }

@@ -35,7 +35,8 @@ public record Leaf(long hash, int bytes) {
         Partition next = null;
         for (TokenRange range : ranges) {
             if (partitions == null) {
-                partitions = scan.apply(new TokenRange(range.start(), ranges.getLast().end()));
+                partitions = scan.apply(
+                        new TokenRange(range.start(), ranges.getLast().end()));
                 next = partitions.next();
             }
             var hasher = new Hasher();
@@ -55,10 +56,13 @@ public record Leaf(long hash, int bytes) {
         long bytes;
 
         boolean takes(Partition partition) {
-            Fragments.split(partition.withEntries(() -> bytes < TOO_WIDE ? partition.entries().next() : null), fragment -> {
-                hash = Long.rotateLeft(hash * 0x9e3779b97f4a7c15L, 31) + Murmur3.hash(fragment.bytes());
-                bytes += fragment.bytes().length();
-            });
+            Fragments.split(
+                    partition.withEntries(
+                            () -> bytes < TOO_WIDE ? partition.entries().next() : null),
+                    fragment -> {
+                        hash = Long.rotateLeft(hash * 0x9e3779b97f4a7c15L, 31) + Murmur3.hash(fragment.bytes());
+                        bytes += fragment.bytes().length();
+                    });
             return bytes < TOO_WIDE;
         }
     }

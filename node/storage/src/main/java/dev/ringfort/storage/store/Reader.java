@@ -1,6 +1,5 @@
 package dev.ringfort.storage.store;
 
-import dev.ringfort.storage.compaction.Purge;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
@@ -15,6 +14,7 @@ import dev.ringfort.core.request.Page;
 import dev.ringfort.core.request.Position;
 import dev.ringfort.core.request.Query;
 import dev.ringfort.core.request.Scope;
+import dev.ringfort.storage.compaction.Purge;
 import dev.ringfort.storage.compaction.Run;
 import dev.ringfort.storage.sstable.Access;
 import dev.ringfort.storage.sstable.CacheMiss;
@@ -112,13 +112,15 @@ final class Reader {
                 versions.lookIn(file, token, access);
             }
         }
-        Page page = collect(query, versions.merged(), table, sources); table.activity().read(versions.filesRead());
+        Page page = collect(query, versions.merged(), table, sources);
+        table.activity().read(versions.filesRead());
         return page;
     }
 
     /** Leaves out what may be purged, so that replicas give the same page whether or not they have got round to it. */
     private static Page collect(Query query, Cursor<Partition> merged, StoredTable table, Sources sources) {
-        long before = Math.min(sources.purgeHorizon(), query.now() - table.settings().graceSeconds());
+        long before =
+                Math.min(sources.purgeHorizon(), query.now() - table.settings().graceSeconds());
         for (Run run : sources.runs()) {
             if (run.hasDeathBefore(before) && !table.settings().unreplicated()) {
                 return Page.collect(query, Purge.ofWholeTable(before).from(merged));

@@ -161,7 +161,10 @@ public final class Repairs {
                 }
             }
             if (!replaced.isEmpty() || purgeHorizon > table.sources().purgeHorizon()) {
-                rewriter.commit(table, List.of(), sources -> sources.replacing(replaced, successors).purgedBefore(purgeHorizon));
+                rewriter.commit(
+                        table,
+                        List.of(),
+                        sources -> sources.replacing(replaced, successors).purgedBefore(purgeHorizon));
             }
         });
     }

@@ -1,7 +1,6 @@
 package dev.ringfort.storage.store;
 
 import dev.ringfort.core.data.Chunk;
-import dev.ringfort.storage.commitlog.LogPosition;
 import dev.ringfort.core.data.Cursor;
 import dev.ringfort.core.data.Direction;
 import dev.ringfort.core.data.Partition;
@@ -9,6 +8,7 @@ import dev.ringfort.core.data.Token;
 import dev.ringfort.core.data.TokenSet;
 import dev.ringfort.core.merge.Merge;
 import dev.ringfort.core.port.Clock;
+import dev.ringfort.storage.commitlog.LogPosition;
 import dev.ringfort.storage.compaction.Piece;
 import dev.ringfort.storage.compaction.Purge;
 import dev.ringfort.storage.compaction.Run;
@@ -42,7 +42,7 @@ final class Rewriter {
     private final Pace pace;
     private final Clock clock;
     private volatile boolean stopped;
- private volatile long settledBefore;
+    private volatile long settledBefore;
 
     Rewriter(Catalog catalog, SsTableFolder folder, Room room, Pace pace, Clock clock) {
         this.catalog = catalog;
@@ -81,7 +81,8 @@ final class Rewriter {
         }
         TableSettings settings = table.settings();
         List<SsTable> files = folder.writeAll(
-                new SsTableFolder.Order(table.id(), settings.packing(), room.fileBytes(settings), () -> checkpoint(table)),
+                new SsTableFolder.Order(
+                        table.id(), settings.packing(), room.fileBytes(settings), () -> checkpoint(table)),
                 data.partitions());
         var run = new Run(files.stream().map(Piece::of).toList(), upTo, false);
         commit(table, files, sources -> sources.replacing(List.of(), List.of(run)));

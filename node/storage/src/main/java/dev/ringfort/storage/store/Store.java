@@ -58,7 +58,7 @@ public final class Store {
     private final Committer committer;
     private final Reader reader;
     private final Maintenance maintenance;
- private final Repairs repairs;
+    private final Repairs repairs;
 
     /** The store itself, each memtable and each open file. The memory is freed after the last. */
     private final References memoryUsers;
@@ -102,7 +102,8 @@ public final class Store {
         committer = new Committer(settings, log, memtables, flusher, admission, scheduler.newWorker("commit-log"));
         reader = new Reader(catalog, scheduler.io(), inspector);
         LogPosition soundFrom = logIsDamaged ? catalog.applied() : LogPosition.START;
-        maintenance = new Maintenance(catalog, compactor, inspector, this::flushIf, soundFrom); repairs = new Repairs(catalog, rewriter, compactor, inspector, this::flushIf, scheduler, clock);
+        maintenance = new Maintenance(catalog, compactor, inspector, this::flushIf, soundFrom);
+        repairs = new Repairs(catalog, rewriter, compactor, inspector, this::flushIf, scheduler, clock);
     }
 
     /**
@@ -167,9 +168,11 @@ public final class Store {
                 : CompletableFuture.runAsync(() -> {}, committer::betweenWrites);
     }
 
-    public Repairs repairs() { return repairs; }
+    public Repairs repairs() {
+        return repairs;
+    }
 
- public Maintenance maintenance() {
+    public Maintenance maintenance() {
         return maintenance;
     }
 
@@ -214,7 +217,8 @@ public final class Store {
         if (closed == null) {
             committer.refuseWrites();
             CompletableFuture<LogPosition> flushed = flushIf((_, _) -> true);
-            CompletableFuture<Void> released = CompletableFuture.allOf(flushed, compactor.stop(), inspector.stop(), repairs.stop())
+            CompletableFuture<Void> released = CompletableFuture.allOf(
+                            flushed, compactor.stop(), inspector.stop(), repairs.stop())
                     .exceptionally(_ -> null)
                     .thenCompose(_ -> flusher.stop())
                     .thenComposeAsync(_ -> release(), committer::betweenWrites);

@@ -1,15 +1,15 @@
 package dev.ringfort.storage.store;
 
-import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.Function;
-import java.util.stream.Collectors;
 import dev.ringfort.core.data.TokenRange;
 import dev.ringfort.core.request.SizeEstimate;
 import dev.ringfort.core.schema.TableId;
 import dev.ringfort.storage.compaction.Run;
 import dev.ringfort.storage.memory.References;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** One table's current sources. Safe on any thread; no method waits. */
@@ -30,7 +30,7 @@ final class StoredTable {
     private final TableId id;
     private final Activity activity = new Activity();
     private final AtomicReference<@Nullable Cut> cut = new AtomicReference<>();
- private volatile TableSettings settings;
+    private volatile TableSettings settings;
     private volatile @Nullable Lease current;
     private volatile boolean dropped;
 

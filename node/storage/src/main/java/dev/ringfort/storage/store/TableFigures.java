@@ -22,7 +22,9 @@ public record TableFigures(
         long flushedBytes,
         long compactedBytes,
         long reads,
-        long filesRead, long purgeHorizon, List<Loss> losses) {
+        long filesRead,
+        long purgeHorizon,
+        List<Loss> losses) {
 
     static TableFigures of(StoredTable table) {
         Sources sources = table.sources();
@@ -40,7 +42,8 @@ public record TableFigures(
                 activity.flushedBytes.get(),
                 activity.compactedBytes.get(),
                 activity.reads.sum(),
-                activity.filesRead.sum(), sources.purgeHorizon(),
+                activity.filesRead.sum(),
+                sources.purgeHorizon(),
                 sources.losses());
     }
 }

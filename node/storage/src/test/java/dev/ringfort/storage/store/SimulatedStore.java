@@ -67,7 +67,9 @@ final class SimulatedStore {
 
     void open(Set<TableId> tables) {
         scheduler = new SimulatedScheduler(simulation);
-        store = Store.open(settings, disk, scheduler, simulation.clock(), settingsOf(tables, everyTable)); store.repairs().settledBefore(Long.MAX_VALUE); }
+        store = Store.open(settings, disk, scheduler, simulation.clock(), settingsOf(tables, everyTable));
+        store.repairs().settledBefore(Long.MAX_VALUE);
+    }
 
     static Map<TableId, TableSettings> settingsOf(Set<TableId> tables, TableSettings each) {
         return tables.stream().collect(Collectors.toMap(id -> id, _ -> each));
