@@ -10,6 +10,7 @@ import dev.ringfort.cluster.node.Cluster;
 import dev.ringfort.cluster.node.Node;
 import dev.ringfort.cluster.node.NodeSettings;
 import dev.ringfort.core.data.Chunk;
+import dev.ringfort.core.port.Clock;
 import dev.ringfort.core.port.Loop;
 import dev.ringfort.core.port.Ports;
 import dev.ringfort.core.request.Mutation;
@@ -26,21 +27,26 @@ import dev.ringfort.core.sim.Simulation;
 import dev.ringfort.storage.store.Part;
 import java.net.InetAddress;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import java.util.function.Function;
 
 /** A simulated disk, and the node that runs on it from time to time. */
 public final class Machine {
     /** So little that tests flush and compact. */
-    private static final long STORAGE_MEMORY = 256 << 10;
+    public static final long STORAGE_MEMORY = 256 << 10;
 
     public static final Path FOLDER = Path.of("/data");
 
     private final SimulatedCluster cluster;
     private final Simulation simulation;
     private final Location location;
-    private final SimulatedDisk disk;
+    private final String name;
+    private SimulatedDisk disk;
+    private long clockErrorMicros;
+    private boolean doomed;
     private boolean founds;
     private InetAddress address;
     private SimulatedScheduler scheduler;
@@ -53,6 +59,7 @@ public final class Machine {
         this.simulation = cluster.simulation();
         this.location = location;
         this.founds = founds;
+        this.name = location.datacenter() + cluster.machines().size();
         this.disk = new SimulatedDisk(simulation.random());
         this.address = cluster.newAddress();
     }
@@ -67,19 +74,87 @@ public final class Machine {
     }
 
     public void start(NodeSettings settings) {
-        scheduler = new SimulatedScheduler(simulation);
+        scheduler = new SimulatedScheduler(simulation, name);
         host = cluster.network().attach(address, scheduler);
-        node = Node.start(settings, new Ports(simulation.clock(), simulation.random(), scheduler, disk, host));
         running = true;
+        try {
+            node = Node.start(settings, new Ports(clock(), simulation.random(), scheduler, disk, host));
+        } catch (RuntimeException refused) {
+            running = false;
+            throw refused;
+        }
+        cluster.started(node);
         founds = false;
     }
 
-    /** Ends the process and loses what it had not synced. */
+    /** Ends the process and loses what it had not synced. Unlike after {@link #cutPower}, peers notice at once. */
     public void crash() {
-        running = false;
-        scheduler.stop();
+        end();
         host.detach();
         disk.cutPower();
+    }
+
+    /** SIGKILL: the links close, and unsynced bytes stay in the system's cache. */
+    public void kill() {
+        end();
+        host.detach();
+        replaceDisk();
+    }
+
+    /** The machine falls silent, and loses what it had not synced. */
+    public void cutPower() {
+        end();
+        host.vanish();
+        replaceDisk();
+        disk.cutPower();
+    }
+
+    /** Has {@link #kill} or {@link #cutPower} strike within a task, once so many more changes have reached the disk. */
+    public void doom(int changes, Consumer<Machine> death) {
+        int[] left = {changes};
+        doomed = true;
+        disk.beforeEachChange(_ -> {
+            if (left[0]-- == 0) {
+                death.accept(this);
+            }
+        });
+    }
+
+    public void spare() {
+        doomed = false;
+        disk.beforeEachChange(_ -> {});
+    }
+
+    /** Whether it runs, and is neither paused nor doomed. */
+    public boolean isUndisturbed() {
+        return running && !doomed && !scheduler.isPaused();
+    }
+
+    public void stepClock(Duration step) {
+        clockErrorMicros += step.toNanos() / 1000;
+    }
+
+    public Clock clock() {
+        Clock exact = simulation.clock();
+        return new Clock() {
+            @Override
+            public long micros() {
+                return exact.micros() + clockErrorMicros;
+            }
+
+            @Override
+            public long nanos() {
+                return exact.nanos();
+            }
+        };
+    }
+
+    public SimulatedScheduler scheduler() {
+        return scheduler;
+    }
+
+    public String datacenter() {
+        return location.datacenter();
     }
 
     public void moveTo(InetAddress other) {
@@ -163,9 +238,26 @@ public final class Machine {
         return Pages.readAll(query, page -> simulation.await(read(page, level)));
     }
 
-    private <T> CompletableFuture<T> onLoop(Function<Loop, CompletableFuture<T>> work) {
+    /** Does the work on one of the request loops. */
+    public <T> CompletableFuture<T> onLoop(Function<Loop, CompletableFuture<T>> work) {
         List<Loop> loops = scheduler.requestLoops();
         Loop loop = loops.get(simulation.random().nextInt(loops.size()));
         return completedFuture(loop).thenComposeAsync(work, loop);
+    }
+
+    @Override
+    public String toString() {
+        return name;
+    }
+
+    private void end() {
+        running = false;
+        scheduler.stop();
+    }
+
+    /** A task in which the process dies runs to its end, but on a disk that nobody looks at again. */
+    private void replaceDisk() {
+        spare();
+        disk = disk.copy(simulation.random());
     }
 }

@@ -1,6 +1,7 @@
 package dev.ringfort.cluster.sim;
 
 import dev.ringfort.cluster.identity.Location;
+import dev.ringfort.cluster.node.Node;
 import dev.ringfort.core.schema.Replication;
 import dev.ringfort.core.schema.TableId;
 import dev.ringfort.core.sim.SimulatedNetwork;
@@ -24,6 +25,7 @@ public final class SimulatedCluster {
     private final Simulation simulation;
     private final SimulatedNetwork network;
     private final List<Machine> machines = new ArrayList<>();
+    private final List<Node> everStarted = new ArrayList<>();
     private int addressesUsed;
 
     public SimulatedCluster(long seed) {
@@ -94,6 +96,15 @@ public final class SimulatedCluster {
     public void isolate(Collection<Machine> group) {
         Set<InetAddress> inside = group.stream().map(Machine::address).collect(Collectors.toSet());
         network.cut((from, to) -> inside.contains(from) != inside.contains(to));
+    }
+
+    /** Frees the memory that its nodes took outside the heap. The cluster cannot run afterwards. */
+    public void discard() {
+        everStarted.forEach(node -> NativeMemory.free(node.store()));
+    }
+
+    void started(Node node) {
+        everStarted.add(node);
     }
 
     public TableId createTable(Replication replication) {

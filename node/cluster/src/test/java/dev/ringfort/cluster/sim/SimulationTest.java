@@ -21,10 +21,8 @@ class SimulationTest {
     private static final Replication THREE = new Replication.Simple(3);
 
     @Test
-    void oneSeedGivesOneTrace() {
-        List<String> trace = threeNodesThroughACrash(7);
-
-        assertThat(trace).hasSizeGreaterThan(1000);
+    void oneSeedGivesOneRun() {
+        long trace = threeNodesThroughACrash(7);
         assertThat(threeNodesThroughACrash(7)).isEqualTo(trace);
         assertThat(threeNodesThroughACrash(8)).isNotEqualTo(trace);
     }
@@ -94,7 +92,7 @@ class SimulationTest {
     }
 
     @CanIgnoreReturnValue
-    private static List<String> threeNodesThroughACrash(long seed) {
+    private static long threeNodesThroughACrash(long seed) {
         var cluster = SimulatedCluster.of(seed, "east", "east", "east");
         var workload = new Workload(cluster, cluster.createTable(THREE), Consistency.QUORUM);
         cluster.simulation().runFor(Duration.ofSeconds(5));
@@ -104,6 +102,6 @@ class SimulationTest {
         cluster.settle();
         workload.finish();
         assertThat(workload.succeeded()).isGreaterThan(500);
-        return cluster.simulation().trace();
+        return cluster.simulation().fingerprint();
     }
 }

@@ -9,6 +9,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
 import java.util.SortedMap;
@@ -71,6 +72,18 @@ public final class SimulatedDisk implements Disk {
         Content content = files.get(path);
         content.bytes[position] ^= (byte) (1 << bit);
         content.persist(IntStream.of(position / SECTOR));
+    }
+
+    /** Another disk in the same state, down to what is synced and what is not. It has no hook. */
+    public SimulatedDisk copy(RandomGenerator chance) {
+        var copy = new SimulatedDisk(chance);
+        var twins = new IdentityHashMap<Content, Content>();
+        files.forEach((path, content) -> copy.files.put(path, twins.computeIfAbsent(content, copy::twinOf)));
+        durableFiles.forEach(
+                (path, content) -> copy.durableFiles.put(path, twins.computeIfAbsent(content, copy::twinOf)));
+        copy.folders.addAll(folders);
+        copy.capacity = capacity;
+        return copy;
     }
 
     /** Forgets unsynced names, and in each file keeps or loses every unsynced sector by chance. */
@@ -154,6 +167,15 @@ public final class SimulatedDisk implements Disk {
     @Override
     public long freeBytes(Path folder) {
         return isLimited() ? Math.max(0, capacity - usedBytes()) : capacity;
+    }
+
+    private Content twinOf(Content original) {
+        var twin = new Content(original.durable.clone());
+        twin.bytes = original.bytes.clone();
+        twin.size = original.size;
+        twin.durableSize = original.durableSize;
+        twin.unsyncedSectors.or(original.unsyncedSectors);
+        return twin;
     }
 
     private boolean isLimited() {

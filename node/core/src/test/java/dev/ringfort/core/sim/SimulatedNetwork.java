@@ -1,38 +1,35 @@
 package dev.ringfort.core.sim;
 
-import dev.ringfort.core.bytes.Bytes;
 import dev.ringfort.core.port.Link;
 import dev.ringfort.core.port.Loop;
 import dev.ringfort.core.port.Network;
 import dev.ringfort.core.port.Scheduler;
 import java.net.InetAddress;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.function.BiPredicate;
-import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.function.ToLongBiFunction;
 
 /**
  * Links that behave like TCP: frames arrive whole and in order after a random delay, and wait for as long as the way is
- * cut. Every delivery goes into the simulation's trace.
+ * cut. So a frame is lost only with its link, and overtaken only by frames on other links.
  */
 public final class SimulatedNetwork {
-    private static final long LEAST_DELAY_NANOS = 50_000;
-    private static final long MOST_DELAY_NANOS = 500_000;
-    private static final long RETRANSMIT_NANOS = 200_000_000;
-
-    private final Simulation simulation;
+    final Simulation simulation;
     private final Map<InetAddress, Host> hosts = new LinkedHashMap<>();
+    private final Set<InetAddress> silent = new HashSet<>();
     private final Map<String, Supplier<List<InetAddress>>> names = new HashMap<>();
-    private final Map<List<InetAddress>, Long> bytesSent = new HashMap<>();
+    private final Map<List<InetAddress>, LongAdder> bytesSent = new HashMap<>();
     private BiPredicate<InetAddress, InetAddress> cut = (_, _) -> false;
+    private ToLongBiFunction<InetAddress, InetAddress> latency = (_, _) -> 0;
 
     public SimulatedNetwork(Simulation simulation) {
         this.simulation = simulation;
@@ -42,6 +39,7 @@ public final class SimulatedNetwork {
     public Host attach(InetAddress address, Scheduler scheduler) {
         var host = new Host(address, scheduler);
         hosts.put(address, host);
+        silent.remove(address);
         return host;
     }
 
@@ -58,15 +56,50 @@ public final class SimulatedNetwork {
         cut((_, _) -> false);
     }
 
+    /** Adds so many nanoseconds to each frame that is sent from now on. */
+    public void delay(ToLongBiFunction<InetAddress, InetAddress> nanos) {
+        latency = nanos;
+    }
+
+    /** Both ends of every open link. */
+    public List<SimulatedLink> links() {
+        return hosts.values().stream().flatMap(host -> host.ends.stream()).toList();
+    }
+
     public long bytesSent(InetAddress from, InetAddress to) {
-        return bytesSent.getOrDefault(List.of(from, to), 0L);
+        return meter(from, to).sum();
+    }
+
+    LongAdder meter(InetAddress from, InetAddress to) {
+        return bytesSent.computeIfAbsent(List.of(from, to), _ -> new LongAdder());
+    }
+
+    boolean isCut(InetAddress from, InetAddress to) {
+        return cut.test(from, to) || (!silent.isEmpty() && silent.contains(to));
+    }
+
+    long latency(InetAddress from, InetAddress to) {
+        return latency.applyAsLong(from, to);
+    }
+
+    /** The caller's first packet has arrived. */
+    void knock(SimulatedLink caller) {
+        Host callee = hosts.get(caller.to());
+        if (callee == null || callee.acceptor == null) {
+            caller.fail("connection refused");
+        } else {
+            List<Loop> loops = callee.scheduler.requestLoops();
+            Loop loop = loops.get(simulation.random().nextInt(loops.size()));
+            new SimulatedLink(this, callee, loop, caller.from()).accept(caller, callee.acceptor);
+        }
     }
 
     public final class Host implements Network {
+        final Set<SimulatedLink> ends = new LinkedHashSet<>();
         private final InetAddress address;
         private final Scheduler scheduler;
-        private final Set<End> ends = new LinkedHashSet<>();
         private Function<Link, Link.Listener> acceptor;
+        private boolean ended;
 
         private Host(InetAddress address, Scheduler scheduler) {
             this.address = address;
@@ -75,8 +108,16 @@ public final class SimulatedNetwork {
 
         /** The process has ended: its links close and its port refuses new ones. */
         public void detach() {
+            ended = true;
             hosts.remove(address, this);
-            List.copyOf(ends).forEach(End::close);
+            List.copyOf(ends).forEach(SimulatedLink::close);
+        }
+
+        /** The machine is off: what it was sending is lost, and its address is silent until something has it again. */
+        public void vanish() {
+            List.copyOf(ends).forEach(SimulatedLink::abandon);
+            detach();
+            silent.add(address);
         }
 
         @Override
@@ -91,133 +132,18 @@ public final class SimulatedNetwork {
 
         @Override
         public Link connect(Loop loop, InetAddress peer, Link.Listener listener) {
-            var caller = new End(this, loop, peer);
-            caller.listener = listener;
-            caller.transmit(0, () -> {
-                Host callee = hosts.get(peer);
-                if (callee == null || callee.acceptor == null) {
-                    caller.deliver(() -> caller.broken("connection refused"));
-                } else {
-                    callee.accept(caller);
-                }
-            });
+            var caller = new SimulatedLink(SimulatedNetwork.this, this, loop, peer);
+            if (ended) {
+                caller.abandon();
+            } else {
+                caller.call(listener);
+            }
             return caller;
         }
 
         @Override
         public List<InetAddress> resolve(String host) {
             return names.containsKey(host) ? names.get(host).get() : List.of(InetAddress.ofLiteral(host));
-        }
-
-        private void accept(End caller) {
-            List<Loop> loops = scheduler.requestLoops();
-            var end = new End(this, loops.get(simulation.random().nextInt(loops.size())), caller.host.address);
-            end.other = caller;
-            caller.other = end;
-            end.deliver(() -> end.listener = acceptor.apply(end));
-        }
-    }
-
-    private record InFlight(long due, int bytes, Runnable arrival) {}
-
-    private final class End implements Link {
-        private final Host host;
-        private final Loop loop;
-        private final InetAddress peer;
-        private final Deque<InFlight> inFlight = new ArrayDeque<>();
-        private Listener listener;
-        private End other;
-        private long backlog;
-        private boolean closed;
-        private boolean reading = true;
-
-        End(Host host, Loop loop, InetAddress peer) {
-            this.host = host;
-            this.loop = loop;
-            this.peer = peer;
-            host.ends.add(this);
-        }
-
-        @Override
-        public Loop loop() {
-            return loop;
-        }
-
-        @Override
-        public void send(Bytes frame) {
-            if (closed) {
-                return;
-            }
-            Bytes copy = Bytes.wrap(frame.toArray());
-            bytesSent.merge(List.of(host.address, peer), (long) copy.length(), Long::sum);
-            transmit(
-                    copy.length(),
-                    () -> toOther(end -> {
-                        simulation.record(host.address + " > " + peer + " " + copy.length() + " " + copy.crc32c());
-                        end.listener.received(copy);
-                    }));
-        }
-
-        @Override
-        public long backlog() {
-            return backlog;
-        }
-
-        @Override
-        public void setReading(boolean now) {
-            reading = now;
-        }
-
-        @Override
-        public void close() {
-            if (!closed) {
-                closed = true;
-                host.ends.remove(this);
-                transmit(0, () -> toOther(end -> end.broken("closed by the peer")));
-            }
-        }
-
-        private void broken(String reason) {
-            closed = true;
-            host.ends.remove(this);
-            listener.closed(reason);
-        }
-
-        private void toOther(Consumer<End> event) {
-            if (other != null) {
-                other.deliver(() -> event.accept(other));
-            }
-        }
-
-        private void deliver(Runnable event) {
-            loop.execute(() -> {
-                if (!closed) {
-                    event.run();
-                }
-            });
-        }
-
-        private void transmit(int bytes, Runnable arrival) {
-            long due = simulation.nanos() + simulation.random().nextLong(LEAST_DELAY_NANOS, MOST_DELAY_NANOS);
-            backlog += bytes;
-            inFlight.add(new InFlight(due, bytes, arrival));
-            if (inFlight.size() == 1) {
-                simulation.at(due, this::arrive);
-            }
-        }
-
-        private void arrive() {
-            if (cut.test(host.address, peer) || (other != null && !other.reading && !other.closed)) {
-                simulation.at(simulation.nanos() + RETRANSMIT_NANOS, this::arrive);
-                return;
-            }
-            InFlight first = inFlight.removeFirst();
-            backlog -= first.bytes();
-            if (!inFlight.isEmpty()) {
-                simulation.at(inFlight.getFirst().due(), this::arrive);
-            }
-            first.arrival().run();
-            deliver(() -> listener.drained());
         }
     }
 }

@@ -3,7 +3,9 @@ package dev.ringfort.core.sim;
 import dev.ringfort.core.port.Loop;
 import dev.ringfort.core.port.Scheduler;
 import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.List;
+import java.util.Queue;
 import java.util.concurrent.Executor;
 
 /** The threads of one run of one process. Every task waits a random moment, so loops interleave differently by seed. */
@@ -12,20 +14,53 @@ public final class SimulatedScheduler implements Scheduler {
     private static final long DISK_JITTER_NANOS = 1_000_000;
 
     private final Simulation simulation;
+    private final String name;
     private final List<Loop> requestLoops;
     private final Loop controlLoop;
+    private final Threads loops = new Threads();
+    private final Threads workers = new Threads();
     private boolean stopped;
     private Duration rested = Duration.ZERO;
 
     public SimulatedScheduler(Simulation simulation) {
+        this(simulation, "");
+    }
+
+    public SimulatedScheduler(Simulation simulation, String name) {
         this.simulation = simulation;
-        this.requestLoops = List.of(new SimulatedLoop(LOOP_JITTER_NANOS), new SimulatedLoop(LOOP_JITTER_NANOS));
-        this.controlLoop = new SimulatedLoop(LOOP_JITTER_NANOS);
+        this.name = name;
+        this.requestLoops =
+                List.of(new SimulatedLoop(loops, LOOP_JITTER_NANOS), new SimulatedLoop(loops, LOOP_JITTER_NANOS));
+        this.controlLoop = new SimulatedLoop(loops, LOOP_JITTER_NANOS);
     }
 
     /** Ends the process: none of its tasks runs any more. */
     public void stop() {
         stopped = true;
+    }
+
+    /** Stops every thread, as SIGSTOP does. Timers that fall due meanwhile fire late. */
+    public void pause() {
+        loops.hold();
+        workers.hold();
+    }
+
+    public void resume() {
+        loops.release();
+        workers.release();
+    }
+
+    public boolean isPaused() {
+        return loops.holds > 0;
+    }
+
+    /** Stops only the threads that may wait for the disk, as a disk that hangs does. */
+    public void stallWorkers() {
+        workers.hold();
+    }
+
+    public void resumeWorkers() {
+        workers.release();
     }
 
     @Override
@@ -40,12 +75,12 @@ public final class SimulatedScheduler implements Scheduler {
 
     @Override
     public Loop newWorker(String name) {
-        return new SimulatedLoop(DISK_JITTER_NANOS);
+        return new SimulatedLoop(workers, DISK_JITTER_NANOS);
     }
 
     @Override
     public Executor io() {
-        return task -> runAt(simulation.nanos() + simulation.random().nextLong(DISK_JITTER_NANOS), task);
+        return task -> workers.runAt(simulation.nanos() + simulation.random().nextLong(DISK_JITTER_NANOS), task);
     }
 
     @Override
@@ -57,19 +92,54 @@ public final class SimulatedScheduler implements Scheduler {
         return rested;
     }
 
-    private void runAt(long time, Runnable task) {
-        simulation.at(time, () -> {
+    /** Threads that stand still together. */
+    private final class Threads {
+        private final Queue<Runnable> overdue = new ArrayDeque<>();
+        private int holds;
+
+        void hold() {
+            holds++;
+        }
+
+        void release() {
+            holds--;
+            catchUp();
+        }
+
+        void runAt(long time, Runnable task) {
+            simulation.at(time, () -> {
+                if (holds > 0 || !overdue.isEmpty()) {
+                    overdue.add(task);
+                } else {
+                    run(task);
+                }
+            });
+        }
+
+        private void catchUp() {
+            simulation.at(simulation.nanos(), () -> {
+                if (holds == 0 && !overdue.isEmpty()) {
+                    run(overdue.remove());
+                    catchUp();
+                }
+            });
+        }
+
+        private void run(Runnable task) {
             if (!stopped) {
+                simulation.enter(name);
                 task.run();
             }
-        });
+        }
     }
 
     private final class SimulatedLoop implements Loop {
+        private final Threads threads;
         private final long jitter;
         private long busyUntil;
 
-        SimulatedLoop(long jitter) {
+        SimulatedLoop(Threads threads, long jitter) {
+            this.threads = threads;
             this.jitter = jitter;
         }
 
@@ -77,12 +147,12 @@ public final class SimulatedScheduler implements Scheduler {
         public void execute(Runnable task) {
             busyUntil =
                     Math.max(busyUntil, simulation.nanos() + simulation.random().nextLong(jitter));
-            runAt(busyUntil, task);
+            threads.runAt(busyUntil, task);
         }
 
         @Override
         public void schedule(Duration delay, Runnable task) {
-            runAt(simulation.nanos() + delay.toNanos(), () -> execute(task));
+            threads.runAt(simulation.nanos() + delay.toNanos(), () -> execute(task));
         }
     }
 }

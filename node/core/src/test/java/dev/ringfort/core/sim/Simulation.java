@@ -4,7 +4,6 @@ import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.ringfort.core.port.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.PriorityQueue;
 import java.util.Random;
@@ -17,15 +16,21 @@ public final class Simulation {
     private static final long START_MICROS = 1_800_000_000_000_000L;
     private static final Duration PATIENCE = Duration.ofMinutes(10);
 
-    private record Event(long at, long serial, Runnable task) {}
+    private record Event(long at, long serial, Runnable task) implements Comparable<Event> {
+        @Override
+        public int compareTo(Event other) {
+            return at != other.at ? Long.compare(at, other.at) : Long.compare(serial, other.serial);
+        }
+    }
 
     private final long seed;
     private final Random random;
-    private final PriorityQueue<Event> events =
-            new PriorityQueue<>(Comparator.comparingLong(Event::at).thenComparingLong(Event::serial));
+    private final PriorityQueue<Event> events = new PriorityQueue<>();
     private final List<String> trace = new ArrayList<>();
     private long nanos;
     private long serial;
+    private long fingerprint;
+    private String process = "";
 
     public Simulation(long seed) {
         this.seed = seed;
@@ -56,6 +61,28 @@ public final class Simulation {
 
     public void at(long time, Runnable task) {
         events.add(new Event(Math.max(time, nanos), serial++, task));
+    }
+
+    public void after(Duration delay, Runnable task) {
+        at(nanos + delay.toNanos(), task);
+    }
+
+    /** A hash of every frame delivered so far and of its time, which two runs from one seed must share. */
+    public long fingerprint() {
+        return fingerprint;
+    }
+
+    /** The name of the process whose task is running, or else the empty string. */
+    public String process() {
+        return process;
+    }
+
+    void enter(String name) {
+        process = name;
+    }
+
+    void witness(long hash) {
+        fingerprint = (fingerprint ^ hash ^ nanos) * 0x9e3779b97f4a7c15L + 1;
     }
 
     /** Adds a line to the trace, which two runs from one seed must share. */
@@ -100,6 +127,7 @@ public final class Simulation {
                     throw new AssertionError("seed " + seed + ": the awaited condition never held");
                 }
                 nanos = event.at();
+                process = "";
                 event.task().run();
                 if (!uncaught.isEmpty()) {
                     throw new AssertionError("seed " + seed + ": a callback threw", uncaught.getFirst());

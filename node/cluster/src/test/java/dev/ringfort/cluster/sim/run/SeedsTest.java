@@ -1,0 +1,41 @@
+package dev.ringfort.cluster.sim.run;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+/** The fixed seeds that every build runs. {@code e2e/simulate --replay SEED} shows what happened in one. */
+class SeedsTest {
+    private static final int SEEDS = 10;
+
+    @Test
+    void everyPromiseHoldsUnderEveryFault() {
+        var coverage = new Coverage();
+        List<AssertionError> failures = new ArrayList<>();
+        for (long seed = 1; seed <= SEEDS; seed++) {
+            var scenario = new Scenario(seed, null);
+            try {
+                scenario.run();
+            } catch (AssertionError failure) {
+                failures.add(failure);
+            }
+            coverage.add(scenario.coverage());
+        }
+
+        assertThat(failures).extracting(Throwable::getMessage).isEmpty();
+        assertThat(coverage.total(Coverage.OPERATIONS)).isGreaterThanOrEqualTo(SEEDS * Scenario.LEAST_OPERATIONS);
+    }
+
+    @Test
+    void oneSeedGivesOneRun() {
+        assertThat(fingerprint(3)).isEqualTo(fingerprint(3)).isNotEqualTo(fingerprint(4));
+    }
+
+    private static long fingerprint(long seed) {
+        var scenario = new Scenario(seed, null);
+        scenario.run();
+        return scenario.fingerprint();
+    }
+}
