@@ -66,6 +66,12 @@ public final class AdminApi {
     /** POST throws away the hints that the node keeps for others. */
     public static final String DISCARD_HINTS = "/v1/hints/discard";
 
+    /**
+     * POST forms a new quorum for the metadata from the nodes that this one reaches, and gives a {@link
+     * MetadataRecovery}. 409 if it is refused, as while a quorum answers; 503 if it has to be run again.
+     */
+    public static final String RECOVER_METADATA = "/v1/metadata/recover";
+
     public static final String METRICS = "/metrics";
     public static final String LIVE = "/livez";
     public static final String READY = "/readyz";

@@ -138,6 +138,13 @@ public final class AdminClient implements AutoCloseable {
         return get(node, AdminApi.COMPACTIONS, Compaction.Report.class);
     }
 
+    /** Only for a quorum that is lost for good: the voters that the node cannot reach can never rejoin. */
+    public MetadataRecovery recoverMetadata(InetSocketAddress node) throws AdminException {
+        // It waits out silent nodes, several times if another recovery competes.
+        Duration timeout = timeouts.change().multipliedBy(3);
+        return decode(node, call(node, "POST", AdminApi.RECOVER_METADATA, null, timeout), MetadataRecovery.class);
+    }
+
     @Override
     public void close() {
         http.shutdownNow();

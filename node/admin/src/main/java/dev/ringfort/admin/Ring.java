@@ -15,6 +15,12 @@ public record Ring(UUID clusterId, String clusterName, Epoch epoch, List<Member>
         members = List.copyOf(members);
     }
 
+    /** Whether the answering node hears from most of the metadata's voters. If it knows of none, it does not. */
+    public boolean hasQuorum() {
+        List<Member> voters = members.stream().filter(Member::voter).toList();
+        return voters.stream().filter(Member::up).count() > voters.size() / 2;
+    }
+
     /** The version of the metadata. Of two views, the one with the greater epoch is the newer. */
     public record Epoch(long generation, long number) implements Comparable<Epoch> {
         private static final Comparator<Epoch> ORDER =

@@ -34,6 +34,7 @@ import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
+import java.util.stream.LongStream;
 
 /** One run of MicroRaft in one seat, on the node's ports. Only for the register's loop. */
 final class Participant {
@@ -60,6 +61,7 @@ final class Participant {
     private final Seat seat;
     private final Loop loop;
     private final Register.Host host;
+    private final ValueMachine machine;
     private final RaftNodeImpl raft;
     private final Steering steering;
     private long nextInquiry;
@@ -68,6 +70,7 @@ final class Participant {
         this.seat = Seat.of(state.getLocalEndpointPersistentState().getLocalEndpoint());
         this.loop = loop;
         this.host = host;
+        this.machine = new ValueMachine(value -> loop.execute(() -> host.committed(value)));
         // Raft's timeouts must not jump with the time of day, and MicroRaft takes time zero for "long ago".
         long origin = ports.clock().nanos() - Duration.ofDays(1).toNanos();
         InstantSource time = () -> Instant.EPOCH.plusNanos(ports.clock().nanos() - origin);
@@ -78,7 +81,7 @@ final class Participant {
                 .setRestoredState(state)
                 .setConfig(CONFIG)
                 .setStore(store)
-                .setStateMachine(new ValueMachine(value -> loop.execute(() -> host.committed(value))))
+                .setStateMachine(machine)
                 .setExecutor(new OnLoop())
                 .setTransport(new ThroughHost())
                 .setClock(time.withZone(ZoneOffset.UTC))
@@ -120,6 +123,15 @@ final class Participant {
                 .filter(voter -> !voter.equals(Seat.NOBODY))
                 .map(voter -> Seat.of(voter).host())
                 .collect(Collectors.toCollection(TreeSet::new));
+    }
+
+    Holding holding() {
+        RaftState state = raft.state();
+        List<Object> open = LongStream.rangeClosed(
+                        state.lastApplied() + 1, state.log().lastLogOrSnapshotIndex())
+                .mapToObj(index -> state.log().getLogEntry(index).getOperation())
+                .toList();
+        return new Holding(List.copyOf(voters()), machine.after(open));
     }
 
     CompletableFuture<Ordered<Versioned>> replicate(Command command) {

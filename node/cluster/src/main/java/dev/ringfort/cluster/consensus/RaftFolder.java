@@ -35,19 +35,32 @@ import org.jspecify.annotations.Nullable;
  */
 final class RaftFolder implements RaftStore {
     private static final int FORMAT = 1;
+
+    /** Format 1 names no generation, and is of the original one. */
+    private static final int SEAT_FORMAT = 2;
+
     private static final String ENTRY_PREFIX = "entry-";
     private static final Pattern ENTRY_NAME = Pattern.compile(ENTRY_PREFIX + "\\d{1,18}");
 
     /** It outlives the seat, so that a delayed message cannot bring that seat or an earlier one back. */
     private record Tenure(
-            Seat seat, boolean ended, int term, @Nullable RaftEndpoint vote) {
+            long generation,
+            Seat seat,
+            boolean ended,
+            int term,
+            @Nullable RaftEndpoint vote) {
         void encode(Encoder out) {
-            Seat.encode(seat, out);
+            Seat.encode(seat, out.i64(generation));
             out.bool(ended).varint(term).nullable(vote, Seat::encode);
         }
 
-        static Tenure decode(Decoder in) {
-            return new Tenure(Seat.of(Seat.decode(in)), in.bool(), in.count(), in.nullable(Seat::decode));
+        static Tenure decode(Decoder in, int format) {
+            return new Tenure(
+                    format == 1 ? 0 : in.i64(),
+                    Seat.of(Seat.decode(in)),
+                    in.bool(),
+                    in.count(),
+                    in.nullable(Seat::decode));
         }
     }
 
@@ -57,24 +70,40 @@ final class RaftFolder implements RaftStore {
     private final SealedFile tenureFile;
     private final SealedFile snapshotFile;
     private final NavigableMap<Long, Integer> entryTerms = new TreeMap<>();
+    private long generation;
     private @Nullable Tenure tenure;
 
     RaftFolder(Disk disk, Path folder, HostId self) {
         this.disk = disk;
         this.folder = folder;
         this.self = self;
-        tenureFile = new SealedFile(disk, folder.resolve("seat"), "Raft seat", FORMAT);
+        tenureFile = new SealedFile(disk, folder.resolve("seat"), "Raft seat", SEAT_FORMAT);
         snapshotFile = new SealedFile(disk, folder.resolve("snapshot"), "Raft snapshot", FORMAT);
+    }
+
+    /** From the next {@link #restore} on, only a seat in this generation counts, and any other is discarded. */
+    void enter(long next) {
+        generation = next;
+    }
+
+    long generation() {
+        return generation;
     }
 
     /** Reads the folder afresh. Gives nothing if the node has no seat. */
     Optional<RestoredRaftState> restore() {
         disk.createFolder(folder);
         disk.syncFolder(folder); // A process that was killed may have left names that a power cut would still undo.
-        tenure = tenureFile.read(Tenure::decode).orElse(null);
+        tenure = tenureFile.readByVersion(Tenure::decode).orElse(null);
         if (tenure != null && !tenure.seat().host().equals(self)) {
             throw new MalformedException(
                     folder + " belongs to the node " + tenure.seat().host() + ", not to " + self);
+        }
+        if (tenure != null && tenure.generation() != generation) {
+            disk.delete(tenureFile.path());
+            disk.syncFolder(folder);
+            tenure = null;
+            clear();
         }
         if (tenure == null || tenure.ended()) {
             return Optional.empty();
@@ -98,25 +127,25 @@ final class RaftFolder implements RaftStore {
         var seat = new Seat(self, 0);
         clear();
         persistSnapshotChunk(LogCodec.snapshot(1, 1, LogCodec.members(0, List.of(seat), List.of(seat)), first));
-        write(new Tenure(seat, false, 1, null));
+        write(new Tenure(generation, seat, false, 1, null));
     }
 
     void take(Seat seat) {
         leave();
-        write(new Tenure(seat, false, 0, null));
+        write(new Tenure(generation, seat, false, 0, null));
     }
 
     /** The seat ends before its log goes, so that no crash leaves a seat that has forgotten something. */
     void leave() {
         if (tenure != null) {
-            write(new Tenure(tenure.seat(), true, 0, null));
+            write(new Tenure(generation, tenure.seat(), true, 0, null));
         }
         clear();
     }
 
     @Override
     public void persistAndFlushTerm(RaftTermPersistentState state) {
-        write(new Tenure(requireNonNull(tenure).seat(), false, state.getTerm(), state.getVotedFor()));
+        write(new Tenure(generation, requireNonNull(tenure).seat(), false, state.getTerm(), state.getVotedFor()));
     }
 
     @Override

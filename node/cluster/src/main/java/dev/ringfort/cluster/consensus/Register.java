@@ -4,6 +4,8 @@ import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import dev.ringfort.cluster.identity.HostId;
 import dev.ringfort.core.bytes.Bytes;
+import dev.ringfort.core.bytes.Decoder;
+import dev.ringfort.core.bytes.Encoder;
 import dev.ringfort.core.bytes.MalformedException;
 import dev.ringfort.core.port.Futures;
 import dev.ringfort.core.port.Loop;
@@ -17,6 +19,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -29,8 +32,11 @@ import org.slf4j.LoggerFactory;
  * One versioned value that a few nodes agree on through Raft, changed by compare-and-set. Every node has a register;
  * it is idle until it founds the group or the leader recruits it. All methods are safe on any thread. The state belongs
  * to the register's own worker loop, where futures complete too.
+ *
+ * <p>Each generation is a group of its own. A register is in one at a time, and hears nothing from the others.
  */
 public final class Register {
+    public static final int MOST_VOTERS = Council.MOST_VOTERS;
     private static final Logger LOG = LoggerFactory.getLogger(Register.class);
 
     /** Longer than a leader without a quorum takes to step down, so this is seldom what ends a wait. */
@@ -67,6 +73,9 @@ public final class Register {
 
     private volatile View view = View.IDLE;
 
+    /** The generation in which this node has a vote. Unlike the view, it outlasts trouble with the disk. */
+    private volatile OptionalLong votesIn = OptionalLong.empty();
+
     private Register(RaftFolder folder, HostId self, Ports ports, Host host) {
         this.folder = folder;
         this.self = self;
@@ -76,14 +85,16 @@ public final class Register {
     }
 
     /**
-     * Resumes Raft if the folder holds its state. Waits for the disk.
+     * Resumes Raft if the folder holds a seat in the generation. Waits for the disk.
      *
      * @throws MalformedException if a file is damaged, or the folder is another node's
      */
-    public static Register open(Path folder, HostId self, Ports ports, Host host) {
+    public static Register open(Path folder, HostId self, long generation, Ports ports, Host host) {
         var files = new RaftFolder(ports.disk(), folder, self);
+        files.enter(generation);
         Optional<RestoredRaftState> state = files.restore();
         var register = new Register(files, self, ports, host);
+        register.votesIn = state.isPresent() ? OptionalLong.of(generation) : OptionalLong.empty();
         register.loop.execute(() -> state.ifPresent(register::start));
         return register;
     }
@@ -94,6 +105,37 @@ public final class Register {
             toFound = first;
             foundIfAsked();
         });
+    }
+
+    /** Gives up any seat, with its log, and is idle in the given generation. */
+    public void enter(long generation) {
+        loop.execute(() -> {
+            stop();
+            toFound = null;
+            folder.enter(generation);
+            if (!diskFailed) {
+                folder.restore().ifPresent(this::start);
+            }
+        });
+    }
+
+    /** Becomes the sole voter of a generation just entered. Unlike {@link #found}, it gives up if the disk fails. */
+    public CompletableFuture<Holding> refound(Versioned first) {
+        return ask(() -> {
+            if (folder.neverSeated()) {
+                folder.found(first);
+                folder.restore().ifPresent(this::start);
+            }
+        });
+    }
+
+    /** Fails while the log cannot be used. */
+    public CompletableFuture<Holding> holding() {
+        return ask(() -> {});
+    }
+
+    public boolean votesIn(long generation) {
+        return votesIn.equals(OptionalLong.of(generation));
     }
 
     public void receive(HostId from, Bytes message) {
@@ -152,6 +194,22 @@ public final class Register {
         return closed.copy();
     }
 
+    private CompletableFuture<Holding> ask(Runnable first) {
+        var answer = new CompletableFuture<Holding>();
+        worker.execute(() -> {
+            if (!diskFailed) {
+                watched(first);
+            }
+            if (diskFailed || closed.isDone()) {
+                answer.completeExceptionally(
+                        new NotLeaderException(diskFailed ? "its Raft log cannot be written" : "it is stopping"));
+            } else {
+                answer.complete(participant == null ? Holding.NOTHING : participant.holding());
+            }
+        });
+        return answer;
+    }
+
     private void foundIfAsked() {
         if (toFound != null && !diskFailed && folder.neverSeated()) {
             folder.found(toFound);
@@ -161,7 +219,10 @@ public final class Register {
 
     private Optional<Envelope> decode(HostId from, Bytes message) {
         try {
-            return Optional.of(Envelope.decode(from, self, message));
+            var in = new Decoder(message);
+            return in.i64() == folder.generation()
+                    ? Optional.of(Envelope.decode(from, self, in.rest()))
+                    : Optional.empty();
         } catch (MalformedException malformed) {
             LOG.warn("Dropped a consensus message from {}: {}", from, malformed.getMessage());
             return Optional.empty();
@@ -224,7 +285,7 @@ public final class Register {
     }
 
     private void start(RestoredRaftState state) {
-        participant = new Participant(state, folder, ports, loop, host);
+        participant = new Participant(state, folder, ports, loop, new InGeneration(host, folder.generation()));
         participant.start();
     }
 
@@ -251,6 +312,9 @@ public final class Register {
         View now = participant == null
                 ? View.IDLE
                 : new View(participant.leader(), Collections.unmodifiableSet(participant.voters()));
+        if (!diskFailed) {
+            votesIn = now.voters().contains(self) ? OptionalLong.of(folder.generation()) : OptionalLong.empty();
+        }
         if (!now.equals(view)) {
             LOG.info(
                     "The metadata's voters are {}, led by {}",
@@ -274,6 +338,18 @@ public final class Register {
             state.ifPresent(this::start);
             foundIfAsked();
         });
+    }
+
+    private record InGeneration(Host host, long generation) implements Host {
+        @Override
+        public void send(HostId to, Bytes message) {
+            host.send(to, new Encoder().i64(generation).raw(message).toBytes());
+        }
+
+        @Override
+        public void committed(Versioned value) {
+            host.committed(value);
+        }
     }
 
     private final class WatchedLoop implements Loop {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.ringfort.core.bytes.Bytes;
 import io.microraft.statemachine.StateMachine;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -40,6 +41,16 @@ final class ValueMachine implements StateMachine {
     @Override
     public Object getNewTermOperation() {
         return new Command.NewTerm();
+    }
+
+    /** The value that these further operations would leave. */
+    Optional<Versioned> after(List<Object> operations) {
+        var trial = new ValueMachine(_ -> {});
+        trial.current = current;
+        if (current != null) {
+            operations.forEach(operation -> trial.runOperation(0, operation));
+        }
+        return Optional.ofNullable(trial.current);
     }
 
     private void reach(Versioned value) {

@@ -28,6 +28,10 @@ public final class CallException extends RuntimeException {
         return new CallException(Reason.REFUSED, why);
     }
 
+    static CallException shutOut() {
+        return new CallException(Reason.UNREACHABLE, "a recovery of the metadata has parted the two nodes");
+    }
+
     static CallException of(Throwable failure) {
         return failure instanceof CallException known ? known : new CallException(Reason.FAILED, describe(failure));
     }

@@ -14,18 +14,22 @@ import org.jspecify.annotations.Nullable;
  *
  * @param cluster null from an empty node that only asks which cluster is here
  * @param to null from a node that only asks who is here
+ * @param standing for the other side's {@link Gate}
  */
 record Hello(
-        @Nullable ClusterId cluster, HostId from, @Nullable HostId to) {
+        @Nullable ClusterId cluster, HostId from, @Nullable HostId to, Bytes standing) {
     private static final int MAGIC = 0x52465254; // "RFRT"
 
     /** The newest format that this release speaks. Two nodes use the older of theirs, so the newer one adapts. */
-    private static final int VERSION = 1;
+    private static final int VERSION = 2;
+
+    /** Format 1 has no standing, so a voter that a recovery has shut out could not be told from a member. */
+    private static final int OLDEST_VERSION = 2;
 
     Bytes toFrame() {
         Encoder out = new Encoder().i32(MAGIC).varint(VERSION).nullable(cluster, ClusterId::encode);
         from.encode(out);
-        return out.nullable(to, HostId::encode).toBytes();
+        return out.nullable(to, HostId::encode).bytes(standing).toBytes();
     }
 
     static Hello fromFrame(Bytes frame) {
@@ -34,9 +38,15 @@ record Hello(
             throw new MalformedException("the other side is not a Ringfort node");
         }
         int version = in.count();
-        if (version < 1) {
-            throw new MalformedException("there is no internode format " + version);
+        if (version < OLDEST_VERSION) {
+            throw new MalformedException(
+                    "the other side speaks internode format %d, and this release needs format %d or later"
+                            .formatted(version, OLDEST_VERSION));
         }
-        return new Hello(in.nullable(ClusterId::decode), HostId.decode(in), in.nullable(HostId::decode));
+        return new Hello(
+                in.nullable(ClusterId::decode),
+                HostId.decode(in),
+                in.nullable(HostId::decode),
+                in.bytes().detached());
     }
 }

@@ -9,6 +9,7 @@ import dev.ringfort.core.port.Link;
 import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Queue;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -28,7 +29,9 @@ final class Inbound implements Link.Listener {
     private final Queue<Decoder> waiting = new ArrayDeque<>();
 
     private long inProgress;
-    private boolean greeted;
+    private @Nullable Hello caller;
+    private Gate.Admission admission = Gate.Admission.NONE;
+    private long admittedIn;
     private boolean paused;
 
     Inbound(Link link, Switchboard switchboard) {
@@ -41,11 +44,11 @@ final class Inbound implements Link.Listener {
     @Override
     public void received(Bytes frame) {
         orClose(() -> {
-            if (greeted) {
+            if (caller == null) {
+                greet(frame);
+            } else if (isAdmitted(caller)) {
                 waiting.add(Outbox.open(frame));
                 takeCalls();
-            } else {
-                greet(frame);
             }
         });
     }
@@ -94,12 +97,30 @@ final class Inbound implements Link.Listener {
     }
 
     private void greet(Bytes frame) {
-        link.send(new Hello(switchboard.cluster(), switchboard.self(), null).toFrame());
+        link.send(switchboard.hello(null).toFrame());
         Hello hello = Hello.fromFrame(frame);
-        greeted = switchboard.cluster().equals(hello.cluster())
-                && switchboard.self().equals(hello.to());
-        if (!greeted) {
+        caller = hello;
+        if (switchboard.cluster().equals(hello.cluster()) && switchboard.self().equals(hello.to())) {
+            judge(hello);
+        } else {
             link.close();
+        }
+    }
+
+    /** A caller whose own generation changes makes a new link; when this node's does, the caller is judged again. */
+    private boolean isAdmitted(Hello hello) {
+        if (admission != Gate.Admission.NONE && admittedIn != switchboard.gate().generation()) {
+            judge(hello);
+        }
+        return admission != Gate.Admission.NONE;
+    }
+
+    private void judge(Hello hello) {
+        admittedIn = switchboard.gate().generation();
+        admission = switchboard.gate().admit(hello.from(), hello.standing());
+        if (admission == Gate.Admission.NONE) {
+            link.close();
+            waiting.clear();
         }
     }
 
@@ -113,6 +134,8 @@ final class Inbound implements Link.Listener {
         if (verb == null) {
             var unknown = new CallException(CallException.Reason.FAILED, "this release has no verb " + number);
             targets.forEach(target -> refuse(target.id(), unknown));
+        } else if (admission != Gate.Admission.FULL && verb.code() != Verb.Code.FETCH_METADATA) {
+            targets.forEach(target -> refuse(target.id(), CallException.shutOut()));
         } else {
             serveAll(targets, verb, question);
         }

@@ -6,6 +6,7 @@ import dev.ringfort.cluster.identity.HostId;
 import dev.ringfort.core.port.Futures;
 import dev.ringfort.core.port.Loop;
 import java.net.InetAddress;
+import java.time.Duration;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -17,6 +18,9 @@ import java.util.concurrent.CompletableFuture;
  * within about the verb's timeout.
  */
 public final class Messenger {
+    /** How long the calls on a link that is no longer used have to end. */
+    private static final Duration DRAINING = Duration.ofMinutes(1);
+
     private final Switchboard switchboard;
     private final Loop loop;
     private final OpenCalls ownCalls;
@@ -45,6 +49,9 @@ public final class Messenger {
      */
     public <Q, A> List<CompletableFuture<A>> askThrough(
             HostId relay, List<HostId> others, Verb<Q, A> verb, Q question) {
+        if (switchboard.gate().isShut()) {
+            return Collections.nCopies(1 + others.size(), failedFuture(CallException.shutOut()));
+        }
         InetAddress address = switchboard.addressOf(relay);
         if (address == null) {
             var unknown = new CallException(CallException.Reason.UNREACHABLE, "no address is known for " + relay);
@@ -55,12 +62,14 @@ public final class Messenger {
 
     private Outbound linkTo(HostId peer, InetAddress address) {
         Outbound link = links.get(peer);
-        if (link != null && link.leadsTo(address)) {
+        if (link != null && link.leadsTo(address) && link.isCurrent()) {
             return link;
         }
         Outbound fresh = new Outbound(switchboard, loop, peer, address);
         links.put(peer, fresh);
-        if (link != null) {
+        if (link != null && link.leadsTo(address)) {
+            loop.schedule(DRAINING, () -> link.closed("this node is of a new generation"));
+        } else if (link != null) {
             link.closed("it has a new address");
         }
         return fresh;

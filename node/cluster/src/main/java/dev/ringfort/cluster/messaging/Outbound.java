@@ -30,6 +30,8 @@ final class Outbound implements Link.Listener {
     private final HostId peer;
     private final InetAddress address;
     private final ClusterId cluster;
+    private final Gate gate;
+    private final long generation;
     private final CallMemory memory;
     private final OpenCalls calls;
     private final Link link;
@@ -41,16 +43,23 @@ final class Outbound implements Link.Listener {
         this.peer = peer;
         this.address = address;
         this.cluster = switchboard.cluster();
+        this.gate = switchboard.gate();
+        this.generation = gate.generation();
         this.memory = switchboard.callMemory();
         // A link that outlived a partition can take minutes to notice that it healed; a new one notices at once.
         this.calls = new OpenCalls(loop, memory, () -> closed("it fell silent"));
         this.link = switchboard.network().connect(loop, address, this);
         this.outbox = new Outbox(link);
-        link.send(new Hello(cluster, switchboard.self(), peer).toFrame());
+        link.send(switchboard.hello(peer).toFrame());
     }
 
     boolean leadsTo(InetAddress current) {
         return !closed && address.equals(current);
+    }
+
+    /** Whether the handshake still says which generation this node is of. */
+    boolean isCurrent() {
+        return generation == gate.generation();
     }
 
     /** The peer's answer, followed by those of the others. */
@@ -102,6 +111,8 @@ final class Outbound implements Link.Listener {
             closed("the node there belongs to another cluster, " + hello.cluster());
         } else if (!peer.equals(hello.from())) {
             closed("another node, " + hello.from() + ", has the address now");
+        } else if (gate.admit(peer, hello.standing()) == Gate.Admission.NONE) {
+            closed(CallException.describe(CallException.shutOut()));
         }
     }
 

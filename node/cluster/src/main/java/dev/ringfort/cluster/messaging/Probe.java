@@ -30,7 +30,7 @@ public final class Probe implements Link.Listener {
     public static CompletableFuture<Optional<Found>> ask(Network network, Loop loop, HostId self, InetAddress address) {
         var probe = new Probe(address);
         Link link = network.connect(loop, address, probe);
-        link.send(new Hello(null, self, null).toFrame());
+        link.send(new Hello(null, self, null, Bytes.EMPTY).toFrame());
         loop.schedule(TIMEOUT, () -> probe.closed("no answer"));
         return probe.outcome.whenComplete((_, _) -> link.close());
     }

@@ -34,6 +34,7 @@ public final class Switchboard {
     private final Function<HostId, @Nullable InetAddress> addresses;
     private final IdentityHashMap<Loop, Messenger> messengers = new IdentityHashMap<>();
     private final Map<Integer, Route<?, ?>> routes = new HashMap<>();
+    private @Nullable Gate gate;
 
     /** {@code callMemory} is the budget of {@link CallMemory}. */
     public Switchboard(
@@ -82,6 +83,11 @@ public final class Switchboard {
                         .whenCompleteAsync((_, _) -> {}, loop));
     }
 
+    /** Like a handler, the gate is set before any link is made. */
+    public void guardWith(Gate gate) {
+        this.gate = gate;
+    }
+
     public Link.Listener accept(Link link) {
         return new Inbound(link, this);
     }
@@ -89,6 +95,14 @@ public final class Switchboard {
     @Nullable
     InetAddress addressOf(HostId host) {
         return addresses.apply(host);
+    }
+
+    Gate gate() {
+        return requireNonNull(gate);
+    }
+
+    Hello hello(@Nullable HostId to) {
+        return new Hello(cluster, self, to, gate().standing());
     }
 
     Network network() {
@@ -107,6 +121,9 @@ public final class Switchboard {
 
     @SuppressWarnings("unchecked") // A number belongs to one verb, and handle() pairs it with a handler of its types.
     <Q, A> CompletableFuture<A> answer(Verb<Q, A> verb, Q question, Loop loop) {
+        if (gate().isShut()) {
+            return failedFuture(CallException.shutOut());
+        }
         try {
             return ((Route<Q, A>) requireNonNull(routes.get(verb.code().number)))
                     .handler()

@@ -24,7 +24,8 @@ public record Verb<Q, A>(Code code, Codec<Q> question, Codec<A> answer, Duration
         REPAIR_HASH(16),
         REPAIR_FETCH(17),
         REPAIR_MEND(18),
-        REPAIR_MARK(19);
+        REPAIR_MARK(19),
+        CANVASS(20);
 
         final int number;
 

@@ -3,7 +3,10 @@ package dev.ringfort.cluster.metadata;
 import dev.ringfort.core.bytes.Decoder;
 import dev.ringfort.core.bytes.Encoder;
 
-/** Orders versions of the metadata. The generation rises only when a cluster recovers from losing its voters. */
+/**
+ * Orders versions of the metadata within a {@link Lineage}. The generation rises only when a cluster recovers from
+ * losing its voters.
+ */
 public record Epoch(int generation, long number) implements Comparable<Epoch> {
     /** Before any metadata. */
     public static final Epoch NONE = new Epoch(0, 0);

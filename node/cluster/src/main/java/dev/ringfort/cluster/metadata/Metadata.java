@@ -31,6 +31,7 @@ import org.jspecify.annotations.Nullable;
 public record Metadata(
         ClusterId cluster,
         String clusterName,
+        Lineage lineage,
         Epoch epoch,
         Epoch schemaEpoch,
         Epoch placementEpoch,
@@ -38,12 +39,24 @@ public record Metadata(
         @Nullable Move move,
         Schema schema,
         List<Long> recentChanges) {
-    private static final int FORMAT = 1;
+    /** Format 1 has no lineage. */
+    private static final int FORMAT = 2;
+
     private static final int CHANGES_REMEMBERED = 64;
 
     public static Metadata first(ClusterId cluster, String name, Member founder) {
         var epoch = new Epoch(1, 1);
-        return new Metadata(cluster, name, epoch, epoch, epoch, byId(List.of(founder)), null, Schema.EMPTY, List.of());
+        return new Metadata(
+                cluster,
+                name,
+                Lineage.ORIGINAL,
+                epoch,
+                epoch,
+                epoch,
+                byId(List.of(founder)),
+                null,
+                Schema.EMPTY,
+                List.of());
     }
 
     public Member member(HostId id) {
@@ -59,17 +72,26 @@ public record Metadata(
         SortedMap<HostId, Member> next =
                 byId(Stream.concat(members.values().stream(), Stream.of(member)).toList());
         return new Metadata(
-                cluster, clusterName, epoch, schemaEpoch, placementEpoch, next, move, schema, recentChanges);
+                cluster, clusterName, lineage, epoch, schemaEpoch, placementEpoch, next, move, schema, recentChanges);
     }
 
     public Metadata withMove(@Nullable Move next) {
         return new Metadata(
-                cluster, clusterName, epoch, schemaEpoch, placementEpoch, members, next, schema, recentChanges);
+                cluster,
+                clusterName,
+                lineage,
+                epoch,
+                schemaEpoch,
+                placementEpoch,
+                members,
+                next,
+                schema,
+                recentChanges);
     }
 
     public Metadata withSchema(Schema next) {
         return new Metadata(
-                cluster, clusterName, epoch, schemaEpoch, placementEpoch, members, move, next, recentChanges);
+                cluster, clusterName, lineage, epoch, schemaEpoch, placementEpoch, members, move, next, recentChanges);
     }
 
     /** This content as the version that follows {@code base}, made by the given change. */
@@ -78,15 +100,38 @@ public record Metadata(
         return new Metadata(
                 cluster,
                 clusterName,
+                lineage,
                 next,
                 schema.equals(base.schema) ? base.schemaEpoch : next,
                 Objects.equals(move, base.move) ? base.placementEpoch : next,
                 members,
                 move,
                 schema,
-                Stream.concat(Stream.of(change), base.recentChanges.stream())
-                        .limit(CHANGES_REMEMBERED)
-                        .toList());
+                base.changesAfter(change));
+    }
+
+    /** This content as the first version of a generation. Replicas refuse whatever was routed in an earlier one. */
+    public Metadata recovered(int number, long id, List<HostId> survivors, List<HostId> lostVoters) {
+        var generation = new Generation(number, id, epoch, recentChanges, survivors, lostVoters);
+        Epoch first = generation.firstEpoch();
+        return new Metadata(
+                cluster,
+                clusterName,
+                lineage.then(generation),
+                first,
+                schemaEpoch,
+                first,
+                members,
+                move,
+                schema,
+                changesAfter(id));
+    }
+
+    /** Whether this version was made from the other, a few changes later in the same generation. */
+    public boolean isBuiltOn(Metadata other) {
+        return lineage.id() == other.lineage.id()
+                && other.epoch.isBefore(epoch)
+                && (other.recentChanges.isEmpty() || recentChanges.contains(other.recentChanges.getFirst()));
     }
 
     /** The members that reads are routed by, which are the ones that drivers are told of. */
@@ -117,6 +162,7 @@ public record Metadata(
     public Bytes toBytes() {
         Encoder out = new Encoder().varint(FORMAT);
         epoch.encode(out);
+        lineage.encode(out);
         cluster.encode(out);
         schemaEpoch.encode(out.text(clusterName));
         placementEpoch.encode(out);
@@ -126,12 +172,13 @@ public record Metadata(
     }
 
     public static Metadata fromBytes(Bytes bytes) {
-        Decoder in = open(bytes);
-        Epoch epoch = Epoch.decode(in);
+        var in = new Decoder(bytes);
+        Heading heading = Heading.decode(in);
         return new Metadata(
                 ClusterId.decode(in),
                 in.text(),
-                epoch,
+                heading.lineage(),
+                heading.epoch(),
                 Epoch.decode(in),
                 Epoch.decode(in),
                 byId(in.list(Member::decode)),
@@ -140,18 +187,33 @@ public record Metadata(
                 List.copyOf(in.list(Decoder::i64)));
     }
 
-    /** The epoch alone, without the cost of reading the rest. */
-    public static Epoch epochOf(Bytes bytes) {
-        return Epoch.decode(open(bytes));
+    /** Which version some stored metadata is, without the cost of reading the rest. */
+    public record Heading(Epoch epoch, Lineage lineage) {
+        public static Heading of(Bytes metadata) {
+            return decode(new Decoder(metadata));
+        }
+
+        public boolean supersedes(Metadata other) {
+            return lineage.id() == other.lineage.id() ? other.epoch.isBefore(epoch) : lineage.outranks(other.lineage);
+        }
+
+        private static Heading decode(Decoder in) {
+            int format = in.count();
+            if (format > FORMAT) {
+                throw new MalformedException("a newer Ringfort wrote the metadata, in format " + format);
+            }
+            return new Heading(Epoch.decode(in), format == 1 ? Lineage.ORIGINAL : Lineage.decode(in));
+        }
     }
 
-    private static Decoder open(Bytes bytes) {
-        var in = new Decoder(bytes);
-        int format = in.count();
-        if (format > FORMAT) {
-            throw new MalformedException("a newer Ringfort wrote the metadata, in format " + format);
-        }
-        return in;
+    public Heading heading() {
+        return new Heading(epoch, lineage);
+    }
+
+    private List<Long> changesAfter(long change) {
+        return Stream.concat(Stream.of(change), recentChanges.stream())
+                .limit(CHANGES_REMEMBERED)
+                .toList();
     }
 
     /** Of two members with one id, the later stays. */

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.ringfort.cluster.identity.HostId;
 import dev.ringfort.cluster.identity.Location;
 import dev.ringfort.cluster.metadata.Epoch;
+import dev.ringfort.cluster.metadata.Lineage;
 import dev.ringfort.cluster.metadata.Metadata;
 import dev.ringfort.cluster.placement.Placement;
 import dev.ringfort.cluster.placement.ReplicaMap;
@@ -37,6 +38,7 @@ public final class LocalMetadata {
     private final Loop control;
     private final BiConsumer<@Nullable Metadata, Metadata> onChange;
     private volatile @Nullable Placement current;
+    private volatile Consumer<Lineage> mayFollow = _ -> {};
 
     /** What the store was last told. The writer's own. */
     private Map<TableId, TableSettings> settings = Map.of();
@@ -79,6 +81,17 @@ public final class LocalMetadata {
         return placement == null ? Epoch.NONE : placement.metadata().epoch();
     }
 
+    /** The original one while there is no metadata. */
+    Lineage lineage() {
+        Placement placement = current;
+        return placement == null ? Lineage.ORIGINAL : placement.metadata().lineage();
+    }
+
+    /** The check runs before metadata of another generation is adopted, and prevents that by throwing. */
+    void beforeFollowing(Consumer<Lineage> check) {
+        mayFollow = check;
+    }
+
     /** Runs a short action on the current placement, which stays current until it returns. */
     public void whileUnchanged(Consumer<Placement> action) {
         writer.execute(() -> action.accept(placement()));
@@ -101,10 +114,16 @@ public final class LocalMetadata {
     }
 
     private void adopt(Bytes encoded) {
-        if (!epoch().isBefore(Metadata.epochOf(encoded))) {
-            return;
-        }
         Placement before = current;
+        if (before != null) {
+            var heading = Metadata.Heading.of(encoded);
+            if (!heading.supersedes(before.metadata())) {
+                return;
+            }
+            if (heading.lineage().id() != lineage().id()) {
+                mayFollow.accept(heading.lineage());
+            }
+        }
         var after = new Placement(Metadata.fromBytes(encoded), self, location, before);
         file.write(encoded);
         // The store has every table that a request can be routed to, under the old version as under the new. And it

@@ -15,6 +15,7 @@ import dev.ringfort.core.port.Futures;
 import dev.ringfort.core.port.Loop;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 
@@ -57,20 +58,30 @@ public final class MetadataExchange {
      * control loop.
      */
     CompletableFuture<Void> levelWithPeers() {
+        return levelWith(peers.all().stream().filter(Peer::up).map(Peer::id).toList());
+    }
+
+    /** The same with the given nodes. */
+    CompletableFuture<Void> levelWith(List<HostId> nodes) {
         var stamp = new Stamp(self, local.epoch());
-        return Futures.all(peers.all().stream()
-                .filter(Peer::up)
-                .map(peer -> messenger
-                        .ask(peer.id(), ANNOUNCE, stamp)
+        return Futures.all(nodes.stream()
+                .map(node -> messenger
+                        .ask(node, ANNOUNCE, stamp)
                         .thenCompose(this::fetchIfBehind)
-                        .handle((_, _) -> peer))
+                        .handle((_, _) -> node))
                 .toList());
     }
 
+    /** Adopts a node's metadata if it supersedes this node's, whatever their epochs. On any thread. */
+    void fetchSoon(Stamp stamp) {
+        messenger.loop().execute(() -> Futures.forget(fetch(stamp)));
+    }
+
     private CompletableFuture<Void> fetchIfBehind(Stamp stamp) {
-        if (!local.epoch().isBefore(stamp.epoch())) {
-            return Futures.done();
-        }
+        return local.epoch().isBefore(stamp.epoch()) ? fetch(stamp) : Futures.done();
+    }
+
+    private CompletableFuture<Void> fetch(Stamp stamp) {
         CompletableFuture<Void> fetch = fetches.get(stamp);
         if (fetch == null) {
             fetch = messenger.ask(stamp.holder(), FETCH, Nothing.NOTHING).thenCompose(local::install);

@@ -114,7 +114,7 @@ public final class MetadataLog {
             }
             turnOver.complete(null);
             outcome.completeExceptionally(new MetadataUnavailableException(
-                    "The change was not confirmed by a majority of the cluster's voters in %d s (%s), and may still take effect. Reads and writes are not affected; `ringfort admin status` shows which nodes are down."
+                    "The change was not confirmed by a majority of the cluster's voters in %d s (%s), and may still take effect. Reads and writes are not affected; `ringfort admin status` shows which voters are down."
                             .formatted(PATIENCE.toSeconds(), failure.getMessage())));
         }
     }

@@ -4,6 +4,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import dev.ringfort.cluster.consensus.Candidate;
+import dev.ringfort.cluster.consensus.Holding;
 import dev.ringfort.cluster.consensus.Register;
 import dev.ringfort.cluster.consensus.Versioned;
 import dev.ringfort.cluster.gossip.Peers;
@@ -14,9 +15,11 @@ import dev.ringfort.cluster.messaging.Messenger;
 import dev.ringfort.cluster.messaging.Nothing;
 import dev.ringfort.cluster.messaging.Switchboard;
 import dev.ringfort.cluster.messaging.Verb;
+import dev.ringfort.cluster.metadata.Lineage;
 import dev.ringfort.cluster.metadata.Member;
 import dev.ringfort.cluster.metadata.Metadata;
 import dev.ringfort.cluster.metadata.MetadataUnavailableException;
+import dev.ringfort.cluster.metadata.RecoveryRefusedException;
 import dev.ringfort.core.bytes.Bytes;
 import dev.ringfort.core.bytes.Decoder;
 import dev.ringfort.core.bytes.Encoder;
@@ -40,6 +43,7 @@ import org.slf4j.LoggerFactory;
 public final class Voting {
     private static final Logger LOG = LoggerFactory.getLogger(Voting.class);
     private static final Duration TIMEOUT = Duration.ofSeconds(5);
+    private static final Duration PAUSE_AFTER_DISK_FAILURE = Duration.ofSeconds(5);
     private static final Codec<Versioned> VERSIONED = new Codec<>(Versioned::encode, Versioned::decode);
 
     /** Asks for a value to become the given version, and answers with the register's value either way. */
@@ -65,6 +69,7 @@ public final class Voting {
     private final LocalMetadata local;
     private final Peers peers;
     private final Register register;
+    private long generation;
     private @Nullable HostId heardToLead;
     private volatile List<HostId> heardVoters = List.of();
 
@@ -74,8 +79,9 @@ public final class Voting {
         this.messenger = switchboard.controlMessenger();
         this.local = local;
         this.peers = peers;
-        this.register = Register.open(folder, self, ports, new RegisterHost(self, messenger, local));
-        switchboard.handleOnControl(PROPOSE, next -> register.compareAndSet(next.version() - 1, next.value()));
+        this.generation = local.lineage().id();
+        this.register = Register.open(folder, self, generation, ports, new RegisterHost(self, messenger, local));
+        switchboard.handleOnControl(PROPOSE, this::decide);
         switchboard.handle(CONSENSUS, (letter, _) -> {
             register.receive(letter.from(), letter.message());
             return completedFuture(Nothing.NOTHING);
@@ -95,16 +101,37 @@ public final class Voting {
                         .toList()));
     }
 
-    /** What this node's heartbeats say of the voters. */
-    public List<HostId> votersIfLeading() {
-        return register.leader().equals(Optional.of(self))
-                ? register.voters().stream().sorted().toList()
-                : List.of();
+    /** Called whenever the metadata changes. In a new generation, the old one's seat and voters count for nothing. */
+    public void followGeneration() {
+        long now = local.lineage().id();
+        if (generation != now) {
+            generation = now;
+            heardToLead = null;
+            heardVoters = List.of();
+            register.enter(now);
+        }
     }
 
+    /** What this node's heartbeats say of the voters. */
+    public List<HostId> votersIfVoting() {
+        return votesIn(local.lineage()) ? List.copyOf(register.voters()) : List.of();
+    }
+
+    public boolean leads() {
+        return votesIn(local.lineage()) && register.leader().equals(Optional.of(self));
+    }
+
+    /** Another voter's word counts only while there is no leader's, as its log may be behind. */
     public void heard(HostId from, Report report) {
+        if (report.epoch().generation() < local.epoch().generation()) {
+            return;
+        }
         if (report.leads()) {
             heardToLead = from;
+        } else if (from.equals(heardToLead)) {
+            heardToLead = null;
+        }
+        if (!report.voters().isEmpty() && (report.leads() || heardToLead == null || !isUp(heardToLead))) {
             heardVoters = report.voters();
         }
     }
@@ -120,6 +147,32 @@ public final class Voting {
         return register.close();
     }
 
+    /** On any thread. */
+    boolean votesIn(Lineage lineage) {
+        return register.votesIn(lineage.id());
+    }
+
+    /** Of the generation that this node's metadata is in. Completes on the control loop. */
+    CompletableFuture<Holding> holding() {
+        followGeneration();
+        return register.holding().whenCompleteAsync((_, _) -> {}, messenger.loop());
+    }
+
+    /**
+     * Adopts the first version of a generation, and becomes its only voter. A crash between the two leaves a generation
+     * without voters, which the next recovery continues.
+     */
+    CompletableFuture<Holding> refound(Metadata first) {
+        return local.install(first.toBytes())
+                .thenCompose(_ -> {
+                    followGeneration();
+                    return generation == first.lineage().id()
+                            ? register.refound(versioned(first))
+                            : failedFuture(new RecoveryRefusedException("Another recovery has overtaken this one."));
+                })
+                .whenCompleteAsync((_, _) -> {}, messenger.loop());
+    }
+
     /** Offers metadata for its epoch, and installs whatever the voters hold afterwards. A failure leaves it open which. */
     CompletableFuture<Void> propose(Metadata next) {
         Optional<HostId> leader = register.leader()
@@ -129,6 +182,12 @@ public final class Voting {
             return failedFuture(new MetadataUnavailableException("no leader is in reach"));
         }
         return messenger.ask(leader.get(), PROPOSE, versioned(next)).thenCompose(held -> local.install(held.value()));
+    }
+
+    private CompletableFuture<Versioned> decide(Versioned offer) {
+        return Metadata.Heading.of(offer.value()).lineage().id() == generation
+                ? register.compareAndSet(offer.version() - 1, offer.value())
+                : failedFuture(new MetadataUnavailableException("the voters are of another generation"));
     }
 
     private boolean isUp(HostId id) {
@@ -148,8 +207,11 @@ public final class Voting {
 
         @Override
         public void committed(Versioned value) {
-            Futures.then(
-                    local.install(value.value()), _ -> {}, failure -> LOG.error("Cannot store the metadata", failure));
+            // No other node may have the value, so nothing else would bring it once there is room.
+            Futures.then(local.install(value.value()), _ -> {}, failure -> {
+                LOG.error("Cannot store version {} of the metadata: {}", value.version(), failure.toString());
+                messenger.loop().schedule(PAUSE_AFTER_DISK_FAILURE, () -> committed(value));
+            });
         }
     }
 }

@@ -5,6 +5,7 @@ import dev.ringfort.cluster.identity.HostId;
 import dev.ringfort.cluster.identity.Identity;
 import dev.ringfort.cluster.identity.StartupException;
 import dev.ringfort.cluster.metadatalog.MetadataFile;
+import dev.ringfort.cluster.metadatalog.Retirement;
 import dev.ringfort.core.port.Ports;
 import dev.ringfort.core.port.SealedFile;
 import dev.ringfort.storage.store.Store;
@@ -17,11 +18,13 @@ final class DataFolder {
     private final NodeSettings settings;
     private final Ports ports;
     private final SealedFile identityFile;
+    private final Retirement retirement;
 
     DataFolder(NodeSettings settings, Ports ports) {
         this.settings = settings;
         this.ports = ports;
         this.identityFile = new SealedFile(ports.disk(), settings.folder().resolve("identity"), "identity", 1);
+        this.retirement = new Retirement(settings.folder().resolve("retired"), ports);
     }
 
     Path store() {
@@ -44,12 +47,21 @@ final class DataFolder {
         return settings.folder().resolve("addresses");
     }
 
+    Path claim() {
+        return settings.folder().resolve("claim");
+    }
+
+    Retirement retirement() {
+        return retirement;
+    }
+
     MetadataFile metadata() {
         return new MetadataFile(ports.disk(), settings.folder().resolve("metadata"));
     }
 
     /** The folder's identity, which is made if the folder is new. */
     Identity open() {
+        retirement.refuseIfRetired();
         Identity stored = identityFile.read(Identity::decode).orElseGet(this::create);
         Enrollment enrollment = stored.enrollment();
         if (enrollment == null) {

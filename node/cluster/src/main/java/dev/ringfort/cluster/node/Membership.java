@@ -18,9 +18,11 @@ import dev.ringfort.cluster.messaging.Probe;
 import dev.ringfort.cluster.messaging.Switchboard;
 import dev.ringfort.cluster.metadata.Epoch;
 import dev.ringfort.cluster.metadata.Metadata;
+import dev.ringfort.cluster.metadatalog.GenerationGate;
 import dev.ringfort.cluster.metadatalog.LocalMetadata;
 import dev.ringfort.cluster.metadatalog.MetadataExchange;
 import dev.ringfort.cluster.metadatalog.MetadataLog;
+import dev.ringfort.cluster.metadatalog.Recovery;
 import dev.ringfort.cluster.metadatalog.Stamp;
 import dev.ringfort.cluster.metadatalog.Voting;
 import dev.ringfort.cluster.movement.Cleanup;
@@ -67,6 +69,7 @@ final class Membership implements Cluster {
     private final MetadataExchange exchange;
     private final Voting voting;
     private final MetadataLog log;
+    private final Recovery recovery;
     private final Gossip gossip;
     private final PublishedTables published;
     private final Mover mover;
@@ -93,6 +96,8 @@ final class Membership implements Cluster {
         exchange = new MetadataExchange(switchboard, local, peers);
         voting = new Voting(folder.votes(), switchboard, local, peers, ports);
         log = new MetadataLog(local, voting, exchange, ports);
+        recovery = new Recovery(folder.claim(), switchboard, local, voting, exchange, peers, ports);
+        GenerationGate.guard(switchboard, local, voting, exchange, folder.retirement());
         gossip = new Gossip(switchboard, book, peers, seeds, ports.random(), new GossipHost());
         floors = new Floors(self, ports.clock());
         var hints =
@@ -168,6 +173,10 @@ final class Membership implements Cluster {
         return local.find();
     }
 
+    Recovery recovery() {
+        return recovery;
+    }
+
     Convergence convergence() {
         return convergence;
     }
@@ -219,6 +228,7 @@ final class Membership implements Cluster {
     }
 
     private void metadataChanged(@Nullable Metadata before, Metadata after) {
+        voting.followGeneration();
         hasMetadata.complete(null);
         if (before == null || !before.placementEpoch().equals(after.placementEpoch())) {
             followPlacement();
@@ -241,7 +251,8 @@ final class Membership implements Cluster {
     private final class GossipHost implements Gossip.Host {
         @Override
         public Report report() {
-            return new Report(serving, store.diskBytes(), local.epoch(), voting.votersIfLeading(), floors.own());
+            return new Report(
+                    serving, store.diskBytes(), local.epoch(), voting.votersIfVoting(), voting.leads(), floors.own());
         }
 
         @Override

@@ -1,6 +1,7 @@
 package dev.ringfort.cluster.node;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import dev.ringfort.cluster.gossip.Seeds;
 import dev.ringfort.cluster.identity.ClusterId;
@@ -9,6 +10,8 @@ import dev.ringfort.cluster.identity.HostId;
 import dev.ringfort.cluster.identity.Identity;
 import dev.ringfort.cluster.identity.Location;
 import dev.ringfort.cluster.identity.StartupException;
+import dev.ringfort.cluster.metadata.RecoveryRefusedException;
+import dev.ringfort.cluster.metadatalog.Recovered;
 import dev.ringfort.core.bytes.Bytes;
 import dev.ringfort.core.port.Futures;
 import dev.ringfort.core.port.Link;
@@ -140,6 +143,25 @@ public final class Node {
         return requireNonNull(membership).convergence();
     }
 
+    /**
+     * Forms a new quorum for the metadata from the nodes that this one reaches, and retires the voters that it does not.
+     * Fails with a {@link RecoveryRefusedException} while a quorum of the voters answers, and with a {@link
+     * MetadataUnavailableException} if it has to be run again.
+     */
+    public CompletableFuture<Recovered> recoverMetadata() {
+        return cluster().isPresent()
+                ? requireNonNull(membership).recovery().run()
+                : failedFuture(new RecoveryRefusedException("This node is not a member of a cluster yet."));
+    }
+
+    /**
+     * Completes, with a notice for people, if the node learns that a recovery has shut it out. From then on it fails
+     * every request, and {@link #start} refuses its folder with a {@link StartupException}.
+     */
+    public CompletableFuture<String> retired() {
+        return folder.retirement().notice().copy();
+    }
+
     /** Says whether clients can reach this node, so that the others tell their drivers. */
     public void setServing(boolean now) {
         serving = now;
@@ -182,7 +204,14 @@ public final class Node {
         ports.scheduler()
                 .controlLoop()
                 .execute(() -> Futures.then(
-                        Futures.attempt(arrival::run), _ -> ready.complete(started), ready::completeExceptionally));
+                        Futures.attempt(arrival::run), _ -> becomeReady(started), ready::completeExceptionally));
+        Futures.then(retired(), notice -> ready.completeExceptionally(new StartupException(notice)), _ -> {});
+    }
+
+    private void becomeReady(Cluster cluster) {
+        if (!folder.retirement().hasBegun()) {
+            ready.complete(cluster);
+        }
     }
 
     /** A node that is not enrolled yet has no cluster to answer for, and hangs up. */

@@ -130,7 +130,7 @@ final class Group {
             running = true;
             scheduler = new SimulatedScheduler(simulation);
             var ports = new Ports(simulation.clock(), random, new PausingScheduler(), disk, null);
-            register = Register.open(FOLDER, id, ports, this);
+            register = Register.open(FOLDER, id, 0, ports, this);
             steerForEver(scheduler.controlLoop());
         }
 

@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.ringfort.cluster.consensus.Group.Machine;
 import dev.ringfort.cluster.identity.HostId;
 import dev.ringfort.core.bytes.Bytes;
+import dev.ringfort.core.bytes.Encoder;
+import dev.ringfort.core.port.Disk;
 import dev.ringfort.core.port.Futures;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
@@ -253,11 +255,15 @@ class RegisterTest {
         Group group = threeVoters(1);
         Machine leader = group.leader();
         HostId sender = group.followers().getFirst().id;
-        Bytes whole = new Envelope.Inquiry(new Seat(sender, 300)).encode();
+        Bytes whole = new Encoder()
+                .i64(0)
+                .raw(new Envelope.Inquiry(new Seat(sender, 300)).encode())
+                .toBytes();
         for (int length = 0; length < whole.length(); length++) {
             leader.register.receive(sender, whole.slice(0, length));
         }
-        leader.register.receive(sender, Bytes.utf8("a format from the future"));
+        leader.register.receive(
+                sender, new Encoder().i64(0).text("a format from the future").toBytes());
         assertThat(group.change().version()).isEqualTo(2);
     }
 
@@ -268,7 +274,9 @@ class RegisterTest {
         group.change();
         only.kill();
         Path entry = Group.FOLDER.resolve("entry-2");
-        only.disk.open(entry).write(12, ByteBuffer.wrap(new byte[] {-1}));
+        Disk.File file = only.disk.open(entry);
+        file.write(12, ByteBuffer.wrap(new byte[] {-1}));
+        file.write(file.size() / 2 + 12, ByteBuffer.wrap(new byte[] {-1}));
         assertThatThrownBy(only::start).hasMessageContainingAll(entry.toString(), "damaged");
         only.disk.delete(entry);
         assertThatThrownBy(only::start).hasMessageContainingAll(entry.toString(), "missing");

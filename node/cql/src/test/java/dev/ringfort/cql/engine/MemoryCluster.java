@@ -10,6 +10,7 @@ import dev.ringfort.cluster.identity.ClusterId;
 import dev.ringfort.cluster.identity.HostId;
 import dev.ringfort.cluster.identity.Location;
 import dev.ringfort.cluster.metadata.Epoch;
+import dev.ringfort.cluster.metadata.Lineage;
 import dev.ringfort.cluster.metadata.Member;
 import dev.ringfort.cluster.metadata.Metadata;
 import dev.ringfort.cluster.node.Cluster;
@@ -78,7 +79,16 @@ final class MemoryCluster implements Cluster, Coordinator {
 
     private static Metadata metadata(SortedMap<HostId, Member> members, Epoch epoch, Schema schema) {
         return new Metadata(
-                new ClusterId(new UUID(1, 1)), "test", epoch, epoch, Epoch.NONE, members, null, schema, List.of());
+                new ClusterId(new UUID(1, 1)),
+                "test",
+                Lineage.ORIGINAL,
+                epoch,
+                epoch,
+                Epoch.NONE,
+                members,
+                null,
+                schema,
+                List.of());
     }
 
     @Override

@@ -15,6 +15,7 @@ import dev.ringfort.cluster.identity.Enrollment;
 import dev.ringfort.cluster.identity.StartupException;
 import dev.ringfort.cluster.metadata.Metadata;
 import dev.ringfort.cluster.metadata.MetadataUnavailableException;
+import dev.ringfort.cluster.metadata.RecoveryRefusedException;
 import dev.ringfort.cluster.node.Cluster;
 import dev.ringfort.cluster.node.Node;
 import dev.ringfort.core.port.Futures;
@@ -58,6 +59,7 @@ public final class AdminRoutes {
             throw switch (Futures.cause(wrapped)) {
                 case Refusal refusal -> refusal;
                 case MetadataUnavailableException e -> new Refusal(HTTP_UNAVAILABLE, String.valueOf(e.getMessage()));
+                case RecoveryRefusedException e -> new Refusal(HTTP_CONFLICT, String.valueOf(e.getMessage()));
                 case NotHealedException e -> new Refusal(HTTP_UNAVAILABLE, String.valueOf(e.getMessage()));
                 case WriteRefusedException e -> new Refusal(HTTP_UNAVAILABLE, String.valueOf(e.getMessage()));
                 case DamagedFileException e -> new Refusal(HTTP_UNAVAILABLE, String.valueOf(e.getMessage()));
@@ -76,6 +78,7 @@ public final class AdminRoutes {
             case AdminApi.NODE -> info(request);
             case AdminApi.ENROLLMENT -> enroll(request);
             case AdminApi.RING -> ring(request);
+            case AdminApi.RECOVER_METADATA -> recoverMetadata(request);
             case AdminApi.FLUSH -> maintain(request, node.store().maintenance()::flush);
             case AdminApi.COMPACT -> maintain(request, node.store().maintenance()::compact);
             case AdminApi.VERIFY -> examine(request, node.store().maintenance()::verify);
@@ -129,6 +132,12 @@ public final class AdminRoutes {
         Optional<Replication> replication = request.parameter(AdminApi.KEYSPACE)
                 .map(name -> ManagedKeyspaces.find(metadata.schema(), name).replication());
         return Response.json(RingReport.of(cluster, metadata, replication.orElse(null)));
+    }
+
+    private Response recoverMetadata(Request request) {
+        request.requireMethod("POST");
+        Cluster cluster = cluster();
+        return Response.json(RingReport.after(node.recoverMetadata().join(), cluster));
     }
 
     private Response keyspace(Request request, String name) {

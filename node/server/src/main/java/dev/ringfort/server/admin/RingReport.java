@@ -1,10 +1,13 @@
 package dev.ringfort.server.admin;
 
+import dev.ringfort.admin.MetadataRecovery;
 import dev.ringfort.admin.Ring;
 import dev.ringfort.cluster.gossip.Peer;
 import dev.ringfort.cluster.identity.HostId;
+import dev.ringfort.cluster.metadata.Generation;
 import dev.ringfort.cluster.metadata.Member;
 import dev.ringfort.cluster.metadata.Metadata;
+import dev.ringfort.cluster.metadatalog.Recovered;
 import dev.ringfort.cluster.node.Cluster;
 import dev.ringfort.core.data.Token;
 import dev.ringfort.core.schema.Replication;
@@ -34,6 +37,19 @@ final class RingReport {
                 members.stream()
                         .map(member -> describe(cluster, member, shares.getOrDefault(member.id(), 0.0)))
                         .toList());
+    }
+
+    static MetadataRecovery after(Recovered recovered, Cluster cluster) {
+        Generation generation = recovered.generation();
+        Metadata metadata = cluster.metadata();
+        return new MetadataRecovery(
+                generation.number(),
+                new Ring.Epoch(generation.base().generation(), generation.base().number()),
+                recovered.source().value(),
+                generation.survivors().stream().map(HostId::value).toList(),
+                generation.lostVoters().stream().map(HostId::value).toList(),
+                metadata.move() != null,
+                of(cluster, metadata, null));
     }
 
     private static Map<HostId, Double> shares(List<Member> members, @Nullable Replication replication) {

@@ -66,6 +66,17 @@ final class AdminCommand {
         try (var client = new AdminClient()) {
             var ring = keyspace == null ? client.ring(node()) : client.ring(node(), keyspace);
             StatusTable.lines(ring, keyspace != null).forEach(surroundings.out()::println);
+            QuorumText.status(ring).forEach(surroundings.out()::println);
+        }
+    }
+
+    @Command(
+            name = "recover-metadata",
+            description = "Form a new quorum for the metadata after most of its voters are lost for good."
+                    + " Start every survivor first: voters that do not answer can never rejoin.")
+    void recoverMetadata() throws AdminException {
+        try (var client = new AdminClient()) {
+            QuorumText.account(client.recoverMetadata(node())).forEach(surroundings.out()::println);
         }
     }
 

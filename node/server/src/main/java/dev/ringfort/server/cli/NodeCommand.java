@@ -109,7 +109,9 @@ final class NodeCommand implements Runnable {
             CompletableFuture.anyOf(stop, server.joined()).join();
             if (!stop.isDone()) {
                 server.serve();
-                stop.join();
+                if (CompletableFuture.anyOf(stop, server.node().retired()).join() instanceof String notice) {
+                    throw new StartupException(notice);
+                }
             }
         }
     }

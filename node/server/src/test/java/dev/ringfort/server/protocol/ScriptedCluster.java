@@ -6,6 +6,7 @@ import dev.ringfort.cluster.identity.ClusterId;
 import dev.ringfort.cluster.identity.HostId;
 import dev.ringfort.cluster.identity.Location;
 import dev.ringfort.cluster.metadata.Epoch;
+import dev.ringfort.cluster.metadata.Lineage;
 import dev.ringfort.cluster.metadata.Member;
 import dev.ringfort.cluster.metadata.Metadata;
 import dev.ringfort.cluster.node.Cluster;
@@ -82,7 +83,8 @@ final class ScriptedCluster implements Cluster {
 
     private static Metadata metadata(SortedMap<HostId, Member> members, Schema schema) {
         var id = new ClusterId(new UUID(0, 0));
-        return new Metadata(id, "test", Epoch.NONE, Epoch.NONE, Epoch.NONE, members, null, schema, List.of());
+        return new Metadata(
+                id, "test", Lineage.ORIGINAL, Epoch.NONE, Epoch.NONE, Epoch.NONE, members, null, schema, List.of());
     }
 
     @Override
