@@ -47,6 +47,10 @@ record Admin(AdminClient client, InetSocketAddress node) {
                 .getFirst();
     }
 
+    List<TableStats> stats() {
+        return ask("tablestats", () -> client.tableStats(node, TABLES));
+    }
+
     /** Looks several times, since there is a gap between one compaction and the next. */
     void awaitRest() {
         var watch = Stopwatch.start();

@@ -19,6 +19,7 @@ final class Model {
     private final SplittableRandom random;
     private final long firstTimestamp =
             ChronoUnit.MICROS.between(Instant.EPOCH, Instant.now().minus(Duration.ofDays(1)));
+    private DefaultConsistencyLevel writeLevel = DefaultConsistencyLevel.ALL;
     private long changes;
     private long acknowledged;
 
@@ -36,6 +37,15 @@ final class Model {
 
     long acknowledged() {
         return acknowledged;
+    }
+
+    List<String> tableNames() {
+        return tables.stream().map(ModelTable::name).toList();
+    }
+
+    /** Sets the level of the changes that follow. */
+    void writeAt(DefaultConsistencyLevel level) {
+        writeLevel = level;
     }
 
     void create(Client client, int replicas) {
@@ -96,7 +106,7 @@ final class Model {
     }
 
     private void send(Client client, ModelTable table, ModelTable.Change change, Consumer<Reply> onFailure) {
-        client.send(change.request(), reply -> {
+        client.send(change.request().at(writeLevel), reply -> {
             if (reply instanceof Reply.Done) {
                 acknowledged++;
                 table.acknowledged(change);

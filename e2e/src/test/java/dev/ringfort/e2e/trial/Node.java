@@ -2,6 +2,7 @@ package dev.ringfort.e2e.trial;
 
 import com.datastax.oss.driver.api.core.DriverException;
 import dev.ringfort.admin.Ports;
+import dev.ringfort.e2e.program.Program;
 import dev.ringfort.e2e.wire.Wire;
 import java.io.IOException;
 import java.io.InputStream;
@@ -119,6 +120,14 @@ final class Node {
         if (stopped.exitValue() != 0 && stopped.exitValue() != ENDED_BY_SIGTERM) {
             throw ended();
         }
+    }
+
+    /** Sends a signal by its name, such as STOP. */
+    void signal(String name) {
+        if (!process().isAlive()) {
+            throw ended();
+        }
+        Program.of("kill", "-s", name, Long.toString(process().pid())).run();
     }
 
     /** User and system time since the launch. */

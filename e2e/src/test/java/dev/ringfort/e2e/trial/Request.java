@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A statement to prepare and execute.
  *
- * @param bindings the values of its markers; several sets of them make an unlogged batch
+ * @param bindings the values of its markers; several sets of them make a batch
  * @param timestamp of a write, in microseconds
  */
 record Request(
@@ -24,12 +24,13 @@ record Request(
         List<List<ByteBuffer>> bindings,
         DefaultConsistencyLevel level,
         long timestamp,
+        boolean logged,
         @Nullable ByteBuffer pagingState) {
     private static final int PAGE_ROWS = 1000;
     private static final int SERIAL = DefaultConsistencyLevel.SERIAL.getProtocolCode();
 
     static Request read(String cql, DefaultConsistencyLevel level, ByteBuffer... values) {
-        return new Request(cql, List.of(List.of(values)), level, QueryOptions.NO_DEFAULT_TIMESTAMP, null);
+        return new Request(cql, List.of(List.of(values)), level, QueryOptions.NO_DEFAULT_TIMESTAMP, false, null);
     }
 
     static Request write(String cql, long timestamp, ByteBuffer... values) {
@@ -38,11 +39,19 @@ record Request(
 
     /** Writes go to all replicas, so that any one of them must have what was acknowledged. */
     static Request batch(String cql, long timestamp, List<List<ByteBuffer>> bindings) {
-        return new Request(cql, bindings, DefaultConsistencyLevel.ALL, timestamp, null);
+        return new Request(cql, bindings, DefaultConsistencyLevel.ALL, timestamp, false, null);
     }
 
     Request from(ByteBuffer state) {
-        return new Request(cql, bindings, level, timestamp, state);
+        return new Request(cql, bindings, level, timestamp, logged, state);
+    }
+
+    Request at(DefaultConsistencyLevel other) {
+        return new Request(cql, bindings, other, timestamp, logged, pagingState);
+    }
+
+    Request withBatchLog() {
+        return new Request(cql, bindings, level, timestamp, true, pagingState);
     }
 
     Message message(Prepared prepared) {
@@ -50,7 +59,8 @@ record Request(
         int now = QueryOptions.NO_NOW_IN_SECONDS;
         if (bindings.size() > 1) {
             List<Object> ids = Collections.nCopies(bindings.size(), prepared.preparedQueryId);
-            return new Batch(ProtocolConstants.BatchType.UNLOGGED, ids, bindings, code, SERIAL, timestamp, null, now);
+            byte type = logged ? ProtocolConstants.BatchType.LOGGED : ProtocolConstants.BatchType.UNLOGGED;
+            return new Batch(type, ids, bindings, code, SERIAL, timestamp, null, now);
         }
         return new Execute(
                 prepared.preparedQueryId,

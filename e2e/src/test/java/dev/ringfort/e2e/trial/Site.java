@@ -51,13 +51,14 @@ final class Site implements AutoCloseable {
     }
 
     /** A node that has not been started, with a data folder of its name. Numbers after 1 join the first. */
-    Node node(String name, int number, String memory) throws IOException {
+    Node node(String name, int number, String memory, String... options) throws IOException {
         Path data = folder.resolve(name);
         InetAddress address = address(number);
         Path log = logs.resolve("trial-%s-%s.log".formatted(trial, name.replace('/', '-')));
         Files.write(log, new byte[0]);
         List<String> words = new ArrayList<>(List.of(launcher.toString(), "node", "--data", data.toString()));
         words.addAll(List.of("--listen", address.getHostAddress(), "--memory", memory));
+        words.addAll(List.of(options));
         if (number > 1) {
             words.addAll(List.of("--seeds", address(1).getHostAddress()));
         }
@@ -72,6 +73,17 @@ final class Site implements AutoCloseable {
                 log,
                 new Admin(admin, new InetSocketAddress(address, Ports.ADMIN)),
                 () -> launch(command));
+    }
+
+    /** Runs {@code ringfort admin} on a node as a user would, and returns what it printed. */
+    String command(Node node, String... words) {
+        Program.Outcome outcome = Program.of(launcher.toString(), "admin", "-h", node.toString())
+                .with(words)
+                .attempt();
+        if (outcome.exitCode() != 0) {
+            throw new Violation("admin %s failed on %s: %s", String.join(" ", words), node, outcome.output());
+        }
+        return outcome.output();
     }
 
     /** An empty filesystem in memory, at a new folder of this name. */
@@ -118,7 +130,7 @@ final class Site implements AutoCloseable {
         }
     }
 
-    private InetAddress address(int number) {
+    InetAddress address(int number) {
         return InetAddress.ofLiteral(net + "." + number);
     }
 }

@@ -17,9 +17,12 @@ import picocli.CommandLine.ScopeType;
             FlipsTrial.class,
             FullDiskTrial.class,
             MemoryTrial.class,
-            AmplificationTrial.class
+            AmplificationTrial.class,
+            AbsenceTrial.class,
+            DistanceTrial.class,
+            FrozenTrial.class
         },
-        description = "Starts real nodes, puts their storage through a trial, and checks every answer.")
+        description = "Starts real nodes, puts them through a trial, and checks every answer.")
 final class Trials {
     @Option(
             names = {"-h", "--help"},
