@@ -20,7 +20,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.SortedMap;
+import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.LongUnaryOperator;
@@ -53,7 +53,7 @@ final class Round {
     private final Reach reach;
     private final List<Replicas> ranges;
     private final Predicate<HostId> isUp;
-    private final SortedMap<HostId, Calls.Begun> begun = new TreeMap<>();
+    private final NavigableMap<HostId, Calls.Begun> begun = new TreeMap<>();
     private final Map<TokenRange, Cut.Size> sizes = new HashMap<>();
     private final List<TokenRange> unmarked = new ArrayList<>();
     private List<HostId> asked = List.of();
@@ -131,7 +131,7 @@ final class Round {
 
     /** Each leader works on one span at a time, so all nodes are busy and none is swamped. */
     private CompletableFuture<Void> compare() {
-        SortedMap<HostId, List<Task>> byLeader = new TreeMap<>();
+        NavigableMap<HostId, List<Task>> byLeader = new TreeMap<>();
         for (Replicas range : ranges) {
             List<HostId> replicas = new ArrayList<>(among(range, begun::containsKey));
             boolean whole = replicas.size() == range.writers().size();
