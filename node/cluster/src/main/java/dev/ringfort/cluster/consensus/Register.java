@@ -195,19 +195,17 @@ public final class Register {
     }
 
     private CompletableFuture<Holding> ask(Runnable first) {
-        var answer = new CompletableFuture<Holding>();
-        worker.execute(() -> {
-            if (!diskFailed) {
-                watched(first);
-            }
-            if (diskFailed || closed.isDone()) {
-                answer.completeExceptionally(
-                        new NotLeaderException(diskFailed ? "its Raft log cannot be written" : "it is stopping"));
-            } else {
-                answer.complete(participant == null ? Holding.NOTHING : participant.holding());
-            }
-        });
-        return answer;
+        return CompletableFuture.supplyAsync(
+                () -> {
+                    if (!diskFailed) {
+                        watched(first);
+                    }
+                    if (diskFailed || closed.isDone()) {
+                        throw new NotLeaderException(diskFailed ? "its Raft log cannot be written" : "it is stopping");
+                    }
+                    return participant == null ? Holding.NOTHING : participant.holding();
+                },
+                worker);
     }
 
     private void foundIfAsked() {
