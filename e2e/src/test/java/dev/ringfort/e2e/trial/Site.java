@@ -30,7 +30,7 @@ final class Site implements AutoCloseable {
     private final AdminClient admin = new AdminClient(PATIENCE);
     private final List<Process> processes = new ArrayList<>();
     private final List<Path> mounts = new ArrayList<>();
-    private boolean closed;
+    private volatile boolean closed;
 
     Site(String trial, Path parent) throws IOException {
         if (!address(1).isLoopbackAddress()) {
@@ -44,6 +44,10 @@ final class Site implements AutoCloseable {
 
     Path folder() {
         return folder;
+    }
+
+    boolean isClosed() {
+        return closed;
     }
 
     Path logs() {

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.SplittableRandom;
 import java.util.concurrent.Callable;
+import java.util.function.BooleanSupplier;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
@@ -28,6 +29,7 @@ abstract class Trial implements Callable<Integer> {
     CommandSpec command;
 
     private final List<String> violations = new ArrayList<>();
+    private BooleanSupplier interrupted = () -> false;
 
     /** One part of a trial. */
     interface Case {
@@ -45,6 +47,7 @@ abstract class Trial implements Callable<Integer> {
         say("Trial %s, with --seed %d.", command.name(), seed);
         var watch = Stopwatch.start();
         try (var site = new Site(command.name(), folder)) {
+            interrupted = site::isClosed;
             attempt(command.name(), () -> run(site, new SplittableRandom(seed)));
             if (violations.isEmpty()) {
                 say("%nEverything held, in %.0f s.", watch.seconds());
@@ -61,6 +64,11 @@ abstract class Trial implements Callable<Integer> {
         try {
             part.run();
         } catch (Violation violation) {
+            if (interrupted.getAsBoolean()) {
+                // A signal to the trial has ended the nodes, which is no fault of theirs.
+                say("Interrupted.");
+                System.exit(2);
+            }
             check(false, "%s: %s", name, violation.getMessage());
         }
     }
