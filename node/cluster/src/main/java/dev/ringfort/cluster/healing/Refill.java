@@ -66,11 +66,11 @@ final class Refill {
                 .toList();
         return Futures.all(replies).thenCompose(_ -> {
             List<Page> found =
-                    replies.stream().map(reply -> pageOf(reply.join())).toList();
+                    replies.stream().map(reply -> pageOf(reply.resultNow())).toList();
             if (!anyRemains
                     && IntStream.range(0, others.size())
                             .noneMatch(
-                                    i -> isIntact(others.get(i), replies.get(i).join()))) {
+                                    i -> isIntact(others.get(i), replies.get(i).resultNow()))) {
                 throw new NotHealedException("no other replica has the range intact", true);
             }
             Page merged = new Reconciliation(found, query.direction()).page();

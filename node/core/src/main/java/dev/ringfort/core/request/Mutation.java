@@ -11,6 +11,11 @@ public record Mutation(List<Update> updates) {
     /** The most bytes of data that a client's mutation may hold. */
     public static final int LARGEST = 16 << 20;
 
+    /** The same on a node with this much heap, where a row is copied several times and merged with two others. */
+    public static int largestFor(long heap) {
+        return Math.clamp(heap / 36, 1 << 20, LARGEST);
+    }
+
     public static Mutation of(TableId table, Chunk data) {
         return new Mutation(List.of(new Update(table, data)));
     }

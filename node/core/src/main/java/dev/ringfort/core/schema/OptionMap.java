@@ -8,7 +8,7 @@ import java.util.regex.Pattern;
 /** The value of a table's option that takes a map, read as what its entries mean. */
 public record OptionMap(Map<String, String> entries) {
     private static final Pattern QUANTITY =
-            Pattern.compile("(-?\\d*\\.?\\d+) ?(?:(%)|([KMGT])?I?B?)", Pattern.CASE_INSENSITIVE);
+            Pattern.compile("(-?\\d*\\.?\\d+(?:E-?\\d+)?) ?(?:(%)|([KMGT])?I?B?)", Pattern.CASE_INSENSITIVE);
 
     public boolean has(String key) {
         return entries.containsKey(key);

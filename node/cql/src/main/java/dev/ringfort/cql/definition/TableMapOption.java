@@ -166,7 +166,7 @@ public enum TableMapOption {
                     "expired_sstable_check_frequency_seconds",
                     "max_sstables_to_compact" -> OptionValues.subOption(key, value, 0, Integer.MAX_VALUE);
             case "tombstone_threshold", "bucket_low", "bucket_high", "sstable_growth" ->
-                OptionValues.matching(key, value, "\\d*\\.?\\d{1,20}%?", "a number that is not negative");
+                OptionValues.matching(key, value, "\\d*\\.?\\d{1,20}(E-?\\d{1,2})?%?", "a number that is not negative");
             case "min_sstable_size", "target_sstable_size", "flush_size_override" ->
                 OptionValues.matching(key, value, "\\d+(\\.\\d+)? ?([KMGT]I?)?B?", "a size");
             case "compaction_window_unit" ->

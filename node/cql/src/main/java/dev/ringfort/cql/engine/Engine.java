@@ -23,6 +23,7 @@ public final class Engine {
     private final RandomGenerator random;
     private final Timestamps timestamps;
     private final ReadBudget readBudget;
+    private final int largestWrite;
     private final SortedMap<String, SortedMap<String, Target>> system;
     private final PreparedStatements prepared = new PreparedStatements(PREPARED_BYTES);
     private final Traces traces = new Traces(TRACE_BYTES);
@@ -34,9 +35,17 @@ public final class Engine {
      * @param nativePort the port on which every node takes clients
      * @param version Ringfort's own, for {@code system.local}
      * @param readBytes the size of the {@link ReadBudget}
+     * @param largestWrite the most bytes that a request may write to one partition
      */
     public Engine(
-            Cluster cluster, Clock clock, RandomGenerator random, int nativePort, String version, long readBytes) {
+            Cluster cluster,
+            Clock clock,
+            RandomGenerator random,
+            int nativePort,
+            String version,
+            long readBytes,
+            int largestWrite) {
+        this.largestWrite = largestWrite;
         this.cluster = cluster;
         this.clock = clock;
         this.random = random;
@@ -48,7 +57,16 @@ public final class Engine {
     /** A session for a connection that lives on one of the request loops. */
     public Session newSession(Loop loop) {
         return new ClientSession(
-                new Context(cluster, cluster.coordinator(loop), loop, clock, timestamps, random, readBudget, null),
+                new Context(
+                        cluster,
+                        cluster.coordinator(loop),
+                        loop,
+                        clock,
+                        timestamps,
+                        random,
+                        readBudget,
+                        largestWrite,
+                        null),
                 system,
                 prepared,
                 traces);

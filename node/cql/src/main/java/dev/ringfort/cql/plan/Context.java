@@ -22,6 +22,7 @@ public record Context(
         Timestamps timestamps,
         RandomGenerator random,
         ReadBudget readBudget,
+        int largestWrite,
         @Nullable Tracer tracer) {
 
     public Context tracedBy(Tracer one) {
@@ -33,6 +34,7 @@ public record Context(
                 timestamps,
                 random,
                 readBudget,
+                largestWrite,
                 one);
     }
 }

@@ -83,19 +83,25 @@ public final class Writes {
                     "The statements of the batch name more than " + Limits.WRITE_PARTITIONS + " partitions. Split it.");
         }
         bytes += data.bytes().length();
-        if (bytes > Limits.WRITE_BYTES) {
-            throw new CqlException.Invalid(
-                    "The request writes more than the limit of " + Limits.WRITE_BYTES + " bytes. Split it.");
+        long limit = Math.min(Limits.WRITE_BYTES, 4L * execution.context().largestWrite());
+        if (bytes > limit) {
+            throw new CqlException.Invalid("The request writes more than the limit of " + limit + " bytes. Split it.");
         }
         if (!data.isEmpty()) {
             pieces.add(new Piece(table, key, data));
         }
     }
 
+    /** For a write that is still being put together, so that it cannot grow without bound. */
     static void requireMutationSize(long size) {
-        if (size > Mutation.LARGEST) {
-            throw new CqlException.Invalid("The request writes more than the limit of " + Mutation.LARGEST
-                    + " bytes to one partition. Split it, or its values.");
+        requireMutationSize(size, Mutation.LARGEST);
+    }
+
+    private static void requireMutationSize(long size, int limit) {
+        if (size > limit) {
+            throw new CqlException.Invalid("The request writes more than the limit of " + limit
+                    + " bytes to one partition. Split it, or its values"
+                    + (limit < Mutation.LARGEST ? ", or give the nodes more --memory." : "."));
         }
     }
 
@@ -128,7 +134,7 @@ public final class Writes {
 
     private List<Mutation> mutations() {
         if (pieces.size() == 1) {
-            requireMutationSize(bytes);
+            requireMutationSize(bytes, execution.context().largestWrite());
             return List.of(Mutation.of(
                     pieces.getFirst().table().id(), pieces.getFirst().data()));
         }
@@ -139,15 +145,17 @@ public final class Writes {
                     .computeIfAbsent(piece.table().id(), _ -> new ArrayList<>())
                     .add(piece.data());
         }
-        return partitions.values().stream().map(Writes::mutation).toList();
+        return partitions.values().stream().map(this::mutation).toList();
     }
 
-    private static Mutation mutation(SortedMap<TableId, List<Chunk>> tables) {
+    private Mutation mutation(SortedMap<TableId, List<Chunk>> tables) {
         List<Update> updates = new ArrayList<>();
         tables.forEach((table, chunks) -> updates.add(new Update(table, merge(chunks))));
-        requireMutationSize(updates.stream()
-                .mapToLong(update -> update.data().bytes().length())
-                .sum());
+        requireMutationSize(
+                updates.stream()
+                        .mapToLong(update -> update.data().bytes().length())
+                        .sum(),
+                execution.context().largestWrite());
         return new Mutation(updates);
     }
 

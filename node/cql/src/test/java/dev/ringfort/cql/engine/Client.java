@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.ringfort.core.bytes.Bytes;
+import dev.ringfort.core.request.Mutation;
 import dev.ringfort.core.sim.SimulatedScheduler;
 import dev.ringfort.core.sim.Simulation;
 import dev.ringfort.cql.api.Level;
@@ -35,7 +36,7 @@ final class Client {
     }
 
     Session newSession(long readBytes) {
-        return new Engine(cluster, simulation.clock(), simulation.random(), 9042, "1.2.3", readBytes)
+        return new Engine(cluster, simulation.clock(), simulation.random(), 9042, "1.2.3", readBytes, Mutation.LARGEST)
                 .newSession(new SimulatedScheduler(simulation).requestLoops().getFirst());
     }
 

@@ -29,6 +29,7 @@ import dev.ringfort.server.http.Request;
 import dev.ringfort.server.http.Response;
 import dev.ringfort.storage.sstable.DamagedFileException;
 import dev.ringfort.storage.store.Loss;
+import dev.ringfort.storage.store.LostDataException;
 import dev.ringfort.storage.store.WriteRefusedException;
 import java.io.UncheckedIOException;
 import java.util.Collection;
@@ -61,6 +62,7 @@ public final class AdminRoutes {
                 case NotHealedException e -> new Refusal(HTTP_UNAVAILABLE, String.valueOf(e.getMessage()));
                 case WriteRefusedException e -> new Refusal(HTTP_UNAVAILABLE, String.valueOf(e.getMessage()));
                 case DamagedFileException e -> new Refusal(HTTP_UNAVAILABLE, String.valueOf(e.getMessage()));
+                case LostDataException e -> new Refusal(HTTP_UNAVAILABLE, String.valueOf(e.getMessage()));
                 case UncheckedIOException e -> new Refusal(HTTP_UNAVAILABLE, String.valueOf(e.getMessage()));
                 default -> wrapped;
             };

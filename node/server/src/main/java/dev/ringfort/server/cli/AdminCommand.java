@@ -98,13 +98,19 @@ final class AdminCommand {
             surroundings
                     .err()
                     .println(
-                            "Damage was found. The node heals it from other replicas; tablestats shows what is still lost.");
+                            "Damage was found. It heals if another replica is intact; tablestats shows what is still lost, and scrub saves what is left of that.");
             return ExitCode.SOFTWARE;
         }
     }
 
     @Command(description = "Accept the loss of damaged data that no replica has intact, and serve what is left.")
-    void scrub(@Mixin Tables tables) throws AdminException {
+    void scrub(
+            @Mixin Tables tables,
+            @Option(
+                            names = {"-s", "--skip-corrupted"},
+                            hidden = true)
+                    boolean alwaysSo)
+            throws AdminException {
         try (var client = new AdminClient()) {
             var _ = client.verify(node(), tables.selection());
             List<Damage> givenUp = client.scrub(node(), tables.selection());
@@ -122,7 +128,11 @@ final class AdminCommand {
     void tablestats(
             @Parameters(arity = "0..*", paramLabel = "KEYSPACE[.TABLE]", description = "Default: every table.")
                     @Nullable
-                    List<String> names)
+                    List<String> names,
+            @Option(
+                            names = {"-H", "--human-readable"},
+                            description = "Give sizes in KiB, MiB or GiB.")
+                    boolean human)
             throws AdminException {
         try (var client = new AdminClient()) {
             List<TableStats> tables = new ArrayList<>();
@@ -131,12 +141,17 @@ final class AdminCommand {
                     : names.stream().map(AdminCommand::selection).toList()) {
                 tables.addAll(client.tableStats(node(), selection));
             }
-            StorageText.tables(tables).forEach(surroundings.out()::println);
+            StorageText.tables(tables, human).forEach(surroundings.out()::println);
         }
     }
 
     @Command(description = "Show the compactions that are under way on this node.")
-    void compactionstats() throws AdminException {
+    void compactionstats(
+            @Option(
+                            names = {"-H", "--human-readable"},
+                            hidden = true)
+                    boolean alwaysSo)
+            throws AdminException {
         try (var client = new AdminClient()) {
             StorageText.compactions(client.compactions(node())).forEach(surroundings.out()::println);
         }

@@ -12,7 +12,7 @@ import java.util.Locale;
 final class StorageText {
     private StorageText() {}
 
-    static List<String> tables(List<TableStats> tables) {
+    static List<String> tables(List<TableStats> tables, boolean human) {
         List<String> lines = new ArrayList<>(List.of("Total number of tables: " + tables.size()));
         String keyspace = null;
         for (TableStats table : tables) {
@@ -20,7 +20,7 @@ final class StorageText {
                 keyspace = table.keyspace();
                 lines.addAll(List.of("----------------", "Keyspace: " + Printable.of(keyspace)));
             }
-            table(table).forEach(line -> lines.add("\t\t" + line));
+            table(table, human).forEach(line -> lines.add("\t\t" + line));
             lines.add("");
         }
         return lines;
@@ -47,12 +47,12 @@ final class StorageText {
                 .formatted(damage.keyspace(), damage.table(), damage.after(), damage.upTo(), damage.cause()));
     }
 
-    private static List<String> table(TableStats table) {
+    private static List<String> table(TableStats table, boolean human) {
         List<String> lines = new ArrayList<>(List.of(
                 "Table: " + Printable.of(table.table()),
                 "SSTable count: " + table.sstables(),
                 "Runs: " + table.runs(),
-                "Space used (live): " + table.bytesOnDisk(),
+                "Space used (live): " + (human ? Columns.size(table.bytesOnDisk()) : table.bytesOnDisk()),
                 "SSTable Compression Ratio: " + ratio(table.bytesOnDisk(), table.uncompressedBytes()),
                 "Number of partitions (estimate): " + table.partitions(),
                 "Bytes unrepaired: " + Columns.size(table.unrepairedBytes()),

@@ -9,6 +9,7 @@ import dev.ringfort.cluster.identity.StartupException;
 import dev.ringfort.cluster.node.Cluster;
 import dev.ringfort.cluster.node.Node;
 import dev.ringfort.core.port.Ports;
+import dev.ringfort.core.request.Mutation;
 import dev.ringfort.cql.engine.Engine;
 import dev.ringfort.server.admin.AdminRoutes;
 import dev.ringfort.server.http.HttpPort;
@@ -80,8 +81,9 @@ public final class Server implements AutoCloseable {
     public void serve() {
         Ports ports = ports();
         Cluster cluster = joined().join();
-        long readBytes = Runtime.getRuntime().maxMemory() / 10;
-        var engine = new Engine(cluster, ports.clock(), ports.random(), CQL, Release.VERSION, readBytes);
+        long heap = Runtime.getRuntime().maxMemory();
+        var engine = new Engine(
+                cluster, ports.clock(), ports.random(), CQL, Release.VERSION, heap / 10, Mutation.largestFor(heap));
         NativeServer clients = parts.add(new NativeServer(runtime, cluster, engine));
         monitor.register(new ClientMetrics(clients::statistics));
         clients.start();

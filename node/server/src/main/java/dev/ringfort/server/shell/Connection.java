@@ -18,6 +18,8 @@ import com.datastax.oss.driver.api.core.cql.QueryTrace;
 import com.datastax.oss.driver.api.core.cql.SimpleStatement;
 import com.datastax.oss.driver.api.core.loadbalancing.NodeDistance;
 import com.datastax.oss.driver.api.core.servererrors.CoordinatorException;
+import com.datastax.oss.driver.api.core.servererrors.ReadFailureException;
+import com.datastax.oss.driver.api.core.servererrors.WriteFailureException;
 import io.netty.util.NetUtil;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -105,6 +107,10 @@ public final class Connection implements AutoCloseable {
 
     private String explain(Throwable failure) {
         return switch (failure) {
+            // The driver drops the node's own words for these two.
+            case ReadFailureException _, WriteFailureException _ ->
+                errorClass((CoordinatorException) failure) + ": " + failure.getMessage()
+                        + ". The replicas' logs and `ringfort admin tablestats` say why.";
             case CoordinatorException refusal -> errorClass(refusal) + ": " + refusal.getMessage();
             case NoNodeAvailableException _, NodeUnavailableException _ ->
                 "no connection to %s; the statement was not sent".formatted(name);

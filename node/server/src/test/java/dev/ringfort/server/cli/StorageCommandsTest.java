@@ -63,7 +63,7 @@ class StorageCommandsTest {
         verify.failsWith(1, "Damage was found");
         assertThat(verify.out()).contains("app.t, tokens (", file.toString());
         assertThat(admin("tablestats").succeeds()).contains("Lost: app.t");
-        shell("SELECT * FROM app.t WHERE k = 1").failsWith(1, file.toString(), "scrub");
+        shell("SELECT * FROM app.t WHERE k = 1").failsWith(1, "ReadFailure", "tablestats");
 
         assertThat(admin("scrub").succeeds()).contains(file.toString(), "served again");
         assertThat(shell("SELECT * FROM app.t").succeeds()).contains("(0 rows)");

@@ -56,6 +56,13 @@ public final class Run {
         return pieces.stream().anyMatch(piece -> piece.file().isDamaged());
     }
 
+    long largestBlock() {
+        return pieces.stream()
+                .mapToLong(piece -> piece.file().largestBlock())
+                .max()
+                .orElse(0);
+    }
+
     public long newestTimestamp() {
         return pieces.stream()
                 .mapToLong(piece -> piece.file().contents().newest())

@@ -80,6 +80,14 @@ record Layer(Space space, int reference) implements Fragments {
         return end(count() - 1);
     }
 
+    int largestFragment() {
+        int largest = end(0);
+        for (int i = 1; i < count(); i++) {
+            largest = Math.max(largest, end(i) - end(i - 1));
+        }
+        return largest;
+    }
+
     private int end(int index) {
         return space.getInt(endAt(address(), index));
     }

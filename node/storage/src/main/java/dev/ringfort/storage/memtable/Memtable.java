@@ -30,6 +30,7 @@ public final class Memtable {
     private static final int LARGEST_MERGE = 1 << 20;
 
     private static final int DEEPEST_STACK = 32;
+    private static final int LARGE_LAYER = 256 << 10;
 
     /** How many tokens are fetched from memory side by side. */
     private static final int PREFETCHED = 32;
@@ -37,10 +38,12 @@ public final class Memtable {
     private final Space space;
     private final TokenTrie trie;
     private final References references;
+    private final long largestRow;
     private boolean tooDeep;
 
     /** The memtable counts among the {@code poolUsers} until its own last reference is gone. */
-    public Memtable(PagePool pool, References poolUsers) {
+    public Memtable(PagePool pool, References poolUsers, long largestRow) {
+        this.largestRow = largestRow;
         poolUsers.acquire();
         space = new Space(pool);
         trie = new TokenTrie(space);
@@ -59,7 +62,7 @@ public final class Memtable {
         return space.bytes();
     }
 
-    /** Whether some partition has so many layers that its reads call for a flush. For the writer only. */
+    /** Whether some partition has so many layers, or such large rows, that it calls for a flush. For the writer only. */
     public boolean isTooDeep() {
         return tooDeep;
     }
@@ -154,7 +157,16 @@ public final class Memtable {
         }
         Layer top = Layer.write(space, taken.size() == 1 ? draft : merge(taken), below);
         trie.put(top);
-        tooDeep |= top.depth() > DEEPEST_STACK;
+        tooDeep |= top.depth() > DEEPEST_STACK || (bytes > LARGE_LAYER && rowBytesAtMost(top) > largestRow);
+    }
+
+    /** A row lies within one fragment of each layer. */
+    private static long rowBytesAtMost(Layer top) {
+        long bytes = 0;
+        for (Layer layer = top; layer != null; layer = layer.below()) {
+            bytes += layer.largestFragment();
+        }
+        return bytes;
     }
 
     private static Draft merge(List<Fragments> versions) {

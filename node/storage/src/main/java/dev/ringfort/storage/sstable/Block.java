@@ -12,6 +12,9 @@ import java.nio.ByteBuffer;
  * </pre>
  */
 final class Block {
+    /** A block past this size holds one large row. It is neither compressed nor cached, so that it is copied less. */
+    static final int LARGE = 1 << 20;
+
     static final int DIRECTORY_ENTRY_BYTES = Long.BYTES + Integer.BYTES;
 
     private final int count;

@@ -71,7 +71,7 @@ public final class BlockCache implements AutoCloseable {
     /** Does nothing for a block that would push out too much. */
     synchronized void add(long key, Bytes block) {
         long length = HEADER_BYTES + ((block.length() + Long.BYTES - 1L) & -Long.BYTES);
-        if (length > capacity / 8) {
+        if (length > Math.min(capacity / 8, Block.LARGE)) {
             return;
         }
         int known = slotOf(key);

@@ -17,6 +17,7 @@ final class BlockReader {
     private Bytes ahead = Bytes.EMPTY;
     private long aheadOffset;
     private long lastEnd = -1;
+    private int heldLarge;
 
     BlockReader(SsTable file, Access access) {
         this.file = file;
@@ -41,17 +42,22 @@ final class BlockReader {
     }
 
     Block block(Section.Place place) {
+        int large = place.storedBytes() > Block.LARGE ? place.storedBytes() : 0;
+        if (access.mayWait()) {
+            access.exchange(heldLarge, large);
+            heldLarge = large;
+        }
         return new Block(place.fragments(), fetch(place, false));
     }
 
     private BlockBytes fetch(Section.Place place, boolean isIndex) {
-        if (access == Access.DISK) {
+        if (access.way() == Access.Way.DISK) {
             return new BlockBytes.OnHeap(load(place, isIndex));
         }
         BlockCache cache = file.folder().cache();
         long key = key(file.number(), place.id());
         BlockCache.Cached cached = cache.find(key);
-        if (cached != null && access.isLookup()) {
+        if (cached != null && access.way() == Access.Way.LOOKUP) {
             cached.renew();
         }
         if (!access.mayWait()) {
@@ -63,7 +69,8 @@ final class BlockReader {
         Bytes block = cached == null ? null : cached.copy();
         if (block == null) {
             block = load(place, isIndex);
-            if (file.folder().fitsCache() || (access.isLookup() && (isIndex || cache.missesAgain(key)))) {
+            if (file.folder().fitsCache()
+                    || (access.way() == Access.Way.LOOKUP && (isIndex || cache.missesAgain(key)))) {
                 cache.add(key, block);
             }
         }
@@ -88,7 +95,7 @@ final class BlockReader {
 
     /** A scan that goes from one block to the next reads those that follow with it. */
     private Bytes readOn(long offset, int length) {
-        boolean inSequence = offset == lastEnd && !access.isLookup();
+        boolean inSequence = offset == lastEnd && access.way() != Access.Way.LOOKUP;
         lastEnd = -1; // After a failure the next read asks for no more than it needs.
         if (offset < aheadOffset || offset + length > aheadOffset + ahead.length()) {
             long more = inSequence ? Math.min(READ_AHEAD, file.bytes() - offset) : 0;

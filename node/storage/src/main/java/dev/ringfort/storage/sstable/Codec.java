@@ -6,6 +6,8 @@ import dev.ringfort.core.bytes.Bytes;
 import dev.ringfort.core.bytes.Decoder;
 import dev.ringfort.core.bytes.Encoder;
 import dev.ringfort.core.bytes.MalformedException;
+import java.util.List;
+import java.util.zip.CRC32C;
 import net.jpountz.lz4.LZ4Exception;
 import net.jpountz.lz4.LZ4Factory;
 import org.jspecify.annotations.Nullable;
@@ -42,6 +44,17 @@ public enum Codec {
             out.raw(block).u8(NONE.code);
         }
         out.i32(checksum(out.toBytes().slice(start, out.size()), offset));
+    }
+
+    /** What follows a block that is stored as it is, given in parts. */
+    static Bytes trailerOfPlain(List<Bytes> parts, long offset) {
+        var crc = new CRC32C();
+        parts.forEach(part -> crc.update(part.asBuffer()));
+        crc.update(NONE.code);
+        return new Encoder(TRAILER_BYTES)
+                .u8(NONE.code)
+                .i32(placed((int) crc.getValue(), offset))
+                .toBytes();
     }
 
     /** The block that was stored at the offset, or null if it is damaged. */
@@ -85,8 +98,12 @@ public enum Codec {
         return length == block.length ? Bytes.wrap(block) : null;
     }
 
-    /** Mixes in the block's place, so that a sound block in the wrong place fails too. */
     private static int checksum(Bytes blockAndCodec, long offset) {
-        return blockAndCodec.crc32c() ^ Long.hashCode(offset);
+        return placed(blockAndCodec.crc32c(), offset);
+    }
+
+    /** Mixes in the block's place, so that a sound block in the wrong place fails too. */
+    private static int placed(int crc, long offset) {
+        return crc ^ Long.hashCode(offset);
     }
 }

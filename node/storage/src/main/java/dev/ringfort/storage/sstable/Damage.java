@@ -14,8 +14,8 @@ import org.jspecify.annotations.Nullable;
  * @param cause names the file and the first fault in it
  */
 public record Damage(TokenSet tokens, String cause) {
-    /** Each range is refilled on its own, so past this many all between them is given up too. */
-    private static final int MOST_RANGES = 32;
+    /** Each range is refilled on its own, so past this many all between them is refilled too. */
+    private static final int MOST_RANGES = 256;
 
     static Optional<Damage> in(SsTable file, Runnable checkpoint) {
         List<Damage> found = new ArrayList<>();

@@ -3,13 +3,10 @@ package dev.ringfort.storage.sstable;
 import dev.ringfort.core.bytes.Bytes;
 import dev.ringfort.core.bytes.Decoder;
 import dev.ringfort.core.bytes.MalformedException;
-import dev.ringfort.core.data.Chunk;
 import dev.ringfort.core.data.Cursor;
-import dev.ringfort.core.data.Entry;
 import dev.ringfort.core.data.Partition;
 import dev.ringfort.core.port.Disk;
 import dev.ringfort.core.schema.TableId;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,56 +25,29 @@ final class FormatOne implements Cursor<Partition> {
 
     final TableId table;
     private final Disk.File file;
-    private final Cursor<Chunk> fragments;
+    private final Cursor<Partition> partitions;
     private long offset;
-    private @Nullable Partition ahead;
 
     FormatOne(Disk.File file, Decoder summary) {
         this.file = file;
         table = TableId.decode(summary);
         var _ = summary.raw(BYTES_BEFORE_ENTRIES);
-        fragments =
-                Cursor.concat(summary.list(in -> new Listed(in.i64(), in.count(), in.count(), in.bool())), this::load);
-        ahead = nextFragment();
+        partitions = new Stitcher(
+                Cursor.concat(summary.list(in -> new Listed(in.i64(), in.count(), in.count(), in.bool())), this::load));
     }
 
     /** The entries of each partition must be read to their end. */
     @Override
     public @Nullable Partition next() {
-        Partition head = ahead;
-        if (head == null) {
-            return null;
-        }
-        ahead = nextFragment();
-        return head.withEntries(new Cursor<Entry>() {
-            private Cursor<Entry> entries = head.entries();
-
-            @Override
-            public @Nullable Entry next() {
-                Entry entry = entries.next();
-                if (entry == null && ahead != null && ahead.key().equals(head.key())) {
-                    entries = ahead.entries();
-                    ahead = nextFragment();
-                    return entries.next();
-                }
-                return entry;
-            }
-        });
+        return partitions.next();
     }
 
-    private @Nullable Partition nextFragment() {
-        Chunk fragment = fragments.next();
-        return fragment == null ? null : fragment.partitions().next();
-    }
-
-    private Cursor<Chunk> load(Listed listed) {
+    private Cursor<Stitcher.Found> load(Listed listed) {
         Bytes bytes = Codec.restore(BlockReader.read(file, offset, listed.storedBytes()), offset);
         if (bytes == null) {
             throw new MalformedException("the block at byte " + offset + " is damaged (the checksum does not match)");
         }
         offset += listed.storedBytes();
-        var block = new Block(listed.fragments(), new BlockBytes.OnHeap(bytes));
-        return Cursor.over(
-                IntStream.range(0, listed.fragments()).mapToObj(block::fragment).toList());
+        return Stitcher.of(new Block(listed.fragments(), new BlockBytes.OnHeap(bytes)), listed.fragments(), false);
     }
 }

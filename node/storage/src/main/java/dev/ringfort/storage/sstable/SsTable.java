@@ -59,6 +59,10 @@ public final class SsTable {
         return state instanceof Open open ? open.summary().plainBytes() : 0;
     }
 
+    public int largestBlock() {
+        return state instanceof Open open ? open.summary().largestBlock() : 0;
+    }
+
     /** From its first token to its last. */
     public TokenRange tokens() {
         return state instanceof Open(var _, Summary summary)
@@ -153,6 +157,11 @@ public final class SsTable {
             damaged = true;
         }
         return found;
+    }
+
+    /** What can still be read of the tokens, where a scan would meet damage. Waits for the disk. */
+    public Cursor<Partition> salvage(TokenRange tokens) {
+        return state instanceof Open ? Salvage.of(this, tokens) : Cursor.empty();
     }
 
     String complaint(@Nullable String reason) {

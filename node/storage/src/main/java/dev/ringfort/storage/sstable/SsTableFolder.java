@@ -10,7 +10,6 @@ import dev.ringfort.storage.memory.References;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -28,9 +27,6 @@ public final class SsTableFolder {
     private static final String SUFFIX = ".sst";
     private static final String SET_ASIDE = ".damaged";
     private static final String DRAFT = "upgrade.new";
-
-    /** Damaged files are kept for whoever wants to examine them, but must not fill the disk. */
-    private static final int MOST_SET_ASIDE = 4;
 
     /**
      * What to write a file for.
@@ -255,11 +251,6 @@ public final class SsTableFolder {
         if (file.isObsolete() && file.isDamaged() && disk.exists(path)) {
             disk.rename(path, setAside(file.number()));
             LOG.warn("{} is no longer needed, and has been set aside as {}", path, setAside(file.number()));
-            numbers(SUFFIX + SET_ASIDE)
-                    .sorted(Comparator.reverseOrder())
-                    .filter(number -> number != file.number())
-                    .skip(MOST_SET_ASIDE - 1)
-                    .forEach(number -> disk.delete(setAside(number)));
         } else if (file.isObsolete()) {
             disk.delete(path);
         }

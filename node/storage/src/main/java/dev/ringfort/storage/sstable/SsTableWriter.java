@@ -43,6 +43,7 @@ final class SsTableWriter {
     private long lastToken;
     private long tokens;
     private long plainBytes;
+    private int largestBlock;
     private boolean mixesKeys;
     private boolean startsPartition;
     private long written;
@@ -100,7 +101,14 @@ final class SsTableWriter {
         endBlock();
         endSection();
         var summary = new Summary(
-                table, mixesKeys, probes, tokens, plainBytes, observer.contents(), new Sections(firstToken, sections));
+                table,
+                mixesKeys,
+                probes,
+                tokens,
+                plainBytes,
+                largestBlock,
+                observer.contents(),
+                new Sections(firstToken, sections));
         unwritten.raw(summary.encode());
         writeOut();
         file.sync();
@@ -141,8 +149,13 @@ final class SsTableWriter {
             end += fragment.bytes().length();
             plain.i32(end);
         }
-        block.forEach(fragment -> plain.raw(fragment.bytes()));
-        store(packing.codec(), blocks);
+        largestBlock = Math.max(largestBlock, blockBytes);
+        if (blockBytes > Block.LARGE) {
+            storeLarge(block.getFirst().bytes());
+        } else {
+            block.forEach(fragment -> plain.raw(fragment.bytes()));
+            store(packing.codec(), blocks);
+        }
         fragments += block.size();
         lastTokens[blocks] = lastToken;
         extents[blocks++] = Section.extent(Math.toIntExact(size() - sectionStart), fragments, blockContinues);
@@ -174,9 +187,24 @@ final class SsTableWriter {
         }
     }
 
-    /** In pieces, because the JDK stages each write in native memory that the thread then keeps. */
+    /** After the directory that is in {@code plain}. */
+    private void storeLarge(Bytes fragment) {
+        Bytes trailer = Codec.trailerOfPlain(List.of(plain.toBytes(), fragment), size());
+        unwritten.raw(plain.toBytes());
+        writeOut();
+        write(fragment);
+        unwritten.raw(trailer);
+        plainBytes += blockBytes;
+        plain.clear();
+    }
+
     private void writeOut() {
-        Bytes bytes = unwritten.toBytes();
+        write(unwritten.toBytes());
+        unwritten.clear();
+    }
+
+    /** In pieces, because the JDK stages each write in native memory that the thread then keeps. */
+    private void write(Bytes bytes) {
         for (int done = 0; done < bytes.length(); done += 2 * WRITE_BYTES) {
             file.write(
                     written + done,
@@ -184,7 +212,6 @@ final class SsTableWriter {
                             .asBuffer());
         }
         written += bytes.length();
-        unwritten.clear();
         if (written - synced >= SYNC_BYTES) {
             file.sync();
             synced = written;

@@ -18,6 +18,7 @@ record Summary(
         int probes,
         long tokens,
         long plainBytes,
+        int largestBlock,
         Contents contents,
         Sections sections) {
     static final int VERSION = 2;
@@ -26,7 +27,8 @@ record Summary(
     Bytes encode() {
         var out = new Encoder();
         table.encode(out);
-        contents.encode(out.bool(mixesKeys).u8(probes).varint(tokens).varint(plainBytes));
+        contents.encode(
+                out.bool(mixesKeys).u8(probes).varint(tokens).varint(plainBytes).varint(largestBlock));
         sections.encode(out);
         return Footer.seal(out, sections.offset(sections.count()), VERSION);
     }
@@ -38,6 +40,7 @@ record Summary(
                 in.u8(),
                 in.varint(),
                 in.varint(),
+                in.count(),
                 Contents.decode(in),
                 Sections.decode(in));
     }

@@ -6,6 +6,7 @@ import dev.ringfort.core.port.Loop;
 import dev.ringfort.core.schema.TableId;
 import dev.ringfort.storage.commitlog.LogPosition;
 import dev.ringfort.storage.compaction.Run;
+import dev.ringfort.storage.compaction.Width;
 import dev.ringfort.storage.sstable.DamagedFileException;
 import dev.ringfort.storage.sstable.SsTable;
 import java.time.Duration;
@@ -23,6 +24,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiConsumer;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -42,6 +44,7 @@ final class Compactor {
 
     private final Catalog catalog;
     private final Rewriter rewriter;
+    private final Width width;
     private final Pace pace;
     private final Loop worker;
     private final BiConsumer<StoredTable, SsTable> suspect;
@@ -55,9 +58,16 @@ final class Compactor {
     private final Set<TableId> paused = new HashSet<>();
 
     /** @param suspect is told of a file in which a compaction has met damage */
-    Compactor(Catalog catalog, Rewriter rewriter, Pace pace, Loop worker, BiConsumer<StoredTable, SsTable> suspect) {
+    Compactor(
+            Catalog catalog,
+            Rewriter rewriter,
+            Width width,
+            Pace pace,
+            Loop worker,
+            BiConsumer<StoredTable, SsTable> suspect) {
         this.catalog = catalog;
         this.rewriter = rewriter;
+        this.width = width;
         this.pace = pace;
         this.worker = worker;
         this.suspect = suspect;
@@ -119,12 +129,17 @@ final class Compactor {
         if (rival.isPresent()) {
             return rival.get().ended().thenCompose(_ -> mergeAll(table, upTo));
         }
-        List<CompletableFuture<Boolean>> all = table.settings().strategy().groups(runs).stream()
-                .map(group -> begin(table, group).ended())
-                .toList();
-        return Futures.all(all)
-                .thenCompose(
-                        _ -> all.stream().allMatch(CompletableFuture::join) ? Futures.done() : mergeAll(table, upTo));
+        List<CompletableFuture<Boolean>> finished = new ArrayList<>();
+        for (List<Run> group : table.settings().strategy().groups(runs)) {
+            Merging merging = begin(table, group);
+            int left = group.size() - merging.runs().size();
+            boolean isLast = left == 0 || left == group.size() - 1;
+            finished.add(merging.ended().thenApply(complete -> complete && isLast));
+        }
+        return Futures.all(finished)
+                .thenCompose(_ -> finished.stream().allMatch(CompletableFuture::resultNow)
+                        ? Futures.done()
+                        : mergeAll(table, upTo));
     }
 
     /** Abandons what is under way, and completes once the worker has let go of all files. */
@@ -148,9 +163,11 @@ final class Compactor {
             wake();
             return;
         }
-        catalog.tables()
-                .forEach(table ->
-                        beginUnlessHeldBack(table, table.settings().strategy().due(idleRuns(table))));
+        Set<Run> busy = busyRuns();
+        for (StoredTable table : catalog.tables()) {
+            beginUnlessHeldBack(
+                    table, width.narrowed(table.settings().strategy().due(idleRuns(table, busy))));
+        }
         Merging next = mergings.peek();
         if (next != null) {
             advance(next);
@@ -189,11 +206,12 @@ final class Compactor {
             return;
         }
         worker.schedule(TIDY_EVERY, this::tidy);
+        Set<Run> busy = busyRuns();
         for (StoredTable table : catalog.tables()) {
             if (table.settings().strategy().isEnabled() && !paused.contains(table.id())) {
                 try {
-                    tidying.dropExpired(table, idleRuns(table));
-                    if (mergings.stream().noneMatch(merging -> merging.table().equals(table))) {
+                    tidying.dropExpired(table, idleRuns(table, busy));
+                    if (Collections.disjoint(busy, table.sources().runs())) {
                         beginUnlessHeldBack(table, tidying.sweeps(table));
                     }
                 } catch (RuntimeException | OutOfMemoryError failure) {
@@ -213,17 +231,17 @@ final class Compactor {
 
     @CanIgnoreReturnValue
     private Merging begin(StoredTable table, List<Run> runs) {
-        var merging = new Merging(table, runs);
+        var merging = new Merging(table, width.fitting(runs));
         mergings.add(merging);
         return merging;
     }
 
-    private List<Run> idleRuns(StoredTable table) {
-        List<Run> idle = new ArrayList<>(table.soundRuns());
-        mergings.stream()
-                .filter(merging -> merging.table().equals(table))
-                .forEach(merging -> idle.removeAll(merging.runs()));
-        return idle;
+    private Set<Run> busyRuns() {
+        return mergings.stream().flatMap(merging -> merging.runs().stream()).collect(Collectors.toSet());
+    }
+
+    private static List<Run> idleRuns(StoredTable table, Set<Run> busy) {
+        return table.soundRuns().stream().filter(run -> !busy.contains(run)).toList();
     }
 
     private void failed(StoredTable table, Throwable failure) {

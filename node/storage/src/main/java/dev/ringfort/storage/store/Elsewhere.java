@@ -53,6 +53,6 @@ record Elsewhere(StoredTable table, List<Run> runs) {
     }
 
     private static boolean mayHold(SsTable file, long token) {
-        return file.isDamaged() || file.mayHold(token, Access.LOOKUP);
+        return file.isDamaged() || file.mayHold(token, Access.lookup(0));
     }
 }

@@ -136,7 +136,9 @@ final class Flusher {
         List<SsTable> files = folder.writeAll(
                 new SsTableFolder.Order(table.id(), settings.packing(), room.fileBytes(settings), () -> {}),
                 sealed.memtable().scan(FragmentReader.EVERYTHING));
-        var run = new Run(files.stream().map(Piece::of).toList(), sealed.upTo(), settings.unreplicated());
+        // The end of a refill discards what is repaired, and the table may have lost its other replicas just before.
+        boolean repaired = settings.unreplicated() && table.sources().losses().isEmpty();
+        var run = new Run(files.stream().map(Piece::of).toList(), sealed.upTo(), repaired);
         table.activity().flushedBytes.addAndGet(run.bytes());
         return new Catalog.Change(table, files, sources -> sources.flushed(run));
     }

@@ -4,8 +4,8 @@ package dev.ringfort.storage.store;
 public final class LostDataException extends RuntimeException {
     LostDataException(Loss loss) {
         super(
-                loss.cause() + ". The node refills that range from the other replicas; if there is none, "
-                        + "`ringfort admin scrub` accepts the loss",
+                loss.cause() + ". If another replica is intact, the node refills that range from it; if none is, "
+                        + "`ringfort admin scrub` saves what is left",
                 null,
                 false,
                 false);

@@ -14,6 +14,7 @@ import dev.ringfort.storage.sstable.SsTable;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiPredicate;
@@ -52,7 +53,7 @@ public final class Maintenance {
         return flushAll(find(tables)).thenAccept(_ -> {});
     }
 
-    /** Flushes the tables, and then writes all that each one holds again, in as few runs as its strategy allows. */
+    /** Flushes the tables, and then writes all that each one holds again, in as few runs as can be. Fails if a loss keeps some out. */
     public CompletableFuture<Void> compact(Set<TableId> tables) {
         List<StoredTable> chosen = find(tables);
         List<CompletableFuture<Void>> merges = new ArrayList<>();
@@ -60,7 +61,13 @@ public final class Maintenance {
                 .request(
                         () -> flushAll(chosen),
                         (_, upTo) -> chosen.forEach(table -> merges.add(compactor.mergeAll(table, upTo))))
-                .thenCompose(_ -> Futures.all(merges));
+                .thenCompose(_ -> Futures.all(merges))
+                .thenRun(() -> chosen.stream()
+                        .flatMap(table -> table.sources().losses().stream())
+                        .findAny()
+                        .ifPresent(loss -> {
+                            throw new LostDataException(loss);
+                        }));
     }
 
     /** Reads every block of the tables from the disk. Gives the damage that it found, and the losses known before. */
@@ -127,7 +134,7 @@ public final class Maintenance {
     }
 
     /** The flush takes the start of a replay past any damage in the log, or the next start would find the loss again. */
-    private CompletableFuture<Void> settle(Loss loss, TokenSet tokens, boolean discardRepaired) {
+    private CompletableFuture<Void> settle(Loss loss, TokenSet tokens, boolean refilled) {
         StoredTable table = catalog.get(loss.table());
         if (table == null) {
             return Futures.done();
@@ -137,16 +144,18 @@ public final class Maintenance {
                     if (table.sources().losses().stream().noneMatch(each -> each.serial() == loss.serial())) {
                         return;
                     }
-                    if (discardRepaired) {
+                    Optional<SsTable> origin = table.sources()
+                            .files()
+                            .filter(file -> file.number() == loss.origin())
+                            .findAny();
+                    if (refilled) {
                         cut(rewriter, table, Run::repaired, tokens);
+                    } else {
+                        origin.ifPresent(file -> rewriter.salvage(table, file, tokens));
                     }
                     cutFromOrigin(rewriter, table, loss, tokens);
                     if (table.sources().lossOf(loss.origin()).isEmpty()) {
-                        table.sources()
-                                .files()
-                                .filter(file -> file.number() == loss.origin())
-                                .findAny()
-                                .ifPresent(file -> replace(table, file));
+                        origin.ifPresent(file -> replace(table, file));
                     }
                 });
     }

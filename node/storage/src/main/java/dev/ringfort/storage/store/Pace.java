@@ -1,8 +1,10 @@
 package dev.ringfort.storage.store;
 
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.ringfort.core.port.Clock;
 import dev.ringfort.core.port.Scheduler;
 import dev.ringfort.storage.compaction.Run;
+import dev.ringfort.storage.compaction.Width;
 import java.time.Duration;
 import java.util.List;
 import java.util.OptionalLong;
@@ -24,6 +26,7 @@ final class Pace {
     private static final int STEPS_BETWEEN_LOOKS = 64;
 
     private final Catalog catalog;
+    private final Width width;
     private final Clock clock;
     private final Scheduler scheduler;
     private volatile int backlog;
@@ -33,7 +36,8 @@ final class Pace {
     private int steps;
     private long stintStart;
 
-    Pace(Catalog catalog, Clock clock, Scheduler scheduler) {
+    Pace(Catalog catalog, Width width, Clock clock, Scheduler scheduler) {
+        this.width = width;
         this.catalog = catalog;
         this.clock = clock;
         this.scheduler = scheduler;
@@ -51,7 +55,12 @@ final class Pace {
         int most = 0;
         for (StoredTable table : catalog.tables()) {
             List<List<Run>> due = table.settings().strategy().due(table.soundRuns());
-            most = Math.max(most, due.stream().mapToInt(runs -> runs.size() - 1).sum());
+            most = Math.max(
+                    most,
+                    due.stream()
+                            .filter(runs -> width.fitting(runs).size() > 1)
+                            .mapToInt(runs -> runs.size() - 1)
+                            .sum());
         }
         backlog = most;
     }
@@ -70,20 +79,19 @@ final class Pace {
         stintStart = clock.nanos();
     }
 
-    /** For the compaction worker, at every small step of its work. */
-    void giveWay() {
-        if (++steps % STEPS_BETWEEN_LOOKS != 0) {
-            return;
+    /** For the compaction worker, at every small step of its work. Returns whether a stint has ended. */
+    @CanIgnoreReturnValue
+    boolean giveWay() {
+        long worked = ++steps % STEPS_BETWEEN_LOOKS == 0 ? clock.nanos() - stintStart : 0;
+        if (worked < STINT_NANOS) {
+            return false;
         }
-        long worked = clock.nanos() - stintStart;
-        if (worked >= STINT_NANOS) {
-            double share = LEAST_SHARE + (1 - LEAST_SHARE) * backlog / ORDINARY_BACKLOG;
-            if (requested && share < 1) {
-                requested = false;
-                scheduler.rest(
-                        Duration.ofNanos((long) ((double) Math.min(worked, 2 * STINT_NANOS) * (1 - share) / share)));
-            }
-            startStint();
+        double share = LEAST_SHARE + (1 - LEAST_SHARE) * backlog / ORDINARY_BACKLOG;
+        if (requested && share < 1) {
+            requested = false;
+            scheduler.rest(Duration.ofNanos((long) ((double) Math.min(worked, 2 * STINT_NANOS) * (1 - share) / share)));
         }
+        startStint();
+        return true;
     }
 }

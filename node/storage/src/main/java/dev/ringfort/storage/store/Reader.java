@@ -18,21 +18,26 @@ import dev.ringfort.storage.compaction.Run;
 import dev.ringfort.storage.sstable.Access;
 import dev.ringfort.storage.sstable.CacheMiss;
 import dev.ringfort.storage.sstable.DamagedFileException;
+import dev.ringfort.storage.sstable.RowsTooLargeException;
 import dev.ringfort.storage.sstable.SsTable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.LongFunction;
 
 /** Answers queries, from memory if it can and otherwise on the I/O pool. Safe on any thread. */
 final class Reader {
     private final Catalog catalog;
     private final Executor io;
     private final Inspector inspector;
+    private final long mostBytes;
+    private final Object largeRead = new Object();
     private final LongAdder diskReads = new LongAdder();
 
-    Reader(Catalog catalog, Executor io, Inspector inspector) {
+    Reader(Catalog catalog, Executor io, Inspector inspector, long mostBytes) {
+        this.mostBytes = mostBytes;
         this.catalog = catalog;
         this.io = io;
         this.inspector = inspector;
@@ -64,10 +69,22 @@ final class Reader {
     /** Returns the task that completes the future. */
     private Runnable readFromDisk(Query query, Part part, CompletableFuture<Page> future) {
         try {
-            Page page = attempt(query, part, isLookup(query) ? Access.LOOKUP : Access.SCAN);
+            Page page = waitingFor(query, part);
             return () -> future.complete(page);
         } catch (RuntimeException | OutOfMemoryError failure) {
             return () -> future.completeExceptionally(failure);
+        }
+    }
+
+    /** Reads of large rows take turns, since the heap affords one. */
+    private Page waitingFor(Query query, Part part) {
+        LongFunction<Access> access = isLookup(query) ? Access::lookup : Access::scan;
+        try {
+            return attempt(query, part, access.apply(mostBytes / 16));
+        } catch (RowsTooLargeException _) {
+            synchronized (largeRead) {
+                return attempt(query, part, access.apply(mostBytes));
+            }
         }
     }
 

@@ -108,6 +108,24 @@ final class Rewriter {
         }
     }
 
+    /** Puts into runs of their own what can still be read of some damaged tokens in a file. */
+    void salvage(StoredTable table, SsTable file, TokenSet tokens) {
+        for (Run run : table.sources().runs()) {
+            Run damaged = run.with(piece -> piece.file().equals(file) ? piece.within(tokens) : List.of());
+            List<SsTable> files = damaged.isEmpty()
+                    ? List.of()
+                    : holding(
+                            table,
+                            () -> folder.writeAll(
+                                    order(table),
+                                    Cursor.concat(damaged.pieces(), piece -> file.salvage(piece.tokens()))));
+            if (!files.isEmpty()) {
+                var saved = new Run(files.stream().map(Piece::of).toList(), run.upTo(), run.repaired());
+                commit(table, files, sources -> sources.replacing(List.of(), List.of(saved)));
+            }
+        }
+    }
+
     /** The run without the tokens, and without pieces that this leaves empty. It is the same run if it has none of them. */
     Run without(StoredTable table, Run run, TokenSet tokens) {
         TokenSet rest = tokens.rest();
@@ -131,14 +149,21 @@ final class Rewriter {
     private SsTableFolder.Order order(StoredTable table) {
         TableSettings settings = table.settings();
         long fileBytes = room.fileBytes(settings);
-        if (!room.isFreeForFile(fileBytes)) {
-            throw new WriteRefusedException(room.complaint());
-        }
+        requireRoom(fileBytes);
         pace.startStint();
         return new SsTableFolder.Order(table.id(), settings.packing(), fileBytes, () -> {
             checkpoint(table);
-            pace.giveWay();
+            // A wide partition makes a file of any size.
+            if (pace.giveWay()) {
+                requireRoom(fileBytes / 2);
+            }
         });
+    }
+
+    private void requireRoom(long fileBytes) {
+        if (!room.isFreeForFile(fileBytes)) {
+            throw new WriteRefusedException(room.complaint());
+        }
     }
 
     /** Holds the files alone: a lease would also keep the table's memtables, and so make writes wait for the work. */

@@ -44,7 +44,7 @@ final class Room {
 
     String complaint() {
         long free = free();
-        return "the disk is full: %s has %d KiB of space left, and needs %d KiB in reserve. Reads go on, and writes resume when there is room"
+        return "the disk is full: %s has %d KiB of space left, too little for more data beside a reserve of %d KiB. Reads go on, and writes resume when there is room"
                 .formatted(settings.folder(), free >> 10, reserve(free) >> 10);
     }
 

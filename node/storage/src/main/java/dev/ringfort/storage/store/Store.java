@@ -77,12 +77,14 @@ public final class Store {
         sstables = new SsTableFolder(disk, folder.resolve(Recovery.SSTABLE_FOLDER), cache, scheduler.io(), memoryUsers);
         catalog = new Catalog(Manifest.file(disk, folder), sstables, manifest.replayFrom());
         var room = new Room(disk, settings, sstables::bytes);
-        pace = new Pace(catalog, clock, scheduler);
+        pace = new Pace(catalog, settings.mergeWidth(), clock, scheduler);
         inspector = new Inspector(catalog, scheduler.newWorker("inspection"), clock, this::replace);
         var rewriter = new Rewriter(catalog, sstables, room, pace, clock);
-        compactor = new Compactor(catalog, rewriter, pace, scheduler.newWorker("compaction"), inspector::suspect);
+        compactor = new Compactor(
+                catalog, rewriter, settings.mergeWidth(), pace, scheduler.newWorker("compaction"), inspector::suspect);
         flusher = new Flusher(catalog, sstables, room, scheduler.newWorker("flush"), compactor::wake);
-        memtables = new Memtables(settings, catalog, () -> new Memtable(pool, memoryUsers), flusher);
+        memtables = new Memtables(
+                settings, catalog, () -> new Memtable(pool, memoryUsers, settings.largestUnflushedRow()), flusher);
         try {
             Recovery.openTables(manifest, tables, sstables, catalog);
             LogPosition end = new Replay(disk, logFolder, this::replay, this::lose).from(manifest.replayFrom());
@@ -99,7 +101,7 @@ public final class Store {
         }
         var admission = new Admission(settings, pool, flusher, room, pace, clock, this::freeSpace);
         committer = new Committer(settings, log, memtables, flusher, admission, scheduler.newWorker("commit-log"));
-        reader = new Reader(catalog, scheduler.io(), inspector);
+        reader = new Reader(catalog, scheduler.io(), inspector, settings.readBytes());
         LogPosition soundFrom = logIsDamaged ? catalog.applied() : LogPosition.START;
         maintenance = new Maintenance(catalog, compactor, inspector, this::flushIf, soundFrom);
     }

@@ -1,20 +1,40 @@
 package dev.ringfort.storage.store;
 
 import dev.ringfort.core.request.Mutation;
+import dev.ringfort.storage.compaction.Width;
 import java.nio.file.Path;
 
 /**
  * Where a store lives, and how much memory it may take.
  *
  * @param memory the most off-heap bytes for memtables and the block cache together; allocated only as needed
+ * @param heap the size of the heap, which bounds how large rows can get
  */
-public record StoreSettings(Path folder, long memory) {
+public record StoreSettings(Path folder, long memory, long heap) {
     private static final long LEAST_MEMORY = 64 << 10;
 
     public StoreSettings {
         if (memory < LEAST_MEMORY) {
             throw new IllegalArgumentException("a store needs " + LEAST_MEMORY + " bytes of memory, not " + memory);
         }
+    }
+
+    public StoreSettings(Path folder, long memory) {
+        this(folder, memory, Runtime.getRuntime().maxMemory());
+    }
+
+    /** A memtable is flushed once the versions of one row may take more. */
+    long largestUnflushedRow() {
+        return Mutation.largestFor(heap);
+    }
+
+    Width mergeWidth() {
+        return new Width(heap / 12);
+    }
+
+    /** The most that a read may hold in large blocks. */
+    long readBytes() {
+        return heap / 8;
     }
 
     /** Writes wait while memtables take this much. The cache gets the rest, and all that a large node has to spare. */
@@ -38,7 +58,7 @@ public record StoreSettings(Path folder, long memory) {
 
     /** The most heap that waiting writes may hold. */
     long queueBytes() {
-        return Math.clamp(memory / 8, 4L * Mutation.LARGEST, 1L << 30);
+        return Math.clamp(memory / 8, 4L * Mutation.largestFor(heap), 1L << 30);
     }
 
     int segmentBytes() {

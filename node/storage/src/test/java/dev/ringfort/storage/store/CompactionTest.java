@@ -147,7 +147,7 @@ class CompactionTest {
                 return nanos.get();
             }
         };
-        var pace = new Pace(new Catalog(null, null, LogPosition.START), clock, node.scheduler);
+        var pace = new Pace(new Catalog(null, null, LogPosition.START), null, clock, node.scheduler);
         ToLongFunction<Runnable> millisRestedPerSecond = meanwhile -> {
             Duration before = node.scheduler.rested();
             for (int step = 0; step < 100_000; step++) {

@@ -8,7 +8,14 @@ import static dev.ringfort.storage.store.SimulatedStore.soleRow;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.ringfort.core.data.Boundary;
+import dev.ringfort.core.data.Cells;
 import dev.ringfort.core.data.Chunk;
+import dev.ringfort.core.data.ChunkWriter;
+import dev.ringfort.core.data.Clustering;
+import dev.ringfort.core.data.Deletion;
+import dev.ringfort.core.data.Entry;
+import dev.ringfort.core.data.Row;
 import dev.ringfort.core.data.TokenRange;
 import dev.ringfort.core.data.TokenSet;
 import dev.ringfort.core.model.RandomData;
@@ -49,8 +56,53 @@ class LossTest {
         node.idle();
         assertThat(node.files("sstables")).contains(Path.of(file + ".damaged")).doesNotContain(file);
         node.crashAndOpen();
-        assertThat(node.readAll(TABLE).partitions().toList()).hasSize(KEYS - lost.size());
+        assertThat(node.readAll(TABLE).partitions().toList())
+                .as("the key before the block is sound")
+                .hasSize(KEYS - lost.size() + 1);
         assertThat(verify()).isEmpty();
+    }
+
+    @Test
+    void acceptingALossInAWidePartitionCostsTheDamagedBlocksAloneAndDeletesNothingElse() {
+        for (int seed = 0; seed < 40; seed++) {
+            var own = new SimulatedStore(
+                    seed,
+                    16 << 20,
+                    new Options().compression("Noop", "chunk_length_in_kb", "4").replicated());
+            ChunkWriter older = new ChunkWriter(64).partition(key(1), Deletion.NONE, Cells.NONE);
+            ChunkWriter newer = new ChunkWriter(64).partition(key(1), Deletion.NONE, Cells.NONE);
+            for (int row = 0; row < 600; row++) {
+                Clustering place = RandomData.row(row);
+                if (row % 30 % 20 == 0) {
+                    newer.add(new Boundary(place.before(), row % 30 == 0 ? new Deletion(2, 0) : Deletion.NONE));
+                }
+                older.add(new Row(place, own.noise(1, 1, 0)));
+                newer.add(new Row(place, row % 2 == 0 ? own.noise(3, 100, 0) : Cells.NONE));
+            }
+            own.write(TABLE, newer.finish());
+            own.flush();
+            own.write(TABLE, older.finish());
+            List<Entry> before = liveRows(own);
+            own.random
+                    .ints(3, 0, 30_000)
+                    .forEach(at -> own.disk.flipBit(own.files("sstables").getFirst(), at, 0));
+
+            Loss loss =
+                    own.simulation.await(own.store.maintenance().verify(TABLES)).getFirst();
+            own.simulation.await(own.store.maintenance().giveUp(loss, loss.tokens()));
+            WellFormed.check(own.read(lookup(1)).data());
+            List<Entry> after = liveRows(own);
+            assertThat(after)
+                    .extracting(Entry::place)
+                    .containsAll(before.stream().map(Entry::place).toList());
+            assertThat(before.stream().filter(row -> !after.contains(row)))
+                    .as("seed %d", seed)
+                    .hasSizeBetween(1, 30);
+        }
+    }
+
+    private static List<Entry> liveRows(SimulatedStore store) {
+        return Ledger.live(store.readAll(TABLE)).partitions().next().entries().toList();
     }
 
     @Test
@@ -119,7 +171,7 @@ class LossTest {
         node.disk.rename(file, away);
         node.open(TABLES);
         node.write(TABLE, soleRow(2, 1, 10));
-        node.compact();
+        assertThatThrownBy(node::compact).isInstanceOf(LostDataException.class);
         assertThatThrownBy(() -> node.readAll(TABLE)).hasMessageContaining(file + ": it is missing");
         node.close();
 

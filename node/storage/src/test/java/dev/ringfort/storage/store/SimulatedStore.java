@@ -56,12 +56,16 @@ final class SimulatedStore {
     }
 
     SimulatedStore(long seed, long memory, TableSettings everyTable) {
+        this(seed, new StoreSettings(FOLDER, memory, 1L << 30), everyTable);
+    }
+
+    SimulatedStore(long seed, StoreSettings settings, TableSettings everyTable) {
         this.everyTable = everyTable;
         this.seed = seed;
         simulation = new Simulation(seed);
         random = simulation.random();
         disk = new SimulatedDisk(random);
-        settings = new StoreSettings(FOLDER, memory);
+        this.settings = settings;
         open(TABLES);
     }
 
