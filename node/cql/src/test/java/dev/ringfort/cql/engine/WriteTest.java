@@ -162,13 +162,28 @@ final class WriteTest {
     }
 
     @Test
-    void anyIsServedAsOneAndSerialIsRefused() {
+    void anyIsForWritesAloneAndSerialIsRefused() {
         client.run("INSERT INTO u (k) VALUES (1)", Options.of(Level.ANY, Values.NONE));
-        assertThat(client.cluster.lastConsistency).isEqualTo(Consistency.ONE);
+        assertThat(client.cluster.lastConsistency).isEqualTo(Consistency.ANY);
         assertThatThrownBy(() -> client.run("SELECT * FROM u", Options.of(Level.ANY, Values.NONE)))
                 .hasMessageContaining("for writes only");
         assertThatThrownBy(() -> client.run("SELECT * FROM u", Options.of(Level.SERIAL, Values.NONE)))
                 .hasMessageContaining("SERIAL");
+    }
+
+    @Test
+    void onlyALoggedBatchOverSeveralPartitionsGoesThroughTheLog() {
+        String two = " BATCH INSERT INTO u (k) VALUES (1); INSERT INTO u (k) VALUES (%d); APPLY BATCH";
+        client.run("BEGIN UNLOGGED" + two.formatted(2));
+        client.run("BEGIN" + two.formatted(1));
+        assertThat(client.cluster.loggedBatches).isZero();
+
+        client.cluster.failure = new CoordinationException.WriteTimeout(Consistency.ONE, 1, 0);
+        assertThatThrownBy(() -> client.run("BEGIN" + two.formatted(2)))
+                .isInstanceOfSatisfying(
+                        CqlException.WriteTimeout.class,
+                        timeout -> assertThat(timeout.writeType()).isEqualTo(CqlException.WriteType.BATCH));
+        assertThat(client.cluster.loggedBatches).isOne();
     }
 
     @Test

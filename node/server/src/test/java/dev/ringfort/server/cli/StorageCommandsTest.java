@@ -63,11 +63,22 @@ class StorageCommandsTest {
         verify.failsWith(1, "Damage was found");
         assertThat(verify.out()).contains("app.t, tokens (", file.toString());
         assertThat(admin("tablestats").succeeds()).contains("Lost: app.t");
-        shell("SELECT * FROM app.t WHERE k = 1").failsWith(1, file.toString(), "scrub");
+        shell("SELECT * FROM app.t WHERE k = 1").failsWith(1, "ReadFailure", "tablestats");
 
         assertThat(admin("scrub").succeeds()).contains(file.toString(), "served again");
         assertThat(shell("SELECT * FROM app.t").succeeds()).contains("(0 rows)");
         assertThat(admin("scrub").succeeds()).isEqualTo("Nothing had to be given up.\n");
+    }
+
+    @Test
+    void repairSaysWhatItHasDoneForEachTable() {
+        shell("INSERT INTO app.t (k) VALUES (2)").succeeds();
+
+        assertThat(admin("repair", "-full", "app").succeeds())
+                .contains("app.idle: repaired, 0 bytes compared, 0 bytes sent\n")
+                .containsPattern("app.t: repaired, [\\d.]+ KiB compared");
+        admin("repair", "app", "nope").failsWith(1, "no table 'nope'");
+        admin("truncatehints").succeeds();
     }
 
     private static Invocation admin(String... arguments) {

@@ -142,9 +142,10 @@ public final class Cut implements AutoCloseable {
     }
 
     private Cursor<Partition> scan(Sources sources, View view, Query query) {
+        Access access = repairs.newAccess();
         Cursor<Partition> merged = Merge.partitions(
                 runsOf(sources, view.repairedToo())
-                        .map(run -> run.scan(query, Access.DISK))
+                        .map(run -> run.scan(query, access))
                         .toList(),
                 Direction.FORWARD);
         return view.repairedToo() ? Purge.ofWholeTable(view.purgeBefore()).from(merged) : merged;

@@ -15,6 +15,7 @@ import dev.ringfort.core.port.Scheduler;
 import dev.ringfort.core.schema.TableId;
 import dev.ringfort.storage.commitlog.LogPosition;
 import dev.ringfort.storage.compaction.Run;
+import dev.ringfort.storage.sstable.Access;
 import dev.ringfort.storage.sstable.DamagedFileException;
 import dev.ringfort.storage.sstable.SsTable;
 import java.time.Duration;
@@ -57,6 +58,7 @@ public final class Repairs {
     private final Maintenance.Flush flush;
     private final Scheduler scheduler;
     private final Clock clock;
+    private final long readBytes;
     private final Loop worker;
 
     /** The worker's own. */
@@ -69,7 +71,9 @@ public final class Repairs {
             Inspector inspector,
             Maintenance.Flush flush,
             Scheduler scheduler,
-            Clock clock) {
+            Clock clock,
+            long readBytes) {
+        this.readBytes = readBytes;
         this.catalog = catalog;
         this.rewriter = rewriter;
         this.compactor = compactor;
@@ -111,6 +115,10 @@ public final class Repairs {
     /** For after the rewriter has been stopped. Completes once the worker has let go of all files. */
     CompletableFuture<Void> stop() {
         return CompletableFuture.runAsync(() -> {}, worker);
+    }
+
+    Access newAccess() {
+        return Access.scan(readBytes);
     }
 
     long purgeBefore(StoredTable table) {
