@@ -30,6 +30,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
@@ -166,7 +167,7 @@ public final class Machine {
     }
 
     public boolean isReady() {
-        return running && node.ready().getNow(null) != null;
+        return running && node.ready().state() == Future.State.SUCCESS;
     }
 
     public InetAddress address() {

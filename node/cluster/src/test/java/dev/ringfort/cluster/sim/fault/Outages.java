@@ -102,6 +102,7 @@ final class Outages {
                         lasts.minusSeconds(1),
                         () -> world.machines(Machine::isReady).forEach(machine -> {
                             world.model().hintsDiscarded();
+                            Futures.forget(machine.node().convergence().discardHints());
                             Futures.forget(machine.node().store().maintenance().compact(world.tableIds(machine)));
                         }));
         return Strike.undoneBy(victim.toString(), List.of(victim), lasts, victim::start);

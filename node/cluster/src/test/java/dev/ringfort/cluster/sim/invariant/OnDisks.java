@@ -1,29 +1,15 @@
 package dev.ringfort.cluster.sim.invariant;
 
 import dev.ringfort.cluster.sim.Machine;
-import dev.ringfort.cluster.sim.NativeMemory;
 import dev.ringfort.cluster.sim.model.Change;
 import dev.ringfort.cluster.sim.model.Edit;
-import dev.ringfort.cluster.sim.model.Encoding;
 import dev.ringfort.cluster.sim.model.Need;
 import dev.ringfort.cluster.sim.model.RowHistory;
-import dev.ringfort.cluster.sim.model.Sighting;
 import dev.ringfort.cluster.sim.model.Version;
 import dev.ringfort.cluster.sim.model.Violation;
 import dev.ringfort.cluster.sim.world.Observer;
 import dev.ringfort.cluster.sim.world.Request;
 import dev.ringfort.cluster.sim.world.World;
-import dev.ringfort.core.request.Page;
-import dev.ringfort.core.request.Query;
-import dev.ringfort.core.request.Scope;
-import dev.ringfort.core.schema.TableOptions;
-import dev.ringfort.core.sim.SimulatedDisk;
-import dev.ringfort.core.sim.SimulatedScheduler;
-import dev.ringfort.core.sim.Simulation;
-import dev.ringfort.storage.store.Part;
-import dev.ringfort.storage.store.Store;
-import dev.ringfort.storage.store.StoreSettings;
-import dev.ringfort.storage.store.TableSettings;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -71,24 +57,7 @@ public final class OnDisks implements Observer {
     }
 
     private boolean holds(Machine replica, Edit edit, long timestamp) {
-        var aside = new Simulation(world.random().nextLong());
-        SimulatedDisk disk = replica.disk().copy(aside.random());
-        disk.cutPower();
-        var scheduler = new SimulatedScheduler(aside);
-        Store store = Store.open(
-                new StoreSettings(Machine.FOLDER.resolve("store"), Machine.STORAGE_MEMORY),
-                disk,
-                scheduler,
-                replica.clock(),
-                Map.of(edit.table().id(), TableSettings.of(TableOptions.DEFAULTS, false)));
-        try {
-            Query query = Query.everything(edit.table().id(), new Scope.Key(Encoding.key(edit.partition())), 0);
-            Page page = aside.await(
-                    store.read(query, Part.WHOLE, scheduler.requestLoops().getFirst()));
-            Map<RowHistory, Version> shown = Sighting.of(edit.table(), query, page);
-            return edit.rows().stream().allMatch(row -> row.allows(shown.get(row), timestamp));
-        } finally {
-            NativeMemory.free(store);
-        }
+        Map<RowHistory, Version> shown = holdings.readDisk(replica, edit.table());
+        return edit.rows().stream().allMatch(row -> row.allows(shown.get(row), timestamp));
     }
 }

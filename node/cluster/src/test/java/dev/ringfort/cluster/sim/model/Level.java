@@ -13,6 +13,7 @@ public record Level(Consistency consistency, String datacenter) {
         Map<String, Integer> factors = Need.factors(replication);
         boolean anywhere = replication instanceof Replication.Simple;
         return switch (consistency) {
+            case ANY -> Need.anywhere(0);
             case ONE -> Need.anywhere(1);
             case TWO -> Need.anywhere(2);
             case THREE -> Need.anywhere(3);
@@ -24,7 +25,6 @@ public record Level(Consistency consistency, String datacenter) {
                         ? Need.anywhere(total / 2 + 1)
                         : Need.within(Map.of(datacenter, factors.getOrDefault(datacenter, 0) / 2 + 1));
             case EACH_QUORUM -> anywhere ? Need.anywhere(total / 2 + 1) : Need.within(majorities(factors));
-            default -> Need.anywhere(0);
         };
     }
 

@@ -39,6 +39,10 @@ public final class RowHistory {
                                         step -> step.deletes() && !step.change().wasRefused()));
     }
 
+    public boolean wasHeldBySeveral() {
+        return witnesses.stream().anyMatch(witness -> witness.timestamp() > 0 && witness.copies() > 1);
+    }
+
     public boolean isDelete(long timestamp) {
         return steps.get(timestamp).deletes();
     }

@@ -53,6 +53,10 @@ public record Client(World world, String operation, Machine via, Loop loop, Cons
         send(edits, false);
     }
 
+    void writeLogged(List<Edit> edits) {
+        send(edits, true);
+    }
+
     /** Reads page after page, as a driver does, until one fails. */
     void read(TableModel table, Query query) {
         var level = new Level(consistency, via.datacenter());
@@ -82,11 +86,13 @@ public record Client(World world, String operation, Machine via, Loop loop, Cons
         Request request = world.begin(operation, level, via);
         Change change = world.model().change(edits);
         world.note("%s sends %s", request, change);
-        world.tell(observer -> observer.sent(change, logged));
+        world.tell(observer -> observer.sent(request, change, logged));
         List<Mutation> mutations = Encoding.mutations(change, via.clock().seconds());
         world.follow(
                 request,
-                coordinator().write(mutations, consistency),
+                logged
+                        ? coordinator().writeLogged(mutations, consistency)
+                        : coordinator().write(mutations, consistency),
                 _ -> {
                     int copies = Model.copies(level, request.replications());
                     change.acknowledged(

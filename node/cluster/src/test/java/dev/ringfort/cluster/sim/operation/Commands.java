@@ -21,7 +21,8 @@ final class Commands {
             new Operation(
                     "compact",
                     6,
-                    client -> client.command("", () -> maintenance(client).compact(tables(client)))));
+                    client -> client.command("", () -> maintenance(client).compact(tables(client)))),
+            new Operation("repair", 3, Commands::repair));
 
     static final List<Operation> RARE = List.of(
             new Operation("truncate", 2, Commands::truncate),
@@ -38,6 +39,12 @@ final class Commands {
 
     private static Set<TableId> tables(Client client) {
         return client.world().tableIds(client.via());
+    }
+
+    private static void repair(Client client) {
+        boolean full = client.random().nextBoolean();
+        client.command(
+                full ? "in full" : "", () -> client.via().node().convergence().repair(tables(client), full));
     }
 
     private static void truncate(Client client) {

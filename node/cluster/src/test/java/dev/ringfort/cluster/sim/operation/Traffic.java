@@ -18,15 +18,23 @@ public final class Traffic {
     private final List<Consistency> favourites;
     private int sent;
 
-    public Traffic(World world) {
+    /** With some of the rare commands. */
+    public static Traffic varied(World world) {
+        return new Traffic(
+                world,
+                Commands.RARE.stream()
+                        .filter(_ -> world.random().nextInt(3) == 0)
+                        .toList());
+    }
+
+    /** With none of the commands that change the metadata. */
+    public static Traffic routine(World world) {
+        return new Traffic(world, List.of());
+    }
+
+    private Traffic(World world, List<Operation> rare) {
         this.world = world;
-        Stream.of(
-                        Writes.ALL,
-                        Reads.ALL,
-                        Commands.ROUTINE,
-                        Commands.RARE.stream()
-                                .filter(_ -> world.random().nextInt(3) == 0)
-                                .toList())
+        Stream.of(Writes.ALL, Reads.ALL, Commands.ROUTINE, rare)
                 .flatMap(List::stream)
                 .forEach(operation -> deck.addAll(Collections.nCopies(operation.weight(), operation)));
         favourites = List.of(
@@ -58,7 +66,9 @@ public final class Traffic {
     private void issue(int focus) {
         Operation operation = world.pick(deck);
         Consistency level = levelFor(operation);
-        world.anyMachine(machine -> machine.isReady() && !machine.scheduler().isPaused())
+        world.anyMachine(machine -> machine.isReady()
+                        && !machine.scheduler().isPaused()
+                        && !world.lost().contains(machine))
                 .ifPresent(via -> {
                     Loop loop = world.pick(via.scheduler().requestLoops());
                     loop.execute(() -> {
@@ -70,6 +80,6 @@ public final class Traffic {
 
     private Consistency levelFor(Operation operation) {
         Consistency level = world.pick(world.random().nextBoolean() ? favourites : LEVELS);
-        return level.name().equals("ANY") && !Writes.ALL.contains(operation) ? Consistency.ALL : level;
+        return level == Consistency.ANY && !Writes.ALL.contains(operation) ? Consistency.ALL : level;
     }
 }

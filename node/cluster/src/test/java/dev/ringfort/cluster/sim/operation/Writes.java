@@ -12,7 +12,8 @@ final class Writes {
             new Operation("del row", 70, client -> edit(client, Edit.Kind.DELETE_ROW, 1)),
             new Operation("del range", 40, client -> edit(client, Edit.Kind.DELETE_RANGE, 8)),
             new Operation("del part", 15, Writes::deletePartition),
-            new Operation("batch", 90, Writes::batch));
+            new Operation("batch", 70, Writes::batch),
+            new Operation("logged", 50, Writes::loggedBatch));
 
     private Writes() {}
 
@@ -32,6 +33,19 @@ final class Writes {
     private static void batch(Client client) {
         Shape shape = client.random().nextInt(4) == 0 ? Shape.WIDE : Shape.BATCHED;
         client.write(severalEdits(client, shape, client.partition(shape)));
+    }
+
+    private static void loggedBatch(Client client) {
+        List<Edit> edits = new ArrayList<>();
+        client.random()
+                .ints(0, Shape.BATCHED.partitions())
+                .distinct()
+                .limit(client.random().nextInt(2, 4))
+                .forEach(partition -> edits.addAll(severalEdits(client, Shape.BATCHED, partition)));
+        if (client.random().nextInt(4) == 0) {
+            edits.addAll(severalEdits(client, Shape.WIDE, client.partition(Shape.WIDE)));
+        }
+        client.writeLogged(edits);
     }
 
     /** Mostly writes, with deletes and gaps between them. */

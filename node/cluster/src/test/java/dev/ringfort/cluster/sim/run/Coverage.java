@@ -8,6 +8,7 @@ import dev.ringfort.cluster.sim.world.Request;
 import dev.ringfort.cluster.sim.world.Strike;
 import dev.ringfort.cluster.sim.world.World;
 import java.io.PrintStream;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -30,16 +31,24 @@ final class Coverage {
     private final Map<String, Long> totals = new TreeMap<>();
 
     /** Counts a request once for each fault that is in force at its start, or strikes before its answer. */
-    Observer observe(World world, Nemesis nemesis) {
+    Observer observe(World world) {
         return new Observer() {
+            private final List<String> active = new ArrayList<>();
+
             @Override
             public void began(Request request) {
-                nemesis.active().forEach(fault -> count(fault, request));
+                active.forEach(fault -> count(fault, request));
             }
 
             @Override
             public void struck(String fault, Strike strike) {
+                active.add(fault);
                 world.unanswered().forEach(request -> count(fault, request));
+            }
+
+            @Override
+            public void ended(String fault, Strike strike) {
+                active.remove(fault);
             }
 
             @Override
@@ -64,8 +73,7 @@ final class Coverage {
 
     /** The pairs of a fault and an operation that never met. */
     List<List<String>> gaps() {
-        return Nemesis.names().stream()
-                .flatMap(fault -> Traffic.names().stream().map(operation -> List.of(fault, operation)))
+        return faults().flatMap(fault -> Traffic.names().stream().map(operation -> List.of(fault, operation)))
                 .filter(cell -> !cells.containsKey(cell))
                 .toList();
     }
@@ -77,6 +85,10 @@ final class Coverage {
         out.println("Never met: " + (gaps().isEmpty() ? "none" : gaps()));
     }
 
+    private static Stream<String> faults() {
+        return Stream.concat(Nemesis.names().stream(), Stream.of(QuorumLoss.FAULT));
+    }
+
     private void count(String row, Request request) {
         cells.merge(List.of(row, request.kind()), 1L, Long::sum);
         if (request.level() != null) {
@@ -86,7 +98,7 @@ final class Coverage {
 
     private void printTable(PrintStream out, List<String> columns) {
         printRow(out, "", columns, column -> column);
-        Stream.concat(Nemesis.names().stream(), Stream.of(SUCCEEDED, FAILED))
+        Stream.concat(faults(), Stream.of(SUCCEEDED, FAILED))
                 .forEach(row -> printRow(
                         out,
                         row,

@@ -13,6 +13,7 @@ public final class LongRun {
 
     private final Coverage coverage = new Coverage();
     private final SortedMap<Long, AssertionError> failures = new TreeMap<>();
+    private final long began = System.nanoTime();
     private int finished;
 
     private LongRun() {}
@@ -34,7 +35,8 @@ public final class LongRun {
     }
 
     private boolean passes(long first, long seeds) throws InterruptedException {
-        long began = System.nanoTime();
+        // So that a run that is interrupted gives its account too.
+        Runtime.getRuntime().addShutdownHook(new Thread(this::report));
         var next = new AtomicLong(first);
         List<Thread> threads = IntStream.range(0, Runtime.getRuntime().availableProcessors())
                 .mapToObj(_ -> Thread.ofPlatform().start(() -> {
@@ -46,7 +48,7 @@ public final class LongRun {
         for (Thread thread : threads) {
             thread.join();
         }
-        return report(seeds, Duration.ofNanos(System.nanoTime() - began));
+        return isSound(seeds);
     }
 
     private void run(long seed) {
@@ -70,21 +72,24 @@ public final class LongRun {
         }
     }
 
-    private synchronized boolean report(long seeds, Duration took) {
+    private synchronized boolean isSound(long seeds) {
+        return finished == seeds && failures.isEmpty() && coverage.total(Coverage.PURGED) > 0;
+    }
+
+    private synchronized void report() {
+        Duration took = Duration.ofNanos(System.nanoTime() - began);
         coverage.print(System.out);
         Duration cpu = ProcessHandle.current().info().totalCpuDuration().orElse(Duration.ZERO);
         System.out.printf(
                 "%d of %d seeds passed in %d s, with %d s of CPU.%n",
-                finished - failures.size(), seeds, took.toSeconds(), cpu.toSeconds());
+                finished - failures.size(), finished, took.toSeconds(), cpu.toSeconds());
         if (!failures.isEmpty()) {
             System.out.printf(
                     "Failed: %s%nTo see one happen: e2e/simulate --replay %d%n",
                     failures.keySet(), failures.firstKey());
         }
-        boolean purged = coverage.total(Coverage.PURGED) > 0;
-        if (!purged) {
+        if (coverage.total(Coverage.PURGED) == 0) {
             System.out.println("Failed: no tombstone was ever purged, so the return of deleted data went untested.");
         }
-        return finished == seeds && failures.isEmpty() && purged;
     }
 }

@@ -3,11 +3,12 @@ package dev.ringfort.cluster.sim.run;
 import dev.ringfort.cluster.sim.Machine;
 import dev.ringfort.cluster.sim.SimulatedCluster;
 import dev.ringfort.cluster.sim.fault.Nemesis;
-import dev.ringfort.cluster.sim.invariant.Convergence;
+import dev.ringfort.cluster.sim.invariant.Agreement;
 import dev.ringfort.cluster.sim.invariant.KnownFailures;
 import dev.ringfort.cluster.sim.invariant.LocalService;
 import dev.ringfort.cluster.sim.invariant.NeverForgets;
 import dev.ringfort.cluster.sim.invariant.OnDisks;
+import dev.ringfort.cluster.sim.invariant.Purges;
 import dev.ringfort.cluster.sim.model.Shape;
 import dev.ringfort.cluster.sim.model.Violation;
 import dev.ringfort.cluster.sim.operation.Traffic;
@@ -50,19 +51,23 @@ final class Scenario {
     void run() {
         try {
             form();
-            var convergence = new Convergence(world);
+            var agreement = new Agreement(world);
             List.of(
                             new KnownFailures(),
                             new OnDisks(world),
                             new NeverForgets(world),
                             new LocalService(world),
-                            convergence)
+                            agreement)
                     .forEach(world::observe);
             serveUnderFaults();
             world.note("The faults are over");
-            convergence.await();
+            agreement.await();
             purgeAndRestart();
-            convergence.await();
+            agreement.await();
+            if (world.random().nextInt(3) == 0 && new QuorumLoss(world).strike()) {
+                coverage.add("recoveries of the metadata", 1);
+                agreement.awaitAmongSurvivors();
+            }
         } catch (RuntimeException | AssertionError failure) {
             throw failed(failure);
         } finally {
@@ -115,9 +120,9 @@ final class Scenario {
     }
 
     private void serveUnderFaults() {
-        var traffic = new Traffic(world);
+        var traffic = Traffic.varied(world);
         var nemesis = new Nemesis(world);
-        world.observe(coverage.observe(world, nemesis));
+        world.observe(coverage.observe(world));
         while (traffic.sent() < LEAST_OPERATIONS) {
             Duration span = world.between(Duration.ofMillis(2), Duration.ofMillis(200));
             traffic.burst(BURST, span);
@@ -145,15 +150,13 @@ final class Scenario {
         world.simulation().runFor(Duration.ofSeconds(45));
         Machine compacted = world.pick(world.machines());
         world.simulation().await(compacted.node().store().maintenance().compact(world.tableIds(compacted)));
-        coverage.add(Coverage.PURGED, hasPurged() ? 1 : 0);
+        long purged = new Purges(world).countOn(compacted);
+        coverage.add(Coverage.PURGED, purged > 0 ? 1 : 0);
+        coverage.add("rows purged on the replica that was looked at", purged);
         world.note("Every machine restarts");
         world.machines().forEach(Machine::cutPower);
         world.machines().forEach(Machine::start);
         world.simulation().runFor(Duration.ofSeconds(12));
-    }
-
-    private boolean hasPurged() {
-        return false;
     }
 
     private AssertionError failed(Throwable failure) {

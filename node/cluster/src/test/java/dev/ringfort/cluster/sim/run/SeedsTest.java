@@ -25,7 +25,7 @@ class SeedsTest {
         }
 
         assertThat(failures).extracting(Throwable::getMessage).isEmpty();
-        assertThat(coverage.total(Coverage.OPERATIONS)).isGreaterThanOrEqualTo(SEEDS * Scenario.LEAST_OPERATIONS);
+        assertThat(coverage.total(Coverage.PURGED)).as(Coverage.PURGED).isGreaterThan(SEEDS / 2);
     }
 
     @Test

@@ -9,7 +9,7 @@ public interface Observer {
     /** Not called if the coordinator has died. The failure is null after a success. */
     default void answered(Request request, Throwable failure) {}
 
-    default void sent(Change change, boolean logged) {}
+    default void sent(Request request, Change change, boolean logged) {}
 
     default void acknowledged(Request request, Change change) {}
 

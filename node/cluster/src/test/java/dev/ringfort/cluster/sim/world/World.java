@@ -45,6 +45,7 @@ public final class World {
     private final List<Observer> observers = new ArrayList<>();
     private final Set<Request> open = new LinkedHashSet<>();
     private final Set<Machine> damaged = new LinkedHashSet<>();
+    private final Set<Machine> lost = new LinkedHashSet<>();
 
     public World(SimulatedCluster cluster, Layout layout, Trace trace) {
         this.cluster = cluster;
@@ -88,6 +89,15 @@ public final class World {
     /** The machines that have a flipped bit, or have not made good what it cost. */
     public Set<Machine> damaged() {
         return damaged;
+    }
+
+    /** The machines that are given up for good. No client uses them, even if they run. */
+    public Set<Machine> lost() {
+        return lost;
+    }
+
+    public List<Machine> survivors() {
+        return machines(machine -> !lost.contains(machine));
     }
 
     public <T> T pick(List<T> choices) {
