@@ -10,15 +10,16 @@ import java.util.List;
  * What a node says of itself in every heartbeat.
  *
  * @param voters the voters of the metadata log if this node is one; otherwise none
- * @param floor it has made no write before this second that it may still send
+ *
  */
-public record Report(boolean serving, long diskBytes, Epoch epoch, List<HostId> voters, boolean leads, long floor) {
+public record Report(boolean serving, long diskBytes, Epoch epoch, List<HostId> voters, boolean leads, Floor floor) {
     void encode(Encoder out) {
         epoch.encode(out.bool(serving).varint(diskBytes));
-        out.list(voters, HostId::encode).bool(leads).varint(floor);
+        floor.encode(out.list(voters, HostId::encode).bool(leads));
     }
 
     static Report decode(Decoder in) {
-        return new Report(in.bool(), in.varint(), Epoch.decode(in), in.list(HostId::decode), in.bool(), in.varint());
+        return new Report(
+                in.bool(), in.varint(), Epoch.decode(in), in.list(HostId::decode), in.bool(), Floor.decode(in));
     }
 }

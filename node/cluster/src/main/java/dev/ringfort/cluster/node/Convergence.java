@@ -64,6 +64,11 @@ public final class Convergence {
         participant = new Participant(switchboard, store.repairs(), local, shared.exchange(), shared.peers(), floors);
         conductor = new Conductor(switchboard.self(), messenger, local, shared.peers(), ports);
         healer = new Healer(switchboard.self(), messenger, local, store.maintenance(), ports.clock());
+        local.find()
+                .ifPresent(metadata -> metadata.schema()
+                        .tables()
+                        .forEach(table -> store.figures(table.id())
+                                .ifPresent(figures -> floors.promise(figures.purgeHorizon()))));
         batches.answerOn(switchboard);
         participant.answer();
     }

@@ -79,6 +79,7 @@ public final class Conductor {
         messenger.loop().execute(() -> {
             anyBack = true;
             returns++;
+            schedules.values().forEach(schedule -> schedule.horizon.startOver());
         });
     }
 

@@ -12,6 +12,12 @@ final class Horizon {
     private long candidate;
     private long endOfRound = Long.MIN_VALUE;
 
+    /** A replica that has restarted no longer knows what it promised in the first round. */
+    void startOver() {
+        candidate = 0;
+        endOfRound = Long.MIN_VALUE;
+    }
+
     /** Gives the new horizon, or zero if it has not moved. Both seconds are by the conductor's clock or a slower one. */
     long afterCompleteRound(long floor, long now) {
         if (floor <= endOfRound && now >= endOfRound) {

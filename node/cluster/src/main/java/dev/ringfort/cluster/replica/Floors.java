@@ -2,16 +2,21 @@ package dev.ringfort.cluster.replica;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.ringfort.cluster.gossip.Floor;
 import dev.ringfort.cluster.identity.HostId;
 import dev.ringfort.cluster.messaging.CallException;
 import dev.ringfort.cluster.metadata.Metadata;
 import dev.ringfort.core.port.Clock;
+import dev.ringfort.core.request.Mutation;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Collections;
 import java.util.Deque;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,15 +32,20 @@ public final class Floors {
 
     private final HostId self;
     private final Clock clock;
-    private final Map<HostId, Long> floors = new ConcurrentHashMap<>();
+    private final Map<HostId, Floor> floors = new ConcurrentHashMap<>();
     private final Deque<Long> recentSeconds = new ArrayDeque<>();
+    private final AtomicLong promised = new AtomicLong();
     private volatile long inFlight;
+    private long lastKept = Long.MAX_VALUE;
+
+    /** When the oldest write that this node may still send was made at the earliest, in seconds of the monotonic clock. */
+    private long oldestMade;
 
     public Floors(HostId self, Clock clock) {
         this.self = self;
         this.clock = clock;
         inFlight = clock.seconds();
-        floors.put(self, 0L);
+        floors.put(self, Floor.UNKNOWN);
     }
 
     /** No request of this node that is still under way was made before this second. */
@@ -43,38 +53,73 @@ public final class Floors {
         return inFlight;
     }
 
-    public long own() {
+    public Floor own() {
         return requireNonNull(floors.get(self));
     }
 
-    /** The lowest among the full members, which alone coordinate; zero until all have been heard. */
+    /**
+     * A second such that every write is past that was made before a delete dated earlier, by whichever clocks. It is the
+     * slowest clock less the greatest age among the full members, which alone coordinate; zero until all have been heard.
+     */
     public long lowest(Metadata metadata) {
-        return metadata.members().keySet().stream()
+        List<Floor> all = metadata.members().keySet().stream()
                 .filter(metadata::isFullMember)
-                .mapToLong(id -> floors.getOrDefault(id, 0L))
-                .min()
-                .orElse(0);
+                .map(id -> floors.getOrDefault(id, Floor.UNKNOWN))
+                .toList();
+        long slowest = all.stream().mapToLong(Floor::clock).min().orElse(0);
+        long lowest =
+                Math.max(0, slowest - all.stream().mapToLong(Floor::age).max().orElse(0));
+        promise(lowest);
+        return lowest;
+    }
+
+    /** Notes that tombstones from before the second may be purged on the strength of no more of them arriving. */
+    public void promise(long second) {
+        promised.accumulateAndGet(second, Math::max);
+    }
+
+    /** The mutation as a replica is to store it: the same, unless its sender's clock has been set back past a promise. */
+    Mutation dated(WriteRequest request) {
+        long earliest = promised.get();
+        return request.origin().madeAt() < earliest
+                ? new Redating(earliest).of(request.mutation())
+                : request.mutation();
     }
 
     /** Called at every tick, with the second from which this node's oldest hint or batch may date. */
     public void advance(long oldestKept) {
-        recentSeconds.add(clock.seconds());
+        long now = clock.seconds();
+        recentSeconds.add(now);
         if (recentSeconds.size() > TICKS_IN_FLIGHT) {
             recentSeconds.remove();
         }
         inFlight = Collections.min(recentSeconds);
-        floors.put(self, Math.min(inFlight, oldestKept));
+        long floor = Math.min(inFlight, oldestKept);
+        floors.put(self, new Floor(floor, age(now - floor, oldestKept), now));
     }
 
-    public void heard(HostId from, long floor) {
+    public void heard(HostId from, Floor floor) {
         floors.put(from, floor);
     }
 
     /** Null unless the write is too old to be taken. */
     public @Nullable CallException refusal(Origin origin) {
-        Long floor = floors.get(origin.routedBy().holder());
-        return floor == null || origin.madeAt() >= floor
+        Floor floor = floors.get(origin.routedBy().holder());
+        return floor == null || origin.madeAt() >= floor.second()
                 ? null
                 : CallException.refused("the write was too long on its way, and might bring back deleted data");
+    }
+
+    /** What is kept goes on ageing, even if the clock is set back so that it looks new. */
+    private long age(long byClock, long oldestKept) {
+        long uptime = TimeUnit.NANOSECONDS.toSeconds(clock.nanos());
+        long made = uptime
+                - Math.max(byClock, TICK.multipliedBy(TICKS_IN_FLIGHT - 1).toSeconds());
+        boolean stillKept = lastKept != Long.MAX_VALUE
+                && oldestKept != Long.MAX_VALUE
+                && (oldestKept <= lastKept || oldestKept > inFlight);
+        oldestMade = stillKept ? Math.min(oldestMade, made) : made;
+        lastKept = oldestKept;
+        return uptime - oldestMade;
     }
 }

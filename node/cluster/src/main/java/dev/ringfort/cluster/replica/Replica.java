@@ -80,7 +80,7 @@ public final class Replica {
         if (tooOld != null) {
             return failedFuture(tooOld);
         }
-        return store.write(request.mutation(), loop).handle((_, failure) -> {
+        return store.write(floors.dated(request), loop).handle((_, failure) -> {
             if (failure == null) {
                 return Reply.DONE;
             }
