@@ -93,7 +93,7 @@ record Memory(long bytes) {
 
     /** Classes, compiled code, stacks and the collector's tables. */
     private long jvm() {
-        return 96 * MIB + heap() / 32;
+        return 64 * MIB + Math.min(bytes / 8, 64 * MIB) + heap() / 32;
     }
 
     private long socketBuffers() {

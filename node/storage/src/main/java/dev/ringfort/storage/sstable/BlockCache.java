@@ -22,7 +22,9 @@ public final class BlockCache implements AutoCloseable {
     /** The slots in which one key may be, which fill a line of the processor's cache. */
     private static final int WAYS = 8;
 
-    private static final int BYTES_PER_SLOT = 2048;
+    /** The indexes of sections are the smallest blocks that come in numbers. */
+    private static final int BYTES_PER_SLOT = 1024;
+
     private static final int TAG_BITS = 12;
 
     private final Region ring;
@@ -41,8 +43,8 @@ public final class BlockCache implements AutoCloseable {
         capacity = ring.capacity();
         head = 2 * capacity; // So that an empty slot leads to no entry.
         slots = new AtomicLongArray(
-                2 * Integer.highestOneBit(Math.clamp(capacity / BYTES_PER_SLOT, 1024, 1 << 28) - 1));
-        missed = new short[slots.length() / 4];
+                2 * Integer.highestOneBit(Math.clamp(capacity / BYTES_PER_SLOT, 1024, 1 << 26) - 1));
+        missed = new short[slots.length() / 8];
     }
 
     public long capacity() {

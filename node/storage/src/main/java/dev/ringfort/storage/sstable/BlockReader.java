@@ -66,6 +66,9 @@ final class BlockReader {
             }
             return cached;
         }
+        if (cached != null && isIndex) {
+            return new CachedIndex(cached, place);
+        }
         Bytes block = cached == null ? null : cached.copy();
         if (block == null) {
             block = load(place, isIndex);
@@ -75,6 +78,40 @@ final class BlockReader {
             }
         }
         return new BlockBytes.OnHeap(block);
+    }
+
+    /** Few of an index's bytes are needed, so it is read in the cache for as long as it stays there. */
+    private final class CachedIndex implements BlockBytes {
+        private final Section.Place place;
+        private BlockBytes source;
+
+        CachedIndex(BlockBytes cached, Section.Place place) {
+            this.place = place;
+            source = cached;
+        }
+
+        @Override
+        public Bytes read(int from, int to) {
+            try {
+                return source.read(from, to);
+            } catch (CacheMiss _) {
+                return reloaded().read(from, to);
+            }
+        }
+
+        @Override
+        public long i64(int at) {
+            try {
+                return source.i64(at);
+            } catch (CacheMiss _) {
+                return reloaded().i64(at);
+            }
+        }
+
+        private BlockBytes reloaded() {
+            source = new BlockBytes.OnHeap(load(place, true));
+            return source;
+        }
     }
 
     private Bytes load(Section.Place place, boolean isIndex) {
