@@ -45,6 +45,7 @@ public record Ring(UUID clusterId, String clusterName, Epoch epoch, List<Member>
      * @param voter whether it votes on changes to the metadata
      * @param tokens how many tokens it has
      * @param share the part of its datacenter's ring that its tokens cover, from 0 to 1
+     * @param purgeLagSeconds no tombstone younger than this can be purged, on account of this member; 0 if unknown
      */
     public record Member(
             UUID hostId,
@@ -56,7 +57,8 @@ public record Ring(UUID clusterId, String clusterName, Epoch epoch, List<Member>
             boolean voter,
             int tokens,
             double share,
-            long bytesOnDisk) {
+            long bytesOnDisk,
+            long purgeLagSeconds) {
 
         public enum State {
             /** Registered, and waiting for its turn to join. */

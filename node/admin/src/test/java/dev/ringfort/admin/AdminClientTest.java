@@ -39,7 +39,7 @@ class AdminClientTest {
     @Test
     void aRingArrivesAsItWasSent() throws Exception {
         var member = new Ring.Member(
-                new UUID(0, 2), null, "dc_east", "a", Ring.Member.State.NORMAL, true, false, 16, 0.5, 1L << 40);
+                new UUID(0, 2), null, "dc_east", "a", Ring.Member.State.NORMAL, true, false, 16, 0.5, 1L << 40, 0);
         var ring = new Ring(new UUID(0, 1), "shop", new Ring.Epoch(1, 7), List.of(member));
         answer(200, new String(AdminJson.encode(ring), UTF_8));
 

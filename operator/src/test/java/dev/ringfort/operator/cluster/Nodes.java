@@ -105,6 +105,6 @@ final class Nodes {
     }
 
     private static Ring.Member member(UUID hostId, String datacenter, String rack, boolean up) {
-        return new Ring.Member(hostId, null, datacenter, rack, Ring.Member.State.NORMAL, up, false, 16, 0, 0);
+        return new Ring.Member(hostId, null, datacenter, rack, Ring.Member.State.NORMAL, up, false, 16, 0, 0, 0);
     }
 }

@@ -108,7 +108,7 @@ class KeyspacePlannerTest {
                 new Ring.Epoch(1, 1),
                 IntStream.range(0, members)
                         .mapToObj(i -> new Ring.Member(
-                                new UUID(0, i), null, "east", "a", Ring.Member.State.NORMAL, true, true, 16, 0, 0))
+                                new UUID(0, i), null, "east", "a", Ring.Member.State.NORMAL, true, true, 16, 0, 0, 0))
                         .toList());
     }
 

@@ -15,7 +15,10 @@ import dev.ringfort.core.bytes.Bytes;
 import dev.ringfort.core.bytes.Decoder;
 import dev.ringfort.core.bytes.Encoder;
 import dev.ringfort.core.port.Futures;
+import dev.ringfort.core.port.Loop;
+import dev.ringfort.core.port.Ports;
 import dev.ringfort.core.request.Mutation;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -40,6 +43,9 @@ public final class BatchLog {
     /** By then a coordinator that lives has finished or given up. */
     private static final int LOOKS_BEFORE_REPLAY = 8;
 
+    /** A batch that cannot be finished is tried less and less often, until some node comes up. */
+    private static final int MOST_LOOKS_BETWEEN_REPLAYS = 30;
+
     private static final long MOST_WAITING_BYTES = 16 << 20;
 
     /** What is known of a file that was written since the start. */
@@ -48,7 +54,9 @@ public final class BatchLog {
         int looks;
     }
 
+    private final Loop worker;
     private final Spool spool;
+    private final Allowance allowance;
     private final Floors floors;
     private final RandomGenerator random;
     private final LoopCoordinator coordinator;
@@ -60,12 +68,16 @@ public final class BatchLog {
     private final Set<Spool.Segment> underWay = new HashSet<>();
 
     private boolean replaying;
+    private int looksBetweenReplays;
+    private int looksUntilReplay;
 
-    public BatchLog(
-            Spool spool, Floors floors, RandomGenerator random, LoopCoordinator coordinator, LocalMetadata local) {
-        this.spool = spool;
+    /** Waits for the disk. */
+    public BatchLog(Path folder, Ports ports, Floors floors, LoopCoordinator coordinator, LocalMetadata local) {
+        worker = ports.scheduler().newWorker("batch-log");
+        spool = Spool.open(ports.disk(), folder, worker);
+        allowance = new Allowance(ports.disk(), folder, spool::bytes);
         this.floors = floors;
-        this.random = random;
+        this.random = ports.random();
         this.coordinator = coordinator;
         this.local = local;
     }
@@ -82,14 +94,19 @@ public final class BatchLog {
         coordinator.loop().schedule(LOOK_EVERY, this::look);
     }
 
+    public synchronized void peerCameUp() {
+        looksBetweenReplays = 0;
+        looksUntilReplay = 0;
+    }
+
     /** The second from which the oldest batch may date. */
     public long oldest() {
         return spool.oldest();
     }
 
     private CompletableFuture<Long> keep(BatchRequest request) {
-        CallException refusal = spool.waitingBytes() >= MOST_WAITING_BYTES
-                ? CallException.refused("the disk is not keeping up with the batch log")
+        CallException refusal = spool.waitingBytes() >= MOST_WAITING_BYTES || spool.bytes() >= allowance.bytes()
+                ? CallException.refused("the batch log has no room, as the disk is slow or nearly full")
                 : floors.refusal(request.origin());
         if (refusal != null) {
             return failedFuture(refusal);
@@ -119,6 +136,8 @@ public final class BatchLog {
 
     private synchronized void look() {
         start();
+        worker.execute(allowance::measure);
+        looksUntilReplay--;
         List<Spool.Segment> done = new ArrayList<>();
         List<Spool.Segment> overdue = new ArrayList<>();
         for (Spool.Segment segment : spool.seal()) {
@@ -136,7 +155,10 @@ public final class BatchLog {
             underWay.addAll(done);
             Futures.forget(delete(done));
         }
-        if (!overdue.isEmpty() && !replaying && local.find().isPresent()) {
+        if (!overdue.isEmpty()
+                && !replaying
+                && looksUntilReplay <= 0
+                && local.find().isPresent()) {
             replaying = true;
             underWay.addAll(overdue);
             Futures.then(
@@ -147,8 +169,11 @@ public final class BatchLog {
     }
 
     private synchronized void replayed(List<Spool.Segment> tried) {
+        boolean anyLeft = tried.stream().anyMatch(underWay::contains);
         tried.forEach(underWay::remove);
         replaying = false;
+        looksBetweenReplays = anyLeft ? Math.min(MOST_LOOKS_BETWEEN_REPLAYS, 2 * looksBetweenReplays + 1) : 0;
+        looksUntilReplay = looksBetweenReplays;
     }
 
     /** A batch that cannot be finished yet holds up no other. */

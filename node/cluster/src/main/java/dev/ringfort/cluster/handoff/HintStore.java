@@ -1,6 +1,5 @@
 package dev.ringfort.cluster.handoff;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.ringfort.cluster.coordination.Hints;
@@ -13,7 +12,9 @@ import dev.ringfort.core.port.Disk;
 import dev.ringfort.core.port.Futures;
 import dev.ringfort.core.port.Loop;
 import java.nio.file.Path;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.UUID;
@@ -24,11 +25,6 @@ import org.slf4j.LoggerFactory;
 /** The hints for each replica, in a folder of its own. Past their bounds hints are dropped, and repair does their work. Safe on any thread. */
 public final class HintStore implements Hints {
     private static final Logger LOG = LoggerFactory.getLogger(HintStore.class);
-    private static final long MOST_BYTES = 1L << 30;
-
-    /** Hints take no more than one part in so many of the free space, so they never fill a disk. */
-    private static final int SHARE_OF_DISK = 10;
-
     private static final long MOST_WAITING_BYTES = 4 << 20;
 
     private final Disk disk;
@@ -36,8 +32,8 @@ public final class HintStore implements Hints {
     private final Loop worker;
     private final Floors floors;
     private final SortedMap<HostId, Spool> spools = new TreeMap<>();
-    private long freeBytes;
-    private boolean full;
+    private final Allowance allowance;
+    private final Set<HostId> full = new HashSet<>();
 
     /** Waits for the disk. */
     public HintStore(Disk disk, Path folder, Loop worker, Floors floors) {
@@ -51,13 +47,13 @@ public final class HintStore implements Hints {
                 spools.put(new HostId(UUID.fromString(name)), Spool.open(disk, path, worker));
             }
         }
-        measureRoom();
+        allowance = new Allowance(disk, folder, this::bytes);
     }
 
     @Override
     public CompletableFuture<Boolean> keep(HostId replica, WriteRequest write) {
         long since = floors.inFlight();
-        if (write.origin().madeAt() < since || !hasRoom()) {
+        if (write.origin().madeAt() < since || !hasRoomFor(replica)) {
             return completedFuture(false);
         }
         var out = new Encoder();
@@ -87,34 +83,27 @@ public final class HintStore implements Hints {
 
     /** Has the free space looked at again. */
     void review() {
-        worker.execute(this::measureRoom);
-    }
-
-    private void measureRoom() {
-        long free = disk.freeBytes(requireNonNull(folder.getParent()));
-        synchronized (this) {
-            freeBytes = free + bytes();
-        }
+        worker.execute(allowance::measure);
     }
 
     private synchronized Spool spoolFor(HostId replica) {
         return spools.computeIfAbsent(replica, _ -> new Spool(disk, folder.resolve(replica.toString()), worker));
     }
 
-    private synchronized boolean hasRoom() {
+    /** A replica may have as much as is left, so those that are gone for good never take it all. */
+    private synchronized boolean hasRoomFor(HostId replica) {
         long bytes = 0;
         long waiting = 0;
         for (Spool spool : spools.values()) {
             bytes += spool.bytes();
             waiting += spool.waitingBytes();
         }
-        boolean wasFull = full;
-        full = bytes >= Math.min(MOST_BYTES, freeBytes / SHARE_OF_DISK);
-        if (full && !wasFull) {
-            LOG.warn(
-                    "Hints take {} bytes, and no more are kept for now; repair will bring the replicas up to date",
-                    bytes);
+        boolean fits = spoolFor(replica).bytes() < allowance.bytes() - bytes;
+        if (fits) {
+            full.remove(replica);
+        } else if (full.add(replica)) {
+            LOG.warn("No more hints are kept for {} for now; repair will bring it up to date", replica);
         }
-        return !full && waiting < MOST_WAITING_BYTES;
+        return fits && waiting < MOST_WAITING_BYTES;
     }
 }

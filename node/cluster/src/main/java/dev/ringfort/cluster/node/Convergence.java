@@ -7,6 +7,7 @@ import dev.ringfort.cluster.handoff.BatchLog;
 import dev.ringfort.cluster.handoff.HintDelivery;
 import dev.ringfort.cluster.handoff.HintStore;
 import dev.ringfort.cluster.healing.Healer;
+import dev.ringfort.cluster.identity.HostId;
 import dev.ringfort.cluster.messaging.Messenger;
 import dev.ringfort.cluster.messaging.Switchboard;
 import dev.ringfort.cluster.metadatalog.LocalMetadata;
@@ -15,12 +16,13 @@ import dev.ringfort.cluster.repair.Conductor;
 import dev.ringfort.cluster.repair.Outcome;
 import dev.ringfort.cluster.repair.Participant;
 import dev.ringfort.cluster.replica.Floors;
-import dev.ringfort.cluster.spool.Spool;
+import dev.ringfort.cluster.replica.Intake;
 import dev.ringfort.core.port.Ports;
 import dev.ringfort.core.schema.TableId;
 import dev.ringfort.storage.store.Loss;
 import dev.ringfort.storage.store.Store;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -59,10 +61,15 @@ public final class Convergence {
         Switchboard switchboard = shared.switchboard();
         Messenger messenger = switchboard.messenger(coordinator.loop());
         delivery = new HintDelivery(hints, coordinator, local, shared.peers());
-        Spool spool = Spool.open(ports.disk(), batchFolder, ports.scheduler().newWorker("batch-log"));
-        batches = new BatchLog(spool, floors, ports.random(), coordinator, local);
-        participant = new Participant(switchboard, store.repairs(), local, shared.exchange(), shared.peers(), floors);
-        conductor = new Conductor(switchboard.self(), messenger, local, shared.peers(), ports);
+        batches = new BatchLog(batchFolder, ports, floors, coordinator, local);
+        participant = new Participant(
+                switchboard,
+                new Intake(ports.scheduler().requestLoops(), store),
+                local,
+                shared.exchange(),
+                shared.peers(),
+                floors);
+        conductor = new Conductor(switchboard.self(), messenger, local, shared.peers(), participant, ports);
         healer = new Healer(switchboard.self(), messenger, local, store.maintenance(), ports.clock());
         local.find()
                 .ifPresent(metadata -> metadata.schema()
@@ -91,6 +98,11 @@ public final class Convergence {
         return hints.discard();
     }
 
+    /** How old the oldest write is that the member may still send; zero until it has been heard. */
+    public Duration floorAge(HostId member) {
+        return Duration.ofSeconds(floors.of(member).age());
+    }
+
     public long hintBytes() {
         return hints.bytes();
     }
@@ -108,6 +120,7 @@ public final class Convergence {
     void peerChanged(Peer before, Peer after) {
         if (after.up() && !before.up()) {
             conductor.peerCameUp();
+            batches.peerCameUp();
         }
     }
 

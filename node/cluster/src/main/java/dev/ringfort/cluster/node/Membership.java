@@ -31,6 +31,7 @@ import dev.ringfort.cluster.movement.MoveSteps;
 import dev.ringfort.cluster.movement.Mover;
 import dev.ringfort.cluster.movement.SchemaChanges;
 import dev.ringfort.cluster.replica.Floors;
+import dev.ringfort.cluster.replica.Intake;
 import dev.ringfort.cluster.replica.PublishedTables;
 import dev.ringfort.cluster.replica.Replica;
 import dev.ringfort.core.data.TokenRange;
@@ -102,7 +103,14 @@ final class Membership implements Cluster {
         floors = new Floors(self, ports.clock());
         var hints =
                 new HintStore(ports.disk(), folder.hints(), ports.scheduler().newWorker("hints"), floors);
-        new Replica(self, store, local, exchange, floors, ports.scheduler().requestLoops()).answerOn(switchboard);
+        new Replica(
+                        self,
+                        store,
+                        local,
+                        exchange,
+                        floors,
+                        new Intake(ports.scheduler().requestLoops(), store))
+                .answerOn(switchboard);
         for (Loop loop : ports.scheduler().requestLoops()) {
             Messenger messenger = switchboard.messenger(loop);
             coordinators.put(

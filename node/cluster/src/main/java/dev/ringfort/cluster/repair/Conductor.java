@@ -45,22 +45,30 @@ public final class Conductor {
     /** How often a round that was asked for waits for another node's to end. */
     private static final int MOST_TRIES = 600;
 
+    /** Where some links are broken, the member that this node defers to may itself defer to one that cannot reach it. */
+    private static final int LOOKS_TO_STEP_IN = 20;
+
     private final HostId self;
     private final Messenger messenger;
     private final LocalMetadata local;
     private final Peers peers;
+    private final Participant participant;
     private final Clock clock;
     private final RandomGenerator random;
     private final Map<TableId, Schedule> schedules = new HashMap<>();
     private CompletableFuture<Void> lastInLine = Futures.done();
     private int returns;
+    private long callsSeen;
+    private int looksUnvisited;
 
     /** Whether a replica has come back since the last survey. */
     private boolean anyBack = true;
 
     private volatile @Nullable Round current;
 
-    public Conductor(HostId self, Messenger messenger, LocalMetadata local, Peers peers, Ports ports) {
+    public Conductor(
+            HostId self, Messenger messenger, LocalMetadata local, Peers peers, Participant participant, Ports ports) {
+        this.participant = participant;
         this.self = self;
         this.messenger = messenger;
         this.local = local;
@@ -104,7 +112,9 @@ public final class Conductor {
                 .flatMap(found -> found.members().keySet().stream().filter(found::isFullMember))
                 .filter(this::isUp)
                 .toList();
-        if (up.isEmpty() || !up.getFirst().equals(self)) {
+        looksUnvisited = participant.callsFromConductors() == callsSeen ? looksUnvisited + 1 : 0;
+        callsSeen = participant.callsFromConductors();
+        if (!up.contains(self) || !(up.getFirst().equals(self) || looksUnvisited > LOOKS_TO_STEP_IN)) {
             anyBack = true; // Whoever takes over does not know what the one before has missed.
             start();
             return;

@@ -15,6 +15,7 @@ import dev.ringfort.cluster.metadata.Metadata;
 import dev.ringfort.cluster.metadatalog.LocalMetadata;
 import dev.ringfort.cluster.metadatalog.MetadataExchange;
 import dev.ringfort.cluster.replica.Floors;
+import dev.ringfort.cluster.replica.Intake;
 import dev.ringfort.cluster.replica.Reply;
 import dev.ringfort.core.port.Futures;
 import dev.ringfort.core.schema.TableId;
@@ -26,6 +27,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicLong;
 
 /**
  * A replica's side of repair. It takes part in one round on a table at a time, since what one round sends could slip
@@ -53,22 +55,25 @@ public final class Participant {
     }
 
     private final Switchboard switchboard;
+    private final Intake intake;
     private final Repairs repairs;
     private final LocalMetadata local;
     private final MetadataExchange exchange;
     private final Peers peers;
     private final Floors floors;
+    private final AtomicLong calls = new AtomicLong();
     private final Map<TableId, Open> open = new TreeMap<>();
 
     public Participant(
             Switchboard switchboard,
-            Repairs repairs,
+            Intake intake,
             LocalMetadata local,
             MetadataExchange exchange,
             Peers peers,
             Floors floors) {
         this.switchboard = switchboard;
-        this.repairs = repairs;
+        this.intake = intake;
+        this.repairs = intake.store().repairs();
         this.local = local;
         this.exchange = exchange;
         this.peers = peers;
@@ -76,7 +81,10 @@ public final class Participant {
     }
 
     public void answer() {
-        switchboard.handle(Calls.SURVEY, (_, _) -> completedFuture(repairs.needs()));
+        switchboard.handle(Calls.SURVEY, (_, _) -> {
+            calls.incrementAndGet();
+            return completedFuture(repairs.needs());
+        });
         switchboard.handle(Calls.SYNC, (span, loop) -> new Comparison(switchboard.messenger(loop), span).run());
         handle(
                 Calls.BEGIN,
@@ -97,6 +105,11 @@ public final class Participant {
                         .thenCompose(cut -> cut.mend(mend.data()))
                         .thenApply(_ -> Nothing.NOTHING));
         handle(Calls.MARK, (mark, _) -> mark(mark).thenApply(_ -> Nothing.NOTHING));
+    }
+
+    /** Goes up for as long as some conductor looks after this node. */
+    long callsFromConductors() {
+        return calls.get();
     }
 
     public void start() {
@@ -123,7 +136,7 @@ public final class Participant {
         }
         end(table);
         long floor = floors.lowest(metadata); // Before the cut, which then has all that was let in under it.
-        var begun = new Open(begin, metadata.placementEpoch(), repairs.cut(table));
+        var begun = new Open(begin, metadata.placementEpoch(), intake.drained().thenCompose(_ -> repairs.cut(table)));
         open.put(table, begun);
         return begun.cut.thenApply(cut -> new Calls.Begun(
                 floor,
@@ -132,6 +145,7 @@ public final class Participant {
     }
 
     private synchronized CompletableFuture<Void> mark(Calls.Mark mark) {
+        calls.incrementAndGet();
         CompletableFuture<Void> marked =
                 cutOf(mark.session()).thenCompose(cut -> cut.markRepaired(mark.repaired(), mark.purgeHorizon()));
         Open current = open.get(mark.session().table());

@@ -57,6 +57,7 @@ final class Round {
     private final Map<TokenRange, Cut.Size> sizes = new HashMap<>();
     private final List<TokenRange> unmarked = new ArrayList<>();
     private List<HostId> asked = List.of();
+    private CompletableFuture<Void> earlierMarks = Futures.done();
     private long comparedBytes;
     private long totalBytes;
     private long sentBytes;
@@ -106,6 +107,11 @@ final class Round {
                 .thenCompose(_ -> refused ? Futures.done() : compare())
                 .thenCompose(_ -> {
                     ended = true;
+                    // A replica that missed a mark would send its rows again later, without the tombstones over them.
+                    // So the round is complete only once all have answered every one.
+                    return Futures.all(List.of(earlierMarks, mark(0, false)));
+                })
+                .thenCompose(_ -> {
                     long floor = begun.values().stream()
                             .mapToLong(Calls.Begun::floor)
                             .min()
@@ -173,7 +179,7 @@ final class Round {
     private CompletableFuture<Void> sync(Task task) {
         Calls.Span span = task.span();
         if (!span.replicas().stream().allMatch(isUp)) {
-            return noting(failedFuture(new IllegalStateException("a replica has gone down")));
+            return noting(goneDown());
         }
         return noting(messenger
                 .ask(span.replicas().getFirst(), Calls.SYNC, span)
@@ -189,7 +195,7 @@ final class Round {
     private void markMeanwhile() {
         if (!ended) {
             messenger.loop().schedule(MARK_EVERY, this::markMeanwhile);
-            Futures.forget(mark(0, false));
+            earlierMarks = Futures.all(List.of(earlierMarks, mark(0, false)));
         }
     }
 
@@ -206,8 +212,8 @@ final class Round {
             CompletableFuture<Void> marked = messenger
                     .ask(replica, Calls.MARK, new Calls.Mark(session, repaired.within(held), purgeHorizon, last))
                     .thenAccept(_ -> {});
-            if (begun.containsKey(replica) && isUp.test(replica)) {
-                marks.add(noting(marked));
+            if (begun.containsKey(replica)) {
+                marks.add(noting(isUp.test(replica) ? marked : goneDown()));
             }
         }
         return Futures.all(marks);
@@ -220,6 +226,10 @@ final class Round {
             failed = true;
             return null;
         });
+    }
+
+    private static CompletableFuture<Void> goneDown() {
+        return failedFuture(new IllegalStateException("a replica has gone down"));
     }
 
     private boolean isWorthComparing(Replicas range, Predicate<HostId> takesPart) {

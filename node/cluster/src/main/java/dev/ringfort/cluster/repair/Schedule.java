@@ -14,11 +14,12 @@ final class Schedule {
     /** While a replica is down nothing is marked, so each such round compares more than the last. */
     private static final long WITHOUT_ALL = Duration.ofMinutes(10).toNanos();
 
+    /** Doubled at every second failure in a row. */
     private static final long AFTER_FAILURE = Duration.ofSeconds(10).toNanos();
 
     final Horizon horizon = new Horizon();
     private boolean urgent;
-    private boolean failed;
+    private int failures;
     private long lastRound;
     private long lastPartial;
 
@@ -30,7 +31,7 @@ final class Schedule {
     /** A replica has come back, and may have missed writes or be alone in holding some. */
     void hasten() {
         urgent = true;
-        failed = false;
+        failures = 0;
     }
 
     boolean isUrgent() {
@@ -39,8 +40,11 @@ final class Schedule {
 
     boolean isDue(Repairs.Need need, boolean allUp, long now) {
         long waited = now - lastRound;
-        if (need.unrepaired() && (urgent || failed)) {
-            return !failed || waited >= AFTER_FAILURE;
+        if (failures > 0) {
+            return waited >= Math.min(WITHOUT_ALL, AFTER_FAILURE << Math.min(failures / 2, 10));
+        }
+        if (need.unrepaired() && urgent) {
+            return true;
         }
         return (need.unrepaired() && waited >= AFTER_WRITES)
                 || (need.awaitsHorizon() && allUp && waited >= FOR_HORIZON);
@@ -55,7 +59,7 @@ final class Schedule {
     }
 
     void end(Round.Reach reach, boolean hasFailed, long now) {
-        failed = hasFailed;
+        failures = hasFailed ? failures + 1 : 0;
         urgent |= hasFailed && reach.partial();
         lastRound = now;
     }

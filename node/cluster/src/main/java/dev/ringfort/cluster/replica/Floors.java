@@ -53,6 +53,10 @@ public final class Floors {
         return inFlight;
     }
 
+    public Floor of(HostId node) {
+        return floors.getOrDefault(node, Floor.UNKNOWN);
+    }
+
     public Floor own() {
         return requireNonNull(floors.get(self));
     }

@@ -22,7 +22,6 @@ import dev.ringfort.storage.store.Part;
 import dev.ringfort.storage.store.Store;
 import dev.ringfort.storage.store.WriteRefusedException;
 import java.time.Duration;
-import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.function.Function;
@@ -44,21 +43,16 @@ public final class Replica {
     private final LocalMetadata local;
     private final MetadataExchange exchange;
     private final Floors floors;
-    private final List<Loop> requestLoops;
+    private final Intake intake;
 
     public Replica(
-            HostId self,
-            Store store,
-            LocalMetadata local,
-            MetadataExchange exchange,
-            Floors floors,
-            List<Loop> requestLoops) {
+            HostId self, Store store, LocalMetadata local, MetadataExchange exchange, Floors floors, Intake intake) {
         this.floors = floors;
         this.self = self;
         this.store = store;
         this.local = local;
         this.exchange = exchange;
-        this.requestLoops = requestLoops;
+        this.intake = intake;
     }
 
     public void answerOn(Switchboard switchboard) {
@@ -131,11 +125,7 @@ public final class Replica {
 
     private CompletableFuture<Nothing> fence(Stamp stamp, Loop loop) {
         return exchange.catchUp(stamp, loop)
-                // A loop may have checked a write against the old epoch and not yet have handed it to the store.
-                .thenCompose(_ -> Futures.all(requestLoops.stream()
-                        .map(each -> CompletableFuture.runAsync(() -> {}, each))
-                        .toList()))
-                .thenCompose(_ -> store.settled())
+                .thenCompose(_ -> intake.drained())
                 .thenApply(_ -> Nothing.NOTHING)
                 .whenCompleteAsync((_, _) -> {}, loop);
     }

@@ -73,7 +73,7 @@ class HandoffTest {
                         .forEach(i -> simulation.await(
                                 coordinator.write(registers.set(i, 1, Bytes.wrap(new byte[10_000])), Consistency.ANY))))
                 .isInstanceOf(CoordinationException.WriteTimeout.class);
-        assertThat(coordinator.node().convergence().hintBytes()).isBetween(400_000L, 540_000L);
+        assertThat(coordinator.node().convergence().hintBytes()).isBetween(260_000L, 380_000L);
     }
 
     @Test

@@ -25,7 +25,10 @@ import dev.ringfort.core.schema.TableId;
 import dev.ringfort.core.schema.TableOptions;
 import dev.ringfort.core.sim.Simulation;
 import dev.ringfort.storage.store.TableFigures;
+import java.net.InetAddress;
 import java.time.Duration;
+import java.util.Comparator;
+import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
@@ -172,6 +175,20 @@ class RepairTest {
                 .extracting(Outcome::sentBytes, Outcome::obstacle)
                 .containsExactly(0L, null);
         assertThat(figures(cluster.machine(3)).unrepairedBytes()).isZero();
+    }
+
+    @Test
+    void aNodeThatTheConductorCannotReachIsRepairedAllTheSame() {
+        List<Machine> byId = cluster.machines().stream()
+                .sorted(Comparator.comparing(machine -> machine.node().id()))
+                .toList();
+        Set<InetAddress> apart =
+                Set.of(byId.getFirst().address(), byId.getLast().address());
+        cluster.network().cut((from, to) -> !from.equals(to) && apart.contains(from) && apart.contains(to));
+        byId.get(1).writeLocally(registers.set(1, 5));
+
+        simulation.runFor(Duration.ofMinutes(2));
+        assertThat(valuesOn(byId.getLast())).containsEntry(1, 5L);
     }
 
     @Test

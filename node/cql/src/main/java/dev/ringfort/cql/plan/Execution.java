@@ -101,7 +101,12 @@ public record Execution(
             case CoordinationException.WriteTimeout _ ->
                 writeType == null
                         ? new CqlException.ReadTimeout(message, shortfall, true)
-                        : new CqlException.WriteTimeout(message, shortfall, writeType);
+                        : new CqlException.WriteTimeout(
+                                writeType == CqlException.WriteType.BATCH
+                                        ? "Too few replicas answered in time, but the batch is logged and will be applied whole."
+                                        : message,
+                                shortfall,
+                                writeType);
             case CoordinationException.BatchNotLogged _ ->
                 new CqlException.WriteTimeout(message, shortfall, CqlException.WriteType.BATCH_LOG);
             case CoordinationException.Refused _ -> new CqlException.Overloaded(message);

@@ -133,7 +133,7 @@ public final class AdminRoutes {
         Metadata metadata = cluster.metadata();
         Optional<Replication> replication = request.parameter(AdminApi.KEYSPACE)
                 .map(name -> ManagedKeyspaces.find(metadata.schema(), name).replication());
-        return Response.json(RingReport.of(cluster, metadata, replication.orElse(null)));
+        return Response.json(RingReport.of(cluster, metadata, replication.orElse(null), node.convergence()::floorAge));
     }
 
     private Response recoverMetadata(Request request) {

@@ -12,11 +12,13 @@ import dev.ringfort.cluster.node.Cluster;
 import dev.ringfort.core.data.Token;
 import dev.ringfort.core.schema.Replication;
 import io.netty.util.NetUtil;
+import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -27,7 +29,11 @@ final class RingReport {
     private RingReport() {}
 
     /** Given a replication, a member's share is the part of the data so replicated of which it holds a copy. */
-    static Ring of(Cluster cluster, Metadata metadata, @Nullable Replication replication) {
+    static Ring of(
+            Cluster cluster,
+            Metadata metadata,
+            @Nullable Replication replication,
+            Function<HostId, Duration> floorAge) {
         Collection<Member> members = metadata.members().values();
         Map<HostId, Double> shares = shares(metadata.readMembers(), replication);
         return new Ring(
@@ -35,7 +41,8 @@ final class RingReport {
                 metadata.clusterName(),
                 new Ring.Epoch(metadata.epoch().generation(), metadata.epoch().number()),
                 members.stream()
-                        .map(member -> describe(cluster, member, shares.getOrDefault(member.id(), 0.0)))
+                        .map(member -> describe(
+                                cluster, member, shares.getOrDefault(member.id(), 0.0), floorAge.apply(member.id())))
                         .toList());
     }
 
@@ -69,7 +76,7 @@ final class RingReport {
         return shares;
     }
 
-    private static Ring.Member describe(Cluster cluster, Member member, double share) {
+    private static Ring.Member describe(Cluster cluster, Member member, double share, Duration floorAge) {
         Optional<Peer> peer = cluster.peer(member.id());
         return new Ring.Member(
                 member.id().value(),
@@ -81,6 +88,7 @@ final class RingReport {
                 cluster.voters().contains(member.id()),
                 member.tokens().size(),
                 Math.min(1, share),
-                peer.map(Peer::diskBytes).orElse(0L));
+                peer.map(Peer::diskBytes).orElse(0L),
+                floorAge.toSeconds());
     }
 }

@@ -17,6 +17,8 @@ final class StatusTable {
     private static final Comparator<String> ADDRESS_ORDER =
             Comparator.comparingInt(String::length).thenComparing(Comparator.naturalOrder());
 
+    private static final int USUAL_PURGE_LAG_SECONDS = 300;
+
     private StatusTable() {}
 
     /** The shares are {@code effective} if they count the copies of one keyspace rather than tokens. */
@@ -37,11 +39,18 @@ final class StatusTable {
             lines.add("");
         });
         ring.members().stream()
-                .filter(member -> member.state() == Ring.Member.State.NORMAL && !member.up())
-                .forEach(member ->
-                        lines.add("Node %s (%s) is down, and holds back the purging of tombstones until it returns."
-                                .formatted(address(member), member.hostId())));
+                .filter(member -> member.state() == Ring.Member.State.NORMAL)
+                .filter(member -> !member.up() || member.purgeLagSeconds() > USUAL_PURGE_LAG_SECONDS)
+                .forEach(member -> lines.add(holdsBack(member)));
         return lines;
+    }
+
+    private static String holdsBack(Ring.Member member) {
+        String node = "Node %s (%s)".formatted(address(member), member.hostId());
+        return member.up()
+                ? "%s holds back the purging of tombstones by %d minutes: it has hints or batches that some replica does not take."
+                        .formatted(node, member.purgeLagSeconds() / 60)
+                : node + " is down, and holds back the purging of tombstones until it returns.";
     }
 
     private static List<String> row(Ring.Member member) {
