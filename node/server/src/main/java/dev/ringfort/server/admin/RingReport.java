@@ -56,7 +56,7 @@ final class RingReport {
                 generation.survivors().stream().map(HostId::value).toList(),
                 generation.lostVoters().stream().map(HostId::value).toList(),
                 metadata.move() != null,
-                of(cluster, metadata, null));
+                of(cluster, metadata, null, _ -> Duration.ZERO));
     }
 
     private static Map<HostId, Double> shares(List<Member> members, @Nullable Replication replication) {
