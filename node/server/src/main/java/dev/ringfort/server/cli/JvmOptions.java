@@ -53,6 +53,8 @@ public final class JvmOptions {
                 "-XX:MaxDirectMemorySize=" + memory.offHeap(),
                 Runtime.getRuntime().availableProcessors() <= FEW_CORES ? "-XX:+UseSerialGC" : "-XX:+UseParallelGC",
                 "-XX:+UseCompactObjectHeaders",
+                // Otherwise glibc keeps some 20 MiB that the JVM has freed, for which a small budget has no room.
+                "-XX:TrimNativeHeapInterval=5000",
                 "-Dio.netty.leakDetection.level=disabled");
     }
 }
