@@ -8,7 +8,6 @@ import com.datastax.oss.driver.api.core.config.DefaultDriverOption;
 import com.datastax.oss.driver.api.core.config.DriverConfigLoader;
 import com.datastax.oss.driver.api.core.cql.SimpleStatement;
 import dev.ringfort.cluster.identity.Location;
-import dev.ringfort.cluster.sim.world.Layout;
 import dev.ringfort.core.data.TokenRange;
 import dev.ringfort.core.port.Loop;
 import dev.ringfort.core.request.Mutation;
