@@ -35,6 +35,9 @@ public final class Gossip {
 
         void heard(HostId from, Report report);
 
+        /** Follows {@link #heard} if the report is an answer, and so is recent. A question may be minutes old. */
+        void answered(HostId from, Report report);
+
         /** The members by this node's metadata; none while it has no metadata. */
         Set<HostId> members();
     }
@@ -125,6 +128,7 @@ public final class Gossip {
                 answer -> {
                     awaited.remove(id, done);
                     take(answer);
+                    host.answered(id, answer.report());
                     found(id);
                     done.complete(null);
                 },

@@ -264,8 +264,12 @@ final class Membership implements Cluster {
         }
 
         @Override
-        public void heard(HostId from, Report report) {
+        public void answered(HostId from, Report report) {
             floors.heard(from, report.floor());
+        }
+
+        @Override
+        public void heard(HostId from, Report report) {
             voting.heard(from, report);
             if (local.epoch().isBefore(report.epoch())) {
                 newestHeard = new Stamp(from, report.epoch());

@@ -165,6 +165,25 @@ class RepairTest {
     }
 
     @Test
+    void aHeartbeatThatWasHeldUpDoesNotLetInAWriteThatWasHeldUpWithIt() {
+        Machine sender = cluster.machine(0);
+        Machine receiver = cluster.machine(2);
+        IntStream.range(0, 9).forEach(_ -> simulation.await(sender.write(deletion(2), Consistency.ALL)));
+        cluster.network().links().stream()
+                .filter(link ->
+                        link.from().equals(sender.address()) && link.to().equals(receiver.address()))
+                .forEach(link -> link.stall(
+                        Duration.ofMillis(link.loop().equals(sender.scheduler().controlLoop()) ? 180_000 : 180_001)));
+        simulation.await(sender.write(registers.set(1, 1), Consistency.ONE));
+        simulation.await(cluster.machine(1).write(deletion(1), Consistency.QUORUM));
+
+        simulation.runFor(Duration.ofSeconds(175));
+        assertThat(partitionsOn(receiver)).as("the tombstone is purged").isZero();
+        simulation.runFor(Duration.ofSeconds(10));
+        assertThat(valuesOn(receiver)).isEmpty();
+    }
+
+    @Test
     void aNodeThatHasJoinedDoesNotSendItsDataBackToTheOthers() {
         writeEverywhere(0, 500);
         var _ = repair(false);
