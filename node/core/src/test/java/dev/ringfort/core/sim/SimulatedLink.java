@@ -222,7 +222,10 @@ public final class SimulatedLink implements Link {
                 simulation.at(inFlight.getFirst().due(), this::arrive);
             }
             first.arrival().run();
-            deliver(() -> listener.drained());
+            // Only an end that has stopped reading waits for this, and the others would get it for every frame.
+            if (!reading) {
+                deliver(() -> listener.drained());
+            }
         }
     }
 

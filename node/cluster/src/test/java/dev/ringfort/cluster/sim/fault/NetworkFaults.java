@@ -71,12 +71,14 @@ final class NetworkFaults {
 
     /** The sender gives such a link up and makes another, but its frames still arrive, long after newer ones. */
     private static Strike stall(World world, Machine victim) {
-        Duration lasts = world.between(Duration.ofSeconds(2), Duration.ofSeconds(70));
+        Duration lasts = world.random().nextInt(4) == 0
+                ? world.between(Duration.ofSeconds(60), Duration.ofSeconds(120))
+                : world.between(Duration.ofSeconds(2), Duration.ofSeconds(40));
         Machine sender = world.pick(world.machines());
         boolean all = world.random().nextBoolean();
         world.wires().links((from, to) -> to.equals(victim) && (all || from.equals(sender))).stream()
                 .filter(_ -> world.random().nextBoolean())
-                .forEach(link -> link.stall(lasts));
+                .forEach(link -> link.stall(lasts.minusMillis(world.random().nextInt(200))));
         return Strike.undoneBy("to " + victim, world.machines(), lasts, () -> {});
     }
 

@@ -23,6 +23,7 @@ import dev.ringfort.storage.store.Part;
 import dev.ringfort.storage.store.Store;
 import dev.ringfort.storage.store.StoreSettings;
 import dev.ringfort.storage.store.TableSettings;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -30,6 +31,7 @@ import java.util.concurrent.CompletableFuture;
 /** Who holds what. The ring is the node's own; RingTest compares it with a driver's. */
 final class Holdings {
     private final World world;
+    private final IdentityHashMap<Replicas, List<Machine>> machines = new IdentityHashMap<>();
     private Placement placement;
 
     Holdings(World world) {
@@ -42,7 +44,9 @@ final class Holdings {
             placement = new Placement(metadata, anyone.id(), anyone.location(), placement);
         }
         Replicas replicas = placement.of(table.id()).at(Encoding.key(partition).token());
-        return world.machines(machine -> replicas.includes(machine.node().id()));
+        return machines.computeIfAbsent(
+                replicas,
+                _ -> world.machines(machine -> replicas.includes(machine.node().id())));
     }
 
     /** All that the machine's store has of the table. No coordinator takes part, so nothing is repaired by it. */

@@ -11,6 +11,7 @@ import dev.ringfort.core.data.Entry;
 import dev.ringfort.core.data.Partition;
 import dev.ringfort.core.data.PartitionKey;
 import dev.ringfort.core.data.Row;
+import dev.ringfort.core.data.Slice;
 import dev.ringfort.core.request.Page;
 import dev.ringfort.core.request.Position;
 import dev.ringfort.core.request.Query;
@@ -106,10 +107,16 @@ public final class Sighting {
     }
 
     private boolean covers(PartitionKey key, Clustering place) {
-        return (query.after() == null || !isPassed(key, place, query.after()))
-                && (page.end() == null || isPassed(key, place, page.end()))
-                && query.slices().stream()
-                        .anyMatch(slice -> slice.start().compareTo(place) < 0 && place.compareTo(slice.end()) < 0);
+        if ((query.after() != null && isPassed(key, place, query.after()))
+                || (page.end() != null && !isPassed(key, place, page.end()))) {
+            return false;
+        }
+        for (Slice slice : query.slices()) {
+            if (slice.start().compareTo(place) < 0 && place.compareTo(slice.end()) < 0) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private boolean isPassed(PartitionKey key, Clustering place, Position position) {

@@ -8,7 +8,7 @@ import org.junit.jupiter.api.Test;
 
 /** The fixed seeds that every build runs. {@code e2e/simulate --replay SEED} shows what happened in one. */
 class SeedsTest {
-    private static final int SEEDS = 10;
+    private static final int SEEDS = 100;
 
     @Test
     void everyPromiseHoldsUnderEveryFault() {
