@@ -60,6 +60,17 @@ public final class Messenger {
         return linkTo(relay, address).ask(verb, question, others);
     }
 
+    /**
+     * For when the peer comes back. If it lost power, the link from before still looks open here, and the next call on
+     * it would fail. Calls that are open on it get time to finish.
+     */
+    public void renewLink(HostId peer) {
+        Outbound link = links.remove(peer);
+        if (link != null) {
+            loop.schedule(DRAINING, () -> link.closed("it has been down"));
+        }
+    }
+
     private Outbound linkTo(HostId peer, InetAddress address) {
         Outbound link = links.get(peer);
         if (link != null && link.leadsTo(address) && link.isCurrent()) {

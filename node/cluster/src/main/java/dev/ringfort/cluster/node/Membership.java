@@ -247,6 +247,11 @@ final class Membership implements Cluster {
     }
 
     private void peerChanged(Peer before, Peer after) {
+        if (after.up() && !before.up()) {
+            for (Loop loop : ports.scheduler().requestLoops()) {
+                loop.execute(() -> switchboard.messenger(loop).renewLink(after.id()));
+            }
+        }
         convergence.peerChanged(before, after);
         listeners.forEach(each -> each.peerChanged(before, after));
     }
