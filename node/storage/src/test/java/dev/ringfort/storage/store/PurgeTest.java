@@ -73,6 +73,7 @@ class PurgeTest {
         if (flushed) {
             node.flush();
         }
+        node.configure(options.unreplicated());
 
         pass(GRACE + 20);
         assertThat(node.readAll(TABLE)).as("the other tombstone hides nothing").isEqualTo(deletion);
