@@ -2,14 +2,16 @@ package dev.ringfort.cluster.movement;
 
 import dev.ringfort.cluster.identity.HostId;
 import dev.ringfort.cluster.identity.Location;
+import dev.ringfort.cluster.metadata.Epoch;
 import dev.ringfort.cluster.metadata.Metadata;
 import dev.ringfort.cluster.metadatalog.LocalMetadata;
 import dev.ringfort.cluster.metadatalog.MetadataLog;
+import dev.ringfort.cluster.placement.Placement;
 import dev.ringfort.core.port.Futures;
 import dev.ringfort.core.port.Ports;
+import dev.ringfort.storage.store.Store;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.UnaryOperator;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -25,14 +27,16 @@ public final class Joining {
     private final Location location;
     private final LocalMetadata local;
     private final MetadataLog log;
+    private final Cleanup cleanup;
     private final Ports ports;
     private final CompletableFuture<Void> joined = new CompletableFuture<>();
 
-    public Joining(HostId self, Location location, LocalMetadata local, MetadataLog log, Ports ports) {
+    public Joining(HostId self, Location location, LocalMetadata local, MetadataLog log, Store store, Ports ports) {
         this.self = self;
         this.location = location;
         this.local = local;
         this.log = log;
+        this.cleanup = new Cleanup(self, store);
         this.ports = ports;
     }
 
@@ -55,16 +59,24 @@ public final class Joining {
         if (seen.isFullMember(self)) {
             joined.complete(null);
         } else if (!seen.members().containsKey(self)) {
-            change(metadata -> MoveSteps.admit(metadata, self, location));
+            advanceAfter(log.change(metadata -> MoveSteps.admit(metadata, self, location)));
         } else if (seen.move() == null) {
-            change(metadata -> MoveSteps.beginJoin(metadata, self, ports.random()));
+            local.whileUnchanged(placement -> advanceAfter(begin(placement)));
         } else {
             pause();
         }
     }
 
-    private void change(UnaryOperator<Metadata> step) {
-        Futures.then(log.change(step), _ -> advance(), failure -> {
+    /** What an earlier attempt left here goes first: the tombstones that hide it may have been purged since. */
+    private CompletableFuture<Boolean> begin(Placement placement) {
+        Epoch emptiedAt = placement.metadata().placementEpoch();
+        return cleanup.dropForeign(placement)
+                .thenCompose(
+                        _ -> log.change(metadata -> MoveSteps.beginJoin(metadata, emptiedAt, self, ports.random())));
+    }
+
+    private void advanceAfter(CompletableFuture<Boolean> change) {
+        Futures.then(change, _ -> ports.scheduler().controlLoop().execute(this::advance), failure -> {
             LOG.info("Waiting to join: {}", failure.getMessage());
             pause();
         });

@@ -39,9 +39,11 @@ public final class MoveSteps {
                 : metadata.with(new Member(id, location, Member.State.WAITING, List.of()));
     }
 
-    static Metadata beginJoin(Metadata metadata, HostId id, RandomGenerator random) {
+    static Metadata beginJoin(Metadata metadata, Epoch emptiedAt, HostId id, RandomGenerator random) {
         Member member = metadata.member(id);
-        if (metadata.move() != null || member.state() != Member.State.WAITING) {
+        if (metadata.move() != null
+                || !metadata.placementEpoch().equals(emptiedAt)
+                || member.state() != Member.State.WAITING) {
             return metadata;
         }
         List<Owner> ring = metadata.readMembers().stream().map(Member::asOwner).toList();

@@ -222,7 +222,7 @@ final class Membership implements Cluster {
     }
 
     CompletableFuture<Void> join() {
-        return new Joining(self, location, local, log, ports).run();
+        return new Joining(self, location, local, log, store, ports).run();
     }
 
     /** On any thread. */

@@ -138,6 +138,31 @@ class RepairTest {
     }
 
     @Test
+    void aNodeWhoseJoinWasGivenUpDoesNotBringBackWhatWasPurgedSince() {
+        cluster.awaitVoters();
+        cluster.machine(2).crash(); // Holds the join up.
+        Machine newcomer = cluster.addMachine("dc", "rack1");
+        newcomer.start();
+        simulation.runFor(Duration.ofSeconds(10));
+        IntStream.range(0, 40)
+                .forEach(i -> simulation.await(cluster.machine(0).write(registers.set(i, 1), Consistency.ONE)));
+        simulation.runFor(Duration.ofSeconds(1));
+        assertThat(valuesOn(newcomer)).isNotEmpty();
+        newcomer.kill();
+        cluster.machine(2).start();
+        simulation.runFor(Duration.ofSeconds(90));
+        assertThat(cluster.machine(0).cluster().metadata().move()).isNull();
+
+        IntStream.range(0, 40).forEach(i -> simulation.await(cluster.machine(0).write(deletion(i), Consistency.ALL)));
+        simulation.runFor(Duration.ofMinutes(3));
+        cluster.running().forEach(machine -> assertThat(partitionsOn(machine)).isZero());
+
+        newcomer.start();
+        cluster.settle();
+        assertThat(valuesOn(newcomer)).isEmpty();
+    }
+
+    @Test
     void aWriteThatWasHeldUpUntilAfterItsRowsTombstoneWasPurgedIsRefused() {
         var late = new WriteRequest(
                 new Origin(
