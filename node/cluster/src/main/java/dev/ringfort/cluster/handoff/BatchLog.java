@@ -10,6 +10,7 @@ import dev.ringfort.cluster.messaging.Switchboard;
 import dev.ringfort.cluster.metadatalog.LocalMetadata;
 import dev.ringfort.cluster.replica.BatchRequest;
 import dev.ringfort.cluster.replica.Floors;
+import dev.ringfort.cluster.replica.Redating;
 import dev.ringfort.cluster.spool.Spool;
 import dev.ringfort.core.bytes.Bytes;
 import dev.ringfort.core.bytes.Decoder;
@@ -192,11 +193,13 @@ public final class BatchLog {
                 .thenCompose(_ -> unfinished.get() ? Futures.done() : delete(List.of(segment)));
     }
 
+    /** The batch goes out as made by this node's clock, so its tombstones must not be older by the coordinator's. */
     private CompletableFuture<Void> finish(Spool.Segment segment, Decoder record) {
         long ticket = record.i64();
+        var redating = new Redating(segment.since());
         return isOpen(segment, ticket)
                 ? coordinator
-                        .finish(record.list(Mutation::decode), segment.since())
+                        .finish(record.list(from -> redating.of(Mutation.decode(from))), segment.since())
                         .thenRun(() -> forget(ticket))
                 : Futures.done();
     }

@@ -21,8 +21,8 @@ import dev.ringfort.core.request.Update;
  * <p>A node whose clock has been set back dates its deletes in the past. Behind the purge horizon they would be left out
  * of reads at once, and purged while writes that they hide are still in a hint or a batch.
  */
-record Redating(long earliest) {
-    Mutation of(Mutation mutation) {
+public record Redating(long earliest) {
+    public Mutation of(Mutation mutation) {
         return new Mutation(mutation.updates().stream()
                 .map(update -> new Update(update.table(), of(update.data())))
                 .toList());

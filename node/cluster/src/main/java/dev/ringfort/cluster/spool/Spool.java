@@ -83,6 +83,8 @@ public final class Spool {
             disk.list(folder).stream()
                     .filter(path -> String.valueOf(path.getFileName()).matches("\\d{18}\\" + SUFFIX))
                     .forEach(spool::adopt);
+            // A kill may have come between a deletion and its sync. That file must not return after a power cut.
+            disk.syncFolder(folder);
         }
         return spool;
     }

@@ -9,6 +9,9 @@ import dev.ringfort.cluster.sim.Machine;
 import dev.ringfort.cluster.sim.Registers;
 import dev.ringfort.cluster.sim.SimulatedCluster;
 import dev.ringfort.core.bytes.Bytes;
+import dev.ringfort.core.data.Cells;
+import dev.ringfort.core.data.ChunkWriter;
+import dev.ringfort.core.data.Deletion;
 import dev.ringfort.core.port.Futures;
 import dev.ringfort.core.request.Mutation;
 import dev.ringfort.core.schema.Replication;
@@ -127,6 +130,49 @@ class HandoffTest {
                     .size());
         }
         assertThat(outcomes).containsExactly(0, 10);
+    }
+
+    @Test
+    void aBatchFromASlowClockIsFinishedWithTombstonesThatCannotBePurgedYet() {
+        var own = SimulatedCluster.of(1, "east", "east", "west");
+        var registers = new Registers(own.createTable(new Replication.ByDatacenter(new TreeMap<>(Map.of("west", 1)))));
+        Machine coordinator = own.machine(0);
+        Machine replica = own.machine(2);
+        own.simulation().runFor(Duration.ofSeconds(20));
+        long now = own.simulation().clock().seconds();
+        own.network().cut((from, to) -> from.equals(coordinator.address()) && to.equals(replica.address()));
+        Mutation deletion = Mutation.of(
+                registers.table(),
+                new ChunkWriter(64)
+                        .partition(Registers.key(1), new Deletion(2, now - 3600), Cells.NONE)
+                        .finish());
+
+        Futures.forget(coordinator.writeLogged(List.of(deletion, registers.set(2, 2)), Consistency.ONE));
+        own.simulation().runFor(Duration.ofMillis(100));
+        coordinator.crash();
+        own.simulation().runFor(Duration.ofSeconds(12));
+
+        assertThat(replica.readLocally(registers.all()).partitions().toList())
+                .filteredOn(partition -> !partition.deletion().isNone())
+                .singleElement()
+                .satisfies(partition ->
+                        assertThat(partition.deletion().deletedAt()).isGreaterThan(now - 20));
+    }
+
+    @Test
+    void aBatchThatWasBeingDeletedAtAKillDoesNotReturnWithALaterPowerCut() {
+        var registers = new Registers(cluster.createTable(new Replication.Simple(2)));
+        simulation.await(
+                cluster.machine(0).writeLogged(List.of(registers.set(1, 1), registers.set(2, 1)), Consistency.QUORUM));
+        Machine keeper = cluster.machine(1);
+        Path folder = Machine.FOLDER.resolve("batches");
+        keeper.kill();
+        assertThat(keeper.disk().list(folder)).isNotEmpty().allSatisfy(keeper.disk()::delete);
+
+        keeper.start();
+        cluster.settle();
+        keeper.cutPower();
+        assertThat(keeper.disk().list(folder)).isEmpty();
     }
 
     @Test
