@@ -68,7 +68,8 @@ public final class Convergence {
                 local,
                 shared.exchange(),
                 shared.peers(),
-                floors);
+                floors,
+                ports.clock());
         conductor = new Conductor(switchboard.self(), messenger, local, shared.peers(), participant, ports);
         healer = new Healer(switchboard.self(), messenger, local, store.maintenance(), ports.clock());
         local.find()

@@ -84,16 +84,17 @@ final class Calls {
     /**
      * A replica's answer to {@link Begin}.
      *
+     * @param cutId tells this cut from any other that the replica takes, even for the same session
      * @param floor every write made before this second that the replica will ever take is in its cut
      * @param purgedBefore it may have purged tombstones from before this second
      */
-    record Begun(long floor, long purgedBefore, List<Cut.Size> sizes) {
+    record Begun(long cutId, long floor, long purgedBefore, List<Cut.Size> sizes) {
         void encode(Encoder out) {
-            out.i64(floor).i64(purgedBefore).list(sizes, Cut.Size::encode);
+            out.i64(cutId).i64(floor).i64(purgedBefore).list(sizes, Cut.Size::encode);
         }
 
         static Begun decode(Decoder in) {
-            return new Begun(in.i64(), in.i64(), in.list(Cut.Size::decode));
+            return new Begun(in.i64(), in.i64(), in.i64(), in.list(Cut.Size::decode));
         }
     }
 
@@ -162,16 +163,20 @@ final class Calls {
         }
     }
 
-    /** Tells of tokens in which all replicas are now equal, and keeps the session alive unless it is the last. */
-    record Mark(Session session, TokenSet repaired, long purgeHorizon, boolean last) {
+    /**
+     * Tells of tokens in which all replicas are now equal, and keeps the session alive unless it is the last.
+     *
+     * @param cutId of the cut that was compared. If a round's calls arrive twice, the second cut has writes that were not.
+     */
+    record Mark(Session session, long cutId, TokenSet repaired, long purgeHorizon, boolean last) {
         void encode(Encoder out) {
             session.encode(out);
-            repaired.encode(out);
+            repaired.encode(out.i64(cutId));
             out.i64(purgeHorizon).bool(last);
         }
 
         static Mark decode(Decoder in) {
-            return new Mark(Session.decode(in), TokenSet.decode(in), in.i64(), in.bool());
+            return new Mark(Session.decode(in), in.i64(), TokenSet.decode(in), in.i64(), in.bool());
         }
     }
 

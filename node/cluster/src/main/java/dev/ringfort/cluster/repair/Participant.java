@@ -17,6 +17,7 @@ import dev.ringfort.cluster.metadatalog.MetadataExchange;
 import dev.ringfort.cluster.replica.Floors;
 import dev.ringfort.cluster.replica.Intake;
 import dev.ringfort.cluster.replica.Reply;
+import dev.ringfort.core.port.Clock;
 import dev.ringfort.core.port.Futures;
 import dev.ringfort.core.schema.TableId;
 import dev.ringfort.storage.store.Cut;
@@ -43,13 +44,15 @@ public final class Participant {
         final Calls.Session session;
         final HostId conductor;
         final Epoch placement;
+        final long cutId;
         final CompletableFuture<Cut> cut;
         int idleLooks;
 
-        Open(Calls.Begin begin, Epoch placement, CompletableFuture<Cut> cut) {
+        Open(Calls.Begin begin, Epoch placement, long cutId, CompletableFuture<Cut> cut) {
             this.session = begin.session();
             this.conductor = begin.conductor().holder();
             this.placement = placement;
+            this.cutId = cutId;
             this.cut = cut;
         }
     }
@@ -61,6 +64,7 @@ public final class Participant {
     private final MetadataExchange exchange;
     private final Peers peers;
     private final Floors floors;
+    private final Clock clock;
     private final AtomicLong calls = new AtomicLong();
     private final Map<TableId, Open> open = new TreeMap<>();
 
@@ -70,7 +74,8 @@ public final class Participant {
             LocalMetadata local,
             MetadataExchange exchange,
             Peers peers,
-            Floors floors) {
+            Floors floors,
+            Clock clock) {
         this.switchboard = switchboard;
         this.intake = intake;
         this.repairs = intake.store().repairs();
@@ -78,6 +83,7 @@ public final class Participant {
         this.exchange = exchange;
         this.peers = peers;
         this.floors = floors;
+        this.clock = clock;
     }
 
     public void answer() {
@@ -136,9 +142,14 @@ public final class Participant {
         }
         end(table);
         long floor = floors.lowest(metadata); // Before the cut, which then has all that was let in under it.
-        var begun = new Open(begin, metadata.placementEpoch(), intake.drained().thenCompose(_ -> repairs.cut(table)));
+        var begun = new Open(
+                begin,
+                metadata.placementEpoch(),
+                clock.nanos(),
+                intake.drained().thenCompose(_ -> repairs.cut(table)));
         open.put(table, begun);
         return begun.cut.thenApply(cut -> new Calls.Begun(
+                begun.cutId,
                 floor,
                 cut.purgedBefore(),
                 begin.ranges().stream().map(cut::sizeOf).toList()));
@@ -146,9 +157,10 @@ public final class Participant {
 
     private synchronized CompletableFuture<Void> mark(Calls.Mark mark) {
         calls.incrementAndGet();
-        CompletableFuture<Void> marked =
-                cutOf(mark.session()).thenCompose(cut -> cut.markRepaired(mark.repaired(), mark.purgeHorizon()));
         Open current = open.get(mark.session().table());
+        CompletableFuture<Void> marked = current != null && current.cutId == mark.cutId()
+                ? cutOf(mark.session()).thenCompose(cut -> cut.markRepaired(mark.repaired(), mark.purgeHorizon()))
+                : ended();
         if (!mark.last() || current == null || !current.session.equals(mark.session())) {
             return marked;
         }
@@ -161,10 +173,14 @@ public final class Participant {
         if (current == null
                 || !current.session.equals(session)
                 || !current.placement.equals(local.placement().metadata().placementEpoch())) {
-            return failedFuture(new IllegalStateException("the round has ended on " + switchboard.self()));
+            return ended();
         }
         current.idleLooks = 0;
         return current.cut;
+    }
+
+    private <T> CompletableFuture<T> ended() {
+        return failedFuture(new IllegalStateException("the round has ended on " + switchboard.self()));
     }
 
     private synchronized void expire() {

@@ -209,10 +209,12 @@ final class Round {
                     .filter(range -> range.includes(replica))
                     .map(Replicas::range)
                     .toList());
-            CompletableFuture<Void> marked = messenger
-                    .ask(replica, Calls.MARK, new Calls.Mark(session, repaired.within(held), purgeHorizon, last))
-                    .thenAccept(_ -> {});
-            if (begun.containsKey(replica)) {
+            Calls.Begun answer = begun.get(replica);
+            var mark = new Calls.Mark(
+                    session, answer == null ? 0 : answer.cutId(), repaired.within(held), purgeHorizon, last);
+            CompletableFuture<Void> marked =
+                    messenger.ask(replica, Calls.MARK, mark).thenAccept(_ -> {});
+            if (answer != null) {
                 marks.add(noting(isUp.test(replica) ? marked : goneDown()));
             }
         }
