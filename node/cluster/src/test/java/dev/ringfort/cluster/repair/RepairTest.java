@@ -236,6 +236,21 @@ class RepairTest {
     }
 
     @Test
+    void aRoundWhoseCallsArriveTwiceDoesNotMarkWhatWasWrittenInBetween() {
+        var _ = repair(false); // Opens the links.
+        writeEverywhere(0, 500);
+        cluster.network().links().stream()
+                .filter(link -> link.from().equals(cluster.machine(0).address()))
+                .toList()
+                .forEach(link -> link.startEcho(Duration.ofSeconds(1)));
+        assertThat(repair(false).obstacle()).isNull();
+        IntStream.range(500, 520).forEach(i -> cluster.machine(1).writeLocally(registers.set(i, 1)));
+
+        simulation.runFor(Duration.ofSeconds(75));
+        cluster.machines().forEach(machine -> assertThat(valuesOn(machine)).hasSize(520));
+    }
+
+    @Test
     void roundsAskedOfSeveralNodesAtOnceTakeTurns() {
         IntStream.range(0, 30).forEach(i -> cluster.machine(i % 3).writeLocally(registers.set(i, 1)));
 
