@@ -66,7 +66,7 @@ record Council(HostId leader, List<Voter> voters, Optional<Learner> learner, Lis
                 && best.filter(succession -> isLearner(succession.successor())).isEmpty()) {
             return hasLiveQuorum(voters) ? new Step.Remove(learner.get().id()) : new Step.Stay();
         }
-        return best.map(this::advance).orElseGet(this::shedFormerMember);
+        return best.map(this::advance).orElseGet(this::shedIdleSeat);
     }
 
     private Stream<Succession> successionsTo(Candidate successor) {
@@ -99,12 +99,17 @@ record Council(HostId leader, List<Voter> voters, Optional<Learner> learner, Lis
         return succession.leaving().map(this::unseat).orElse(new Step.Promote(successor));
     }
 
-    private Step shedFormerMember() {
+    private Step shedIdleSeat() {
         return voters.stream()
-                .filter(voter -> locationOf(voter).isEmpty() && hasLiveQuorum(without(voter)))
+                .filter(voter -> (locationOf(voter).isEmpty() || hasResigned(voter)) && hasLiveQuorum(without(voter)))
                 .min(Comparator.comparing(this::leads))
                 .map(this::unseat)
                 .orElse(new Step.Stay());
+    }
+
+    private boolean hasResigned(Voter voter) {
+        return voter.health() == Health.LOST
+                && members.stream().anyMatch(member -> member.id().equals(voter.id()) && member.up());
     }
 
     private Step unseat(Voter voter) {

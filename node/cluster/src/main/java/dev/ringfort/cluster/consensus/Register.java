@@ -119,6 +119,16 @@ public final class Register {
         });
     }
 
+    /** Gives up any seat, with its log. The leader removes the seat, and may recruit this node anew. */
+    public void resign() {
+        loop.execute(() -> {
+            if (participant != null) {
+                stop();
+                folder.leave();
+            }
+        });
+    }
+
     /** Becomes the sole voter of a generation just entered. Unlike {@link #found}, it gives up if the disk fails. */
     public CompletableFuture<Holding> refound(Versioned first) {
         return ask(() -> {

@@ -1,7 +1,5 @@
 package dev.ringfort.cluster.gossip;
 
-import static java.util.concurrent.CompletableFuture.completedFuture;
-
 import dev.ringfort.cluster.identity.HostId;
 import dev.ringfort.cluster.messaging.Messenger;
 import dev.ringfort.cluster.messaging.Probe;
@@ -40,12 +38,19 @@ public final class Gossip {
 
         /** The members by this node's metadata; none while it has no metadata. */
         Set<HostId> members();
+
+        /** Changes with each event that the other nodes rely on this one's folder never to forget. */
+        long milestones();
+
+        /** Makes this node count as empty, because the witness has known a later state of its folder. */
+        CompletableFuture<Void> startOver(HostId witness, Report report);
     }
 
     private final Switchboard switchboard;
     private final Messenger messenger;
     private final AddressBook book;
     private final Peers peers;
+    private final Witnesses witnesses;
     private final Seeds seeds;
     private final RandomGenerator random;
     private final Host host;
@@ -53,19 +58,20 @@ public final class Gossip {
     private boolean probing;
     private long rounds;
 
-    public Gossip(
-            Switchboard switchboard, AddressBook book, Peers peers, Seeds seeds, RandomGenerator random, Host host) {
+    public Gossip(Switchboard switchboard, AddressBook book, Peers peers, Witnesses witnesses, Seeds seeds, Host host) {
         this.switchboard = switchboard;
         this.messenger = switchboard.controlMessenger();
         this.book = book;
         this.peers = peers;
         this.seeds = seeds;
-        this.random = random;
+        this.random = seeds.ports().random();
+        this.witnesses = witnesses;
         this.host = host;
         book.all().stream()
                 .filter(contact -> !contact.equals(book.own()))
                 .forEach(contact -> peers.locate(contact.id(), contact.address()));
-        switchboard.handleOnControl(Heartbeat.VERB, heartbeat -> completedFuture(answer(heartbeat)));
+        switchboard.handleOnControl(
+                Heartbeat.VERB, heartbeat -> witnessed(heartbeat).thenApply(this::answer));
     }
 
     /**
@@ -89,6 +95,7 @@ public final class Gossip {
     private void round() {
         messenger.loop().schedule(ROUND, this::round);
         List<Peer> known = peers.all();
+        witnesses.review(host.milestones(), known);
         int confidant = known.isEmpty() ? 0 : random.nextInt(known.size());
         for (int i = 0; i < known.size(); i++) {
             Peer peer = known.get(i);
@@ -124,7 +131,7 @@ public final class Gossip {
         var done = new CompletableFuture<Void>();
         awaited.put(id, done);
         Futures.then(
-                messenger.ask(id, Heartbeat.VERB, heartbeat(withContacts)),
+                messenger.ask(id, Heartbeat.VERB, heartbeat(id, withContacts)).thenCompose(this::witnessed),
                 answer -> {
                     awaited.remove(id, done);
                     take(answer);
@@ -141,13 +148,21 @@ public final class Gossip {
                 });
     }
 
+    /** Neither side counts the other as up while this node's folder is older than the other knows it to be. */
+    private CompletableFuture<Heartbeat> witnessed(Heartbeat heartbeat) {
+        HostId from = heartbeat.from().id();
+        return witnesses
+                .hear(from, heartbeat.serials(), () -> host.startOver(from, heartbeat.report()))
+                .thenApply(_ -> heartbeat);
+    }
+
     private Heartbeat answer(Heartbeat heartbeat) {
         take(heartbeat);
         HostId from = heartbeat.from().id();
         if (!peers.isUp(from) && !awaited.containsKey(from)) {
             send(from, false);
         }
-        return heartbeat(!heartbeat.contacts().isEmpty());
+        return heartbeat(from, !heartbeat.contacts().isEmpty());
     }
 
     private void take(Heartbeat heartbeat) {
@@ -181,17 +196,18 @@ public final class Gossip {
         if (members.contains(switchboard.self()) && !members.contains(id)) {
             peers.remove(id);
             book.forget(id);
+            witnesses.forget(id);
         }
     }
 
-    private Heartbeat heartbeat(boolean withContacts) {
+    private Heartbeat heartbeat(HostId to, boolean withContacts) {
         if (!withContacts) {
-            return new Heartbeat(book.own(), host.report(), List.of());
+            return new Heartbeat(book.own(), host.report(), witnesses.with(to), List.of());
         }
         Set<HostId> members = host.members();
         List<Contact> worthTelling = book.all().stream()
                 .filter(each -> each.equals(book.own()) || members.contains(each.id()) || peers.isUp(each.id()))
                 .toList();
-        return new Heartbeat(book.own(), host.report(), worthTelling);
+        return new Heartbeat(book.own(), host.report(), witnesses.with(to), worthTelling);
     }
 }

@@ -12,7 +12,7 @@ import java.util.List;
  *
  * @param contacts the sender's address book, or none; an answer carries it if the question did
  */
-record Heartbeat(Contact from, Report report, List<Contact> contacts) {
+record Heartbeat(Contact from, Report report, Witnesses.Serials serials, List<Contact> contacts) {
     private static final Codec<Heartbeat> CODEC = new Codec<>(Heartbeat::encode, Heartbeat::decode);
 
     /** A node that takes longer than this to answer is down. */
@@ -21,10 +21,12 @@ record Heartbeat(Contact from, Report report, List<Contact> contacts) {
     private void encode(Encoder out) {
         from.encode(out);
         report.encode(out);
+        serials.encode(out);
         out.list(contacts, Contact::encode);
     }
 
     private static Heartbeat decode(Decoder in) {
-        return new Heartbeat(Contact.decode(in), Report.decode(in), in.list(Contact::decode));
+        return new Heartbeat(
+                Contact.decode(in), Report.decode(in), Witnesses.Serials.decode(in), in.list(Contact::decode));
     }
 }

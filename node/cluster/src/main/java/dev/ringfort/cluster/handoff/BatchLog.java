@@ -68,6 +68,9 @@ public final class BatchLog {
     /** The files that are being replayed or deleted. */
     private final Set<Spool.Segment> underWay = new HashSet<>();
 
+    /** A replay that has read one of these goes no further. */
+    private final Set<Spool.Segment> discarded = new HashSet<>();
+
     private boolean replaying;
     private int looksBetweenReplays;
     private int looksUntilReplay;
@@ -103,6 +106,13 @@ public final class BatchLog {
     /** The second from which the oldest batch may date. */
     public long oldest() {
         return spool.oldest();
+    }
+
+    /** Throws away every batch kept so far. */
+    public synchronized CompletableFuture<Void> discard() {
+        List<Spool.Segment> all = spool.seal();
+        discarded.addAll(all);
+        return delete(all);
     }
 
     private CompletableFuture<Long> keep(BatchRequest request) {
@@ -205,7 +215,7 @@ public final class BatchLog {
     }
 
     private synchronized boolean isOpen(Spool.Segment segment, long ticket) {
-        return !fresh.containsKey(segment) || byTicket.containsKey(ticket);
+        return !discarded.contains(segment) && (!fresh.containsKey(segment) || byTicket.containsKey(ticket));
     }
 
     private CompletableFuture<Void> delete(List<Spool.Segment> segments) {

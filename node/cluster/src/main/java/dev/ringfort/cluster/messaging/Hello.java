@@ -21,10 +21,10 @@ record Hello(
     private static final int MAGIC = 0x52465254; // "RFRT"
 
     /** The newest format that this release speaks. Two nodes use the older of theirs, so the newer one adapts. */
-    private static final int VERSION = 2;
+    private static final int VERSION = 3;
 
-    /** Format 1 has no standing, so a voter that a recovery has shut out could not be told from a member. */
-    private static final int OLDEST_VERSION = 2;
+    /** Earlier formats cannot tell a folder that has gone back in time from a sound one. */
+    private static final int OLDEST_VERSION = 3;
 
     Bytes toFrame() {
         Encoder out = new Encoder().i32(MAGIC).varint(VERSION).nullable(cluster, ClusterId::encode);

@@ -112,6 +112,11 @@ public final class Voting {
         }
     }
 
+    /** See {@link Register#resign}. */
+    public void resign() {
+        register.resign();
+    }
+
     /** What this node's heartbeats say of the voters. */
     public List<HostId> votersIfVoting() {
         return votesIn(local.lineage()) ? List.copyOf(register.voters()) : List.of();

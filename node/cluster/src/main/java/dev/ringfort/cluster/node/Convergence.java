@@ -17,6 +17,7 @@ import dev.ringfort.cluster.repair.Outcome;
 import dev.ringfort.cluster.repair.Participant;
 import dev.ringfort.cluster.replica.Floors;
 import dev.ringfort.cluster.replica.Intake;
+import dev.ringfort.core.port.Futures;
 import dev.ringfort.core.port.Ports;
 import dev.ringfort.core.schema.TableId;
 import dev.ringfort.storage.store.Loss;
@@ -106,6 +107,17 @@ public final class Convergence {
 
     public long hintBytes() {
         return hints.bytes();
+    }
+
+    /** How often this process has recorded that data is repaired. */
+    long repairMarks() {
+        return participant.marks();
+    }
+
+    /** Nothing that the folder holds is sent or served any more, since its tombstones may be gone everywhere else. */
+    CompletableFuture<Void> distrustFolder() {
+        return Futures.all(List.of(hints.discard(), batches.discard()))
+                .thenCompose(_ -> store.maintenance().distrust("the data folder was put back from an older copy"));
     }
 
     /** On the control loop. */

@@ -47,6 +47,10 @@ final class DataFolder {
         return settings.folder().resolve("addresses");
     }
 
+    Path witnesses() {
+        return settings.folder().resolve("witnesses");
+    }
+
     Path claim() {
         return settings.folder().resolve("claim");
     }

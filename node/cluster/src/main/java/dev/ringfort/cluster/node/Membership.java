@@ -9,6 +9,7 @@ import dev.ringfort.cluster.gossip.Peer;
 import dev.ringfort.cluster.gossip.Peers;
 import dev.ringfort.cluster.gossip.Report;
 import dev.ringfort.cluster.gossip.Seeds;
+import dev.ringfort.cluster.gossip.Witnesses;
 import dev.ringfort.cluster.handoff.HintStore;
 import dev.ringfort.cluster.identity.ClusterId;
 import dev.ringfort.cluster.identity.HostId;
@@ -99,7 +100,8 @@ final class Membership implements Cluster {
         log = new MetadataLog(local, voting, exchange, ports);
         recovery = new Recovery(folder.claim(), switchboard, local, voting, exchange, peers, ports);
         GenerationGate.guard(switchboard, local, voting, exchange, folder.retirement());
-        gossip = new Gossip(switchboard, book, peers, seeds, ports.random(), new GossipHost());
+        gossip =
+                new Gossip(switchboard, book, peers, new Witnesses(folder.witnesses(), ports), seeds, new GossipHost());
         floors = new Floors(self, ports.clock());
         var hints =
                 new HintStore(ports.disk(), folder.hints(), ports.scheduler().newWorker("hints"), floors);
@@ -281,6 +283,21 @@ final class Membership implements Cluster {
                 // If this fails, the next heartbeat brings another chance.
                 Futures.forget(exchange.catchUp(newestHeard, ports.scheduler().controlLoop()));
             }
+        }
+
+        @Override
+        public long milestones() {
+            return local.epoch().number() + convergence.repairMarks();
+        }
+
+        /** The metadata comes first, since the folder also lacks the tables and ranges that it has gained since. */
+        @Override
+        public CompletableFuture<Void> startOver(HostId witness, Report report) {
+            voting.resign();
+            return exchange.catchUp(
+                            new Stamp(witness, report.epoch()),
+                            ports.scheduler().controlLoop())
+                    .thenCompose(_ -> convergence.distrustFolder());
         }
 
         @Override

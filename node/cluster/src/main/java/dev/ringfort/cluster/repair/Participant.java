@@ -66,6 +66,7 @@ public final class Participant {
     private final Floors floors;
     private final Clock clock;
     private final AtomicLong calls = new AtomicLong();
+    private final AtomicLong marks = new AtomicLong();
     private final Map<TableId, Open> open = new TreeMap<>();
 
     public Participant(
@@ -118,6 +119,10 @@ public final class Participant {
         return calls.get();
     }
 
+    public long marks() {
+        return marks.get();
+    }
+
     public void start() {
         switchboard.controlMessenger().loop().schedule(LOOK_EVERY, this::expire);
     }
@@ -159,7 +164,9 @@ public final class Participant {
         calls.incrementAndGet();
         Open current = open.get(mark.session().table());
         CompletableFuture<Void> marked = current != null && current.cutId == mark.cutId()
-                ? cutOf(mark.session()).thenCompose(cut -> cut.markRepaired(mark.repaired(), mark.purgeHorizon()))
+                ? cutOf(mark.session())
+                        .thenCompose(cut -> cut.markRepaired(mark.repaired(), mark.purgeHorizon()))
+                        .thenRun(marks::incrementAndGet)
                 : ended();
         if (!mark.last() || current == null || !current.session.equals(mark.session())) {
             return marked;

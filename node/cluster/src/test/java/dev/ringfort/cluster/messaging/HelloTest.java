@@ -16,15 +16,15 @@ class HelloTest {
 
     @Test
     void theOldFormatIsRefusedByName() {
-        assertThatThrownBy(() -> Hello.fromFrame(inFormat(1)))
+        assertThatThrownBy(() -> Hello.fromFrame(inFormat(2)))
                 .isInstanceOf(MalformedException.class)
-                .hasMessageContaining("speaks internode format 1");
+                .hasMessageContaining("speaks internode format 2");
     }
 
     @Test
-    void thisFormatIsTwoAndLaterOnesAreUnderstood() {
-        assertThat(HELLO.toFrame()).isEqualTo(inFormat(2));
-        assertThat(Hello.fromFrame(inFormat(3))).isEqualTo(HELLO);
+    void thisFormatIsThreeAndLaterOnesAreUnderstood() {
+        assertThat(HELLO.toFrame()).isEqualTo(inFormat(3));
+        assertThat(Hello.fromFrame(inFormat(4))).isEqualTo(HELLO);
     }
 
     private static Bytes inFormat(int version) {

@@ -18,22 +18,16 @@ import dev.ringfort.core.data.Deletion;
 import dev.ringfort.core.data.Row;
 import dev.ringfort.core.model.RandomData;
 import dev.ringfort.core.request.Mutation;
-import dev.ringfort.core.schema.Keyspace;
 import dev.ringfort.core.schema.Replication;
-import dev.ringfort.core.schema.Table;
-import dev.ringfort.core.schema.TableId;
-import dev.ringfort.core.schema.TableOptions;
 import dev.ringfort.core.sim.Simulation;
 import dev.ringfort.storage.store.TableFigures;
 import java.net.InetAddress;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.SortedMap;
-import java.util.TreeMap;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -42,7 +36,7 @@ class RepairTest {
 
     private final SimulatedCluster cluster = SimulatedCluster.of(1, "dc", "dc", "dc");
     private final Simulation simulation = cluster.simulation();
-    private final Registers registers = new Registers(createTableWithoutGrace());
+    private final Registers registers = new Registers(cluster.createTableWithoutGrace(new Replication.Simple(3)));
 
     @Test
     void replicasConvergeWithNoCommandAndNoRead() {
@@ -262,19 +256,6 @@ class RepairTest {
         cluster.machines().forEach(machine -> assertThat(valuesOn(machine)).hasSize(30));
     }
 
-    private TableId createTableWithoutGrace() {
-        var id = new TableId(7);
-        var options = new TableOptions(
-                new TreeMap<>(Map.of("gc_grace_seconds", "1")),
-                new TreeMap<>(Map.of("compaction", new TreeMap<>(Map.of("tombstone_compaction_interval", "0")))));
-        simulation.await(cluster.machine(0)
-                .cluster()
-                .changeSchema(metadata -> metadata.schema()
-                        .with(Keyspace.empty("ks", new Replication.Simple(3))
-                                .with(new Table(id, "ks", "t").withOptions(options)))));
-        return id;
-    }
-
     private void writeEverywhere(int first, int end) {
         var mutation = new Mutation(IntStream.range(first, end)
                 .mapToObj(i -> registers.set(i, 1, PADDING).updates().getFirst())
@@ -283,14 +264,7 @@ class RepairTest {
     }
 
     private Mutation deletion(int register) {
-        return Mutation.of(
-                registers.table(),
-                new ChunkWriter(64)
-                        .partition(
-                                Registers.key(register),
-                                new Deletion(2, simulation.clock().seconds()),
-                                Cells.NONE)
-                        .finish());
+        return registers.delete(register, 2, simulation.clock().seconds());
     }
 
     private static Row wideRow(int number, Random random) {

@@ -131,6 +131,11 @@ public final class Machine {
         return running && !doomed && !scheduler.isPaused();
     }
 
+    /** For a machine that is off. */
+    public void putBack(SimulatedDisk snapshot) {
+        disk = snapshot;
+    }
+
     public void stepClock(Duration step) {
         clockErrorMicros += step.toNanos() / 1000;
     }

@@ -48,6 +48,15 @@ public record Registers(TableId table) {
                         .finish());
     }
 
+    /** Deletes the register as of the value, at the second. */
+    public Mutation delete(int register, long value, long second) {
+        return Mutation.of(
+                table,
+                new ChunkWriter(64)
+                        .partition(key(register), new Deletion(value, second), Cells.NONE)
+                        .finish());
+    }
+
     public Query get(int register) {
         return Query.everything(table, new Scope.Key(key(register)), 0);
     }

@@ -2,8 +2,11 @@ package dev.ringfort.cluster.sim;
 
 import dev.ringfort.cluster.identity.Location;
 import dev.ringfort.cluster.node.Node;
+import dev.ringfort.core.schema.Keyspace;
 import dev.ringfort.core.schema.Replication;
+import dev.ringfort.core.schema.Table;
 import dev.ringfort.core.schema.TableId;
+import dev.ringfort.core.schema.TableOptions;
 import dev.ringfort.core.sim.SimulatedNetwork;
 import dev.ringfort.core.sim.Simulation;
 import java.net.InetAddress;
@@ -11,7 +14,9 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 
 /** Real nodes on simulated machines, all on the calling thread. */
@@ -105,6 +110,21 @@ public final class SimulatedCluster {
 
     void started(Node node) {
         everStarted.add(node);
+    }
+
+    /** Its tombstones go as soon as repair allows. */
+    public TableId createTableWithoutGrace(Replication replication) {
+        var id = new TableId(simulation.random().nextLong());
+        var options = new TableOptions(
+                new TreeMap<>(Map.of("gc_grace_seconds", "1")),
+                new TreeMap<>(Map.of("compaction", new TreeMap<>(Map.of("tombstone_compaction_interval", "0")))));
+        simulation.await(running()
+                .getFirst()
+                .cluster()
+                .changeSchema(metadata -> metadata.schema()
+                        .with(Keyspace.empty("ks_" + id, replication)
+                                .with(new Table(id, "ks_" + id, "t").withOptions(options)))));
+        return id;
     }
 
     public TableId createTable(Replication replication) {

@@ -95,6 +95,10 @@ public final class Run {
                 piece -> piece.scan(query, access));
     }
 
+    public Run asRepaired() {
+        return repaired ? this : new Run(pieces, upTo, true);
+    }
+
     public Run within(TokenSet kept) {
         return with(piece -> piece.within(kept));
     }

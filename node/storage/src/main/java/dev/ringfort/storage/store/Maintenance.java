@@ -98,6 +98,24 @@ public final class Maintenance {
                 });
     }
 
+    /**
+     * Makes a loss of all tokens of the tables that have other replicas. Everything written so far counts as repaired,
+     * so it is given to no other replica, and goes once the tokens are {@link #refilled}.
+     */
+    public CompletableFuture<Void> distrust(String cause) {
+        List<StoredTable> tables = catalog.tables().stream()
+                .filter(table -> !table.settings().unreplicated())
+                .toList();
+        return compactor.request(
+                () -> flushAll(tables),
+                (_, upTo) -> catalog.commit(tables.stream()
+                        .map(table -> {
+                            Loss loss = catalog.newLoss(table.id(), Loss.NO_FILE, TokenSet.ALL, cause);
+                            return new Catalog.Change(table, List.of(), sources -> sources.distrusted(upTo, loss));
+                        })
+                        .toList()));
+    }
+
     public List<Loss> losses() {
         return catalog.tables().stream()
                 .flatMap(table -> table.sources().losses().stream())

@@ -29,12 +29,12 @@ record Manifest(LogPosition replayFrom, List<TableRecord> tables) {
     /**
      * One table, with the parts of its {@link Sources} that outlive the process.
      *
-     * @param lost the tokens that damage to the commit log has cost, and its cause
+     * @param lost the tokens of a loss that no SSTable would show again, and its cause
      */
     record TableRecord(
             TableId id, LogPosition replayFloor, long purgeHorizon, List<RunRecord> runs, TokenSet lost, String cause) {
         static TableRecord of(TableId id, Sources sources) {
-            Optional<Loss> loss = sources.lossOf(Loss.COMMIT_LOG);
+            Optional<Loss> loss = sources.lossOf(Loss.NO_FILE);
             return new TableRecord(
                     id,
                     sources.replayFloor(),

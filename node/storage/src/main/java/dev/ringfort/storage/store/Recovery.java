@@ -63,7 +63,7 @@ final class Recovery {
                 recorded.put(
                         table.id(),
                         new Sources(List.of(), runs, table.replayFloor(), table.purgeHorizon(), List.of())
-                                .losing(catalog.newLoss(table.id(), Loss.COMMIT_LOG, table.lost(), table.cause())));
+                                .losing(catalog.newLoss(table.id(), Loss.NO_FILE, table.lost(), table.cause())));
             }
             catalog.setTables(tables, id -> recorded.getOrDefault(id, Sources.NONE));
         } finally {

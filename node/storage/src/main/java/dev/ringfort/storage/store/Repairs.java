@@ -165,7 +165,7 @@ public final class Repairs {
                 if (!rest.equals(run)) {
                     Run repaired = rest.isEmpty() ? run : rewriter.without(table, run, tokens.rest());
                     replaced.add(run);
-                    successors.addAll(List.of(rest, new Run(repaired.pieces(), run.upTo(), true)));
+                    successors.addAll(List.of(rest, repaired.asRepaired()));
                 }
             }
             if (!replaced.isEmpty() || purgeHorizon > table.sources().purgeHorizon()) {

@@ -58,6 +58,11 @@ record Sources(
                 Stream.concat(losses.stream().filter(each -> each.origin() != loss.origin()), Stream.of(whole)));
     }
 
+    Sources distrusted(LogPosition upTo, Loss loss) {
+        List<Run> old = runs.stream().filter(run -> !run.upTo().isAfter(upTo)).toList();
+        return replacing(old, old.stream().map(Run::asRepaired).toList()).losing(loss);
+    }
+
     Sources settling(Loss loss, TokenSet tokens) {
         return withLosses(losses.stream().map(each -> each.serial() == loss.serial() ? each.without(tokens) : each));
     }

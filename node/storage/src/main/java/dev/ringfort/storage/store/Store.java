@@ -244,8 +244,7 @@ public final class Store {
         logIsDamaged = true;
         for (StoredTable table : catalog.tables()) {
             if (before.isAfter(table.sources().replayFloor())) {
-                table.change(
-                        sources -> sources.losing(catalog.newLoss(table.id(), Loss.COMMIT_LOG, TokenSet.ALL, cause)));
+                table.change(sources -> sources.losing(catalog.newLoss(table.id(), Loss.NO_FILE, TokenSet.ALL, cause)));
             }
         }
     }
