@@ -8,9 +8,11 @@ import dev.ringfort.core.bytes.Bytes;
 import dev.ringfort.core.bytes.Decoder;
 import dev.ringfort.core.bytes.Encoder;
 import dev.ringfort.core.bytes.MalformedException;
+import dev.ringfort.core.port.Futures;
 import dev.ringfort.core.port.Link;
 import dev.ringfort.core.port.Loop;
 import java.net.InetAddress;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -27,6 +29,11 @@ import java.util.concurrent.CompletableFuture;
  * The peer answers the first id itself, and puts the same question to the others on the caller's behalf. Questions and answers are sized so that a node can refuse a verb, and ignore added fields, that it does not know.
  */
 final class Outbound implements Link.Listener {
+    static final Verb<Nothing, Nothing> PING =
+            new Verb<>(Verb.Code.PING, Codec.NOTHING, Codec.NOTHING, Duration.ofSeconds(5));
+
+    private static final Duration IDLE = Duration.ofSeconds(3);
+
     private final HostId peer;
     private final InetAddress address;
     private final ClusterId cluster;
@@ -37,6 +44,7 @@ final class Outbound implements Link.Listener {
     private final Link link;
     private final Outbox outbox;
     private boolean greeted;
+    private boolean used;
     private boolean closed;
 
     Outbound(Switchboard switchboard, Loop loop, HostId peer, InetAddress address) {
@@ -51,6 +59,7 @@ final class Outbound implements Link.Listener {
         this.link = switchboard.network().connect(loop, address, this);
         this.outbox = new Outbox(link);
         link.send(switchboard.hello(peer).toFrame());
+        loop.schedule(IDLE, this::tryIfIdle);
     }
 
     boolean leadsTo(InetAddress current) {
@@ -67,6 +76,7 @@ final class Outbound implements Link.Listener {
         if (!memory.admits(calls.held(), calls.lag())) {
             return Collections.nCopies(1 + others.size(), failedFuture(unreachable("it is not keeping up")));
         }
+        used = true;
         List<CompletableFuture<A>> answers = new ArrayList<>(1 + others.size());
         Encoder out = outbox.nextMessage();
         int start = out.size();
@@ -102,6 +112,17 @@ final class Outbound implements Link.Listener {
             closed = true;
             link.close();
             calls.failAll(unreachable(reason));
+        }
+    }
+
+    /** A link can break unnoticed while nothing is sent on it. A ping finds that out, so that no request has to. */
+    private void tryIfIdle() {
+        if (!closed) {
+            if (!used) {
+                Futures.forget(ask(PING, Nothing.NOTHING, List.of()).getFirst());
+            }
+            used = false;
+            link.loop().schedule(IDLE, this::tryIfIdle);
         }
     }
 

@@ -49,6 +49,7 @@ public final class Switchboard {
         this.control = ports.scheduler().controlLoop();
         this.callMemory = new CallMemory(callMemory);
         this.addresses = addresses;
+        routes.put(Outbound.PING.code().number, new Route<>(Outbound.PING, (nothing, _) -> completedFuture(nothing)));
         messengers.put(control, new Messenger(this, control));
         ports.scheduler().requestLoops().forEach(loop -> messengers.put(loop, new Messenger(this, loop)));
     }

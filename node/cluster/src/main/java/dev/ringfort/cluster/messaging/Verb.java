@@ -25,7 +25,8 @@ public record Verb<Q, A>(Code code, Codec<Q> question, Codec<A> answer, Duration
         REPAIR_FETCH(17),
         REPAIR_MEND(18),
         REPAIR_MARK(19),
-        CANVASS(20);
+        CANVASS(20),
+        PING(21);
 
         final int number;
 

@@ -7,10 +7,37 @@ import dev.ringfort.cluster.sim.Machine;
 import dev.ringfort.cluster.sim.Registers;
 import dev.ringfort.cluster.sim.SimulatedCluster;
 import dev.ringfort.core.schema.Replication;
+import dev.ringfort.core.sim.SimulatedLink;
 import dev.ringfort.core.sim.Simulation;
+import java.time.Duration;
 import org.junit.jupiter.api.Test;
 
 class IdleLinksTest {
+    @Test
+    void aLinkThatBrokeUnnoticedWhileIdleCostsNoRequest() {
+        var cluster = SimulatedCluster.of(1, "dc", "dc");
+        Simulation simulation = cluster.simulation();
+        var registers = new Registers(cluster.createTable(new Replication.Simple(2)));
+        Machine coordinator = cluster.machine(0);
+        for (int i = 0; i < 10; i++) {
+            simulation.await(coordinator.write(registers.set(i, 1), Consistency.ALL));
+        }
+
+        cluster.network().links().stream()
+                .filter(link -> link.from().equals(cluster.machine(1).address()))
+                .filter(link ->
+                        !link.loop().equals(cluster.machine(1).scheduler().controlLoop()))
+                .toList()
+                .forEach(SimulatedLink::reset);
+        simulation.runFor(Duration.ofSeconds(7));
+
+        for (int i = 0; i < 10; i++) {
+            simulation.await(coordinator.write(registers.set(i, 2), Consistency.ALL));
+        }
+        assertThat(Registers.valueOf(cluster.machine(1).readLocally(registers.get(9))))
+                .isEqualTo(2);
+    }
+
     @Test
     void theFirstRequestsAfterAPeersPowerCutSucceed() {
         var cluster = SimulatedCluster.of(1, "dc", "dc");
