@@ -196,7 +196,6 @@ public final class Gossip {
         if (members.contains(switchboard.self()) && !members.contains(id)) {
             peers.remove(id);
             book.forget(id);
-            witnesses.forget(id);
         }
     }
 

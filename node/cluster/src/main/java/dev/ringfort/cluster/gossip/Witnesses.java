@@ -109,10 +109,6 @@ public final class Witnesses {
         }
     }
 
-    void forget(HostId peer) {
-        current.remove(peer);
-    }
-
     private void overtake(long known) {
         raise(known);
         List.copyOf(current.keySet()).forEach(this::tell);

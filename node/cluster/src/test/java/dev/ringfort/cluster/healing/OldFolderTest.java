@@ -131,6 +131,23 @@ class OldFolderTest {
         assertAllEndWith(registers, Map.of(1, 1L, 2, 1L));
     }
 
+    @Test
+    void aNodeThatWasMetOnceAndNeverAdmittedIsNoFalseWitness() {
+        cluster.machine(0).crash();
+        cluster.machine(1).crash();
+        Machine visitor = cluster.addMachine("dc", "rack1");
+        visitor.start();
+        simulation.runFor(Duration.ofSeconds(5));
+        visitor.crash();
+        simulation.runFor(Duration.ofSeconds(5));
+
+        visitor.start();
+        simulation.runFor(Duration.ofSeconds(5));
+
+        assertThat(victim.sees(visitor)).isTrue();
+        assertThat(lossesOf(victim)).isEmpty();
+    }
+
     private void deleteBothAndWriteAThird() {
         write(registers.delete(1, 2, simulation.clock().seconds()));
         write(registers.delete(2, 2, simulation.clock().seconds()));

@@ -7,7 +7,6 @@ import dev.ringfort.cluster.sim.Machine;
 import dev.ringfort.cluster.sim.Registers;
 import dev.ringfort.cluster.sim.SimulatedCluster;
 import dev.ringfort.core.schema.Replication;
-import dev.ringfort.core.sim.SimulatedLink;
 import dev.ringfort.core.sim.Simulation;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
@@ -24,11 +23,10 @@ class IdleLinksTest {
         }
 
         cluster.network().links().stream()
-                .filter(link -> link.from().equals(cluster.machine(1).address()))
-                .filter(link ->
-                        !link.loop().equals(cluster.machine(1).scheduler().controlLoop()))
+                .filter(link -> link.isCalling() && link.from().equals(coordinator.address()))
+                .filter(link -> !link.loop().equals(coordinator.scheduler().controlLoop()))
                 .toList()
-                .forEach(SimulatedLink::reset);
+                .forEach(link -> link.farEnd().reset());
         simulation.runFor(Duration.ofSeconds(7));
 
         for (int i = 0; i < 10; i++) {

@@ -67,6 +67,15 @@ public final class SimulatedLink implements Link {
         return peer;
     }
 
+    /** Whether this end made the link. */
+    public boolean isCalling() {
+        return calling;
+    }
+
+    public SimulatedLink farEnd() {
+        return other;
+    }
+
     /** Holds up what this end sends. Links made later, also between the same nodes, overtake it. */
     public void stall(Duration duration) {
         stalledUntil = simulation.nanos() + duration.toNanos();
