@@ -11,6 +11,30 @@ public final class AdminApi {
     /** POST takes an {@link Enrollment}. Idempotent; 409 if it names another host or the node is enrolled otherwise. */
     public static final String ENROLLMENT = "/v1/node/enrollment";
 
+    /**
+     * POST takes a {@link Decommission}, and answers once it is recorded; the {@link Ring} shows the rest. Idempotent.
+     * 409 if it would be unsafe, 503 while a node that it needs is down.
+     */
+    public static final String DECOMMISSION = "/v1/node/decommission";
+
+    /** POST closes the CQL port until the next start, and flushes. */
+    public static final String DRAIN = "/v1/node/drain";
+
+    /** GET gives, and PUT takes, the node's {@link Throughput}. It holds until the next start. */
+    public static final String THROUGHPUT = "/v1/node/throughput";
+
+    /** POST takes leaving {@link Members}, which then stay. Idempotent; 409 once one has handed its data over. */
+    public static final String STAY = "/v1/members/stay";
+
+    /**
+     * POST takes {@link Members} that are gone for good, and answers once they are shut out; the {@link Ring} shows the
+     * rest. Idempotent. 409 if one is up, 404 if one never was a member, 503 without a quorum of the voters.
+     */
+    public static final String REMOVE = "/v1/members/remove";
+
+    /** POST answers once the node has dropped the data that moves have taken from it, as it also does by itself. */
+    public static final String CLEANUP = "/v1/cleanup";
+
     /** GET gives the {@link Ring} as this node knows it; 503 while it knows none. */
     public static final String RING = "/v1/ring";
 
@@ -22,8 +46,9 @@ public final class AdminApi {
      *
      * <ul>
      *   <li>GET gives its {@link KeyspaceSettings}, or 404.
-     *   <li>PUT takes {@link KeyspaceSettings}: it creates the keyspace, or adopts one with the same replication; 409
-     *       if the replication differs or another resource manages it.
+     *   <li>PUT takes {@link KeyspaceSettings}: it creates or adopts the keyspace, and gives it that replication. The
+     *       data is there once the {@link Move} no longer names it. 409 if another resource manages it or a datacenter
+     *       is unknown; 503 while other data moves or a node that it needs is down.
      *   <li>DELETE takes the parameters {@link #MANAGED_BY} and {@link #DROP}: it drops the keyspace or only releases
      *       it; 404 if there is none, 409 if another resource manages it.
      * </ul>

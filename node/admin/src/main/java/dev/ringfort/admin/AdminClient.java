@@ -62,6 +62,36 @@ public final class AdminClient implements AutoCloseable {
         call(node, "POST", AdminApi.ENROLLMENT, enrollment, timeouts.change());
     }
 
+    public void decommission(InetSocketAddress node, Decommission decommission) throws AdminException {
+        call(node, "POST", AdminApi.DECOMMISSION, decommission, timeouts.change());
+    }
+
+    /** Takes back a decommission. Any node may be asked. */
+    public void stay(InetSocketAddress node, Members leaving) throws AdminException {
+        call(node, "POST", AdminApi.STAY, leaving, timeouts.change());
+    }
+
+    /** Only for members that are gone for good: they can never return. Any node may be asked. */
+    public void remove(InetSocketAddress node, Members lost) throws AdminException {
+        call(node, "POST", AdminApi.REMOVE, lost, timeouts.change());
+    }
+
+    public void drain(InetSocketAddress node) throws AdminException {
+        call(node, "POST", AdminApi.DRAIN, null, timeouts.maintenance());
+    }
+
+    public void cleanUp(InetSocketAddress node) throws AdminException {
+        call(node, "POST", AdminApi.CLEANUP, null, timeouts.maintenance());
+    }
+
+    public Throughput throughput(InetSocketAddress node) throws AdminException {
+        return get(node, AdminApi.THROUGHPUT, Throughput.class);
+    }
+
+    public void limitThroughput(InetSocketAddress node, Throughput limit) throws AdminException {
+        call(node, "PUT", AdminApi.THROUGHPUT, limit, timeouts.read());
+    }
+
     public Ring ring(InetSocketAddress node) throws AdminException {
         return get(node, AdminApi.RING, Ring.class);
     }
@@ -83,7 +113,7 @@ public final class AdminClient implements AutoCloseable {
         }
     }
 
-    /** Creates the keyspace, or adopts one that exists with the same replication. */
+    /** Creates or adopts the keyspace, and gives it the replication. */
     public void manageKeyspace(InetSocketAddress node, String name, KeyspaceSettings settings) throws AdminException {
         call(node, "PUT", keyspacePath(name), settings, timeouts.change());
     }

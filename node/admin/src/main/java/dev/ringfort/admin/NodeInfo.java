@@ -27,7 +27,11 @@ public record NodeInfo(
         /** Is receiving its share of the data, or waiting for its turn to. */
         JOINING,
         /** Answers CQL. */
-        SERVING
+        SERVING,
+        /** Has stopped answering CQL, because it was drained or has handed its data over. */
+        DRAINED,
+        /** Is no longer a member. It does nothing more, and its folder cannot be started again. */
+        LEFT
     }
 
     public NodeInfo {

@@ -5,14 +5,28 @@ import java.util.List;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** The cluster's members, as one node sees them. */
-public record Ring(UUID clusterId, String clusterName, Epoch epoch, List<Member> members) {
+/**
+ * The cluster's members, as one node sees them.
+ *
+ * @param departed the nodes that have left or been declared lost, and can never return. A lost one is among the members
+ *     too, until its data has been made good.
+ * @param move absent while no data moves
+ */
+public record Ring(
+        UUID clusterId,
+        String clusterName,
+        Epoch epoch,
+        List<Member> members,
+        List<UUID> departed,
+        @Nullable Move move) {
 
     public Ring {
         Fields.require(clusterId, "clusterId");
         Fields.require(epoch, "epoch");
         Fields.require(members, "members");
+        Fields.require(departed, "departed");
         members = List.copyOf(members);
+        departed = List.copyOf(departed);
     }
 
     /** Whether the answering node hears from most of the metadata's voters. If it knows of none, it does not. */
@@ -65,7 +79,11 @@ public record Ring(UUID clusterId, String clusterName, Epoch epoch, List<Member>
             WAITING,
             /** Takes writes while it receives its data; serves no reads. */
             JOINING,
-            NORMAL
+            NORMAL,
+            /** Asked to leave. It serves until its data has moved, and is then without tokens for a moment. */
+            LEAVING,
+            /** Shut out for good, while the other replicas make up for its data. */
+            LOST
         }
 
         public Member {

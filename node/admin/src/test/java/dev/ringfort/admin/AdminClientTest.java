@@ -40,7 +40,13 @@ class AdminClientTest {
     void aRingArrivesAsItWasSent() throws Exception {
         var member = new Ring.Member(
                 new UUID(0, 2), null, "dc_east", "a", Ring.Member.State.NORMAL, true, false, 16, 0.5, 1L << 40, 0);
-        var ring = new Ring(new UUID(0, 1), "shop", new Ring.Epoch(1, 7), List.of(member));
+        var ring = new Ring(
+                new UUID(0, 1),
+                "shop",
+                new Ring.Epoch(1, 7),
+                List.of(member),
+                List.of(new UUID(0, 3)),
+                new Move(Move.Step.COPYING, List.of("app"), List.of(new Move.Transfer(new UUID(0, 2), 1, 4)), null));
         answer(200, new String(AdminJson.encode(ring), UTF_8));
 
         assertThat(client.ring(node)).isEqualTo(ring);

@@ -43,7 +43,9 @@ final class RingReport {
                 members.stream()
                         .map(member -> describe(
                                 cluster, member, shares.getOrDefault(member.id(), 0.0), floorAge.apply(member.id())))
-                        .toList());
+                        .toList(),
+                List.of(),
+                null);
     }
 
     static MetadataRecovery after(Recovered recovered, Cluster cluster) {

@@ -57,6 +57,7 @@ final class StatusTable {
         String state = switch (member.state()) {
             case WAITING, JOINING -> "J";
             case NORMAL -> "N";
+            case LEAVING, LOST -> "L";
         };
         return List.of(
                 (member.up() ? "U" : "D") + state,

@@ -81,12 +81,12 @@ class AdminApiTest {
             assertThat(probe(EMPTY, "/metrics").body()).contains("ringfort_node_state{state=\"EMPTY\",} 1.0");
             assertRefused(() -> admin.ring(address), 503, "not a member");
 
-            var forAnother = new Enrollment(UUID.randomUUID(), cluster, "zone-a", Enrollment.Mode.FOUND);
+            var forAnother = new Enrollment(UUID.randomUUID(), cluster, "zone-a", Enrollment.Mode.FOUND, null);
             assertRefused(() -> admin.enroll(address, forAnother), 409, "but this is node " + before.hostId());
-            var enrollment = new Enrollment(before.hostId(), cluster, "zone-a", Enrollment.Mode.FOUND);
+            var enrollment = new Enrollment(before.hostId(), cluster, "zone-a", Enrollment.Mode.FOUND, null);
             admin.enroll(address, enrollment);
             admin.enroll(address, enrollment);
-            var otherwise = new Enrollment(before.hostId(), cluster, "zone-a", Enrollment.Mode.JOIN);
+            var otherwise = new Enrollment(before.hostId(), cluster, "zone-a", Enrollment.Mode.JOIN, null);
             assertRefused(() -> admin.enroll(address, otherwise), 409, "already enrolled");
             empty.serve();
 
