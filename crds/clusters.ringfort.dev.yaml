@@ -28,6 +28,10 @@ spec:
       name: Status
       priority: 0
       type: string
+    - jsonPath: .status.progress
+      name: Progress
+      priority: 0
+      type: string
     - jsonPath: .status.service
       name: Service
       priority: 0
@@ -43,17 +47,42 @@ spec:
     name: v1alpha1
     schema:
       openAPIV3Schema:
-        description: A Ringfort cluster. Deleting it stops the nodes and keeps their
-          volumes; applying it again brings the data back.
+        description: A Ringfort cluster. Deleting it stops the nodes and by default
+          keeps their volumes; applying it again brings the data back.
         properties:
           spec:
             description: The cluster that is wanted.
             properties:
+              config:
+                description: The nodes' own options. A change restarts the pods one
+                  at a time.
+                properties:
+                  logLevel:
+                    description: error, warn, info, debug or trace. The default is
+                      info.
+                    pattern: ^(error|warn|info|debug|trace)$
+                    type: string
+                  streamThroughput:
+                    anyOf:
+                    - type: integer
+                    - type: string
+                    description: The most that a node sends to new replicas in a second,
+                      with a unit, such as 100Mi; 0 for no limit.
+                    maximum: 0.0
+                    minimum: 0.0
+                    pattern: ^(0|[1-9][0-9]{0,5}(Ki|Mi|Gi|M|G))$
+                    x-kubernetes-int-or-string: true
+                type: object
               datacenters:
-                description: The datacenters of the ring. More can be added; one that
-                  has members cannot be removed.
+                description: The datacenters of the ring. One can be added at any
+                  time, and removed once no keyspace has replicas in it.
                 items:
                   properties:
+                    lost:
+                      description: Declares it gone for good. Once none of its members
+                        is up, they are shut out of the ring for ever and its pods
+                        are deleted. Its volumes are kept.
+                      type: boolean
                     name:
                       description: The name that CQL and the drivers see. Case matters.
                       maxLength: 63
@@ -61,14 +90,350 @@ spec:
                       pattern: ^[A-Za-z0-9]([A-Za-z0-9_.-]*[A-Za-z0-9])?$
                       type: string
                     nodes:
-                      description: How many nodes it has. It can be raised, but not
-                        lowered below the nodes that have joined.
+                      description: How many nodes it has. Data moves by itself after
+                        a change. It cannot go below a keyspace's replicas here.
                       maximum: 256.0
                       minimum: 1.0
                       type: integer
                     placement:
                       description: Replaces spec.placement for this datacenter.
                       properties:
+                        affinity:
+                          description: As in a pod's spec. Without a podAntiAffinity,
+                            the pods of a datacenter prefer separate machines.
+                          properties:
+                            nodeAffinity:
+                              properties:
+                                preferredDuringSchedulingIgnoredDuringExecution:
+                                  items:
+                                    properties:
+                                      preference:
+                                        properties:
+                                          matchExpressions:
+                                            items:
+                                              properties:
+                                                key:
+                                                  type: string
+                                                operator:
+                                                  type: string
+                                                values:
+                                                  items:
+                                                    type: string
+                                                  type: array
+                                              type: object
+                                            type: array
+                                          matchFields:
+                                            items:
+                                              properties:
+                                                key:
+                                                  type: string
+                                                operator:
+                                                  type: string
+                                                values:
+                                                  items:
+                                                    type: string
+                                                  type: array
+                                              type: object
+                                            type: array
+                                        type: object
+                                      weight:
+                                        maximum: 100.0
+                                        minimum: 1.0
+                                        type: integer
+                                    type: object
+                                  type: array
+                                requiredDuringSchedulingIgnoredDuringExecution:
+                                  properties:
+                                    nodeSelectorTerms:
+                                      items:
+                                        properties:
+                                          matchExpressions:
+                                            items:
+                                              properties:
+                                                key:
+                                                  type: string
+                                                operator:
+                                                  type: string
+                                                values:
+                                                  items:
+                                                    type: string
+                                                  type: array
+                                              type: object
+                                            type: array
+                                          matchFields:
+                                            items:
+                                              properties:
+                                                key:
+                                                  type: string
+                                                operator:
+                                                  type: string
+                                                values:
+                                                  items:
+                                                    type: string
+                                                  type: array
+                                              type: object
+                                            type: array
+                                        type: object
+                                      type: array
+                                  type: object
+                              type: object
+                            podAffinity:
+                              properties:
+                                preferredDuringSchedulingIgnoredDuringExecution:
+                                  items:
+                                    properties:
+                                      podAffinityTerm:
+                                        properties:
+                                          labelSelector:
+                                            properties:
+                                              matchExpressions:
+                                                items:
+                                                  properties:
+                                                    key:
+                                                      type: string
+                                                    operator:
+                                                      type: string
+                                                    values:
+                                                      items:
+                                                        type: string
+                                                      type: array
+                                                  type: object
+                                                type: array
+                                              matchLabels:
+                                                additionalProperties:
+                                                  type: string
+                                                type: object
+                                            type: object
+                                          matchLabelKeys:
+                                            items:
+                                              type: string
+                                            type: array
+                                          mismatchLabelKeys:
+                                            items:
+                                              type: string
+                                            type: array
+                                          namespaceSelector:
+                                            properties:
+                                              matchExpressions:
+                                                items:
+                                                  properties:
+                                                    key:
+                                                      type: string
+                                                    operator:
+                                                      type: string
+                                                    values:
+                                                      items:
+                                                        type: string
+                                                      type: array
+                                                  type: object
+                                                type: array
+                                              matchLabels:
+                                                additionalProperties:
+                                                  type: string
+                                                type: object
+                                            type: object
+                                          namespaces:
+                                            items:
+                                              type: string
+                                            type: array
+                                          topologyKey:
+                                            type: string
+                                        type: object
+                                      weight:
+                                        maximum: 100.0
+                                        minimum: 1.0
+                                        type: integer
+                                    type: object
+                                  type: array
+                                requiredDuringSchedulingIgnoredDuringExecution:
+                                  items:
+                                    properties:
+                                      labelSelector:
+                                        properties:
+                                          matchExpressions:
+                                            items:
+                                              properties:
+                                                key:
+                                                  type: string
+                                                operator:
+                                                  type: string
+                                                values:
+                                                  items:
+                                                    type: string
+                                                  type: array
+                                              type: object
+                                            type: array
+                                          matchLabels:
+                                            additionalProperties:
+                                              type: string
+                                            type: object
+                                        type: object
+                                      matchLabelKeys:
+                                        items:
+                                          type: string
+                                        type: array
+                                      mismatchLabelKeys:
+                                        items:
+                                          type: string
+                                        type: array
+                                      namespaceSelector:
+                                        properties:
+                                          matchExpressions:
+                                            items:
+                                              properties:
+                                                key:
+                                                  type: string
+                                                operator:
+                                                  type: string
+                                                values:
+                                                  items:
+                                                    type: string
+                                                  type: array
+                                              type: object
+                                            type: array
+                                          matchLabels:
+                                            additionalProperties:
+                                              type: string
+                                            type: object
+                                        type: object
+                                      namespaces:
+                                        items:
+                                          type: string
+                                        type: array
+                                      topologyKey:
+                                        type: string
+                                    type: object
+                                  type: array
+                              type: object
+                            podAntiAffinity:
+                              properties:
+                                preferredDuringSchedulingIgnoredDuringExecution:
+                                  items:
+                                    properties:
+                                      podAffinityTerm:
+                                        properties:
+                                          labelSelector:
+                                            properties:
+                                              matchExpressions:
+                                                items:
+                                                  properties:
+                                                    key:
+                                                      type: string
+                                                    operator:
+                                                      type: string
+                                                    values:
+                                                      items:
+                                                        type: string
+                                                      type: array
+                                                  type: object
+                                                type: array
+                                              matchLabels:
+                                                additionalProperties:
+                                                  type: string
+                                                type: object
+                                            type: object
+                                          matchLabelKeys:
+                                            items:
+                                              type: string
+                                            type: array
+                                          mismatchLabelKeys:
+                                            items:
+                                              type: string
+                                            type: array
+                                          namespaceSelector:
+                                            properties:
+                                              matchExpressions:
+                                                items:
+                                                  properties:
+                                                    key:
+                                                      type: string
+                                                    operator:
+                                                      type: string
+                                                    values:
+                                                      items:
+                                                        type: string
+                                                      type: array
+                                                  type: object
+                                                type: array
+                                              matchLabels:
+                                                additionalProperties:
+                                                  type: string
+                                                type: object
+                                            type: object
+                                          namespaces:
+                                            items:
+                                              type: string
+                                            type: array
+                                          topologyKey:
+                                            type: string
+                                        type: object
+                                      weight:
+                                        maximum: 100.0
+                                        minimum: 1.0
+                                        type: integer
+                                    type: object
+                                  type: array
+                                requiredDuringSchedulingIgnoredDuringExecution:
+                                  items:
+                                    properties:
+                                      labelSelector:
+                                        properties:
+                                          matchExpressions:
+                                            items:
+                                              properties:
+                                                key:
+                                                  type: string
+                                                operator:
+                                                  type: string
+                                                values:
+                                                  items:
+                                                    type: string
+                                                  type: array
+                                              type: object
+                                            type: array
+                                          matchLabels:
+                                            additionalProperties:
+                                              type: string
+                                            type: object
+                                        type: object
+                                      matchLabelKeys:
+                                        items:
+                                          type: string
+                                        type: array
+                                      mismatchLabelKeys:
+                                        items:
+                                          type: string
+                                        type: array
+                                      namespaceSelector:
+                                        properties:
+                                          matchExpressions:
+                                            items:
+                                              properties:
+                                                key:
+                                                  type: string
+                                                operator:
+                                                  type: string
+                                                values:
+                                                  items:
+                                                    type: string
+                                                  type: array
+                                              type: object
+                                            type: array
+                                          matchLabels:
+                                            additionalProperties:
+                                              type: string
+                                            type: object
+                                        type: object
+                                      namespaces:
+                                        items:
+                                          type: string
+                                        type: array
+                                      topologyKey:
+                                        type: string
+                                    type: object
+                                  type: array
+                              type: object
+                          type: object
                         nodeSelector:
                           additionalProperties:
                             type: string
@@ -183,6 +548,14 @@ spec:
                 x-kubernetes-list-map-keys:
                 - name
                 x-kubernetes-list-type: map
+              deletionPolicy:
+                default: Retain
+                description: 'What deleting this resource does: Retain keeps the volumes
+                  and the cluster''s Secret; Delete deletes them, with all data.'
+                enum:
+                - Delete
+                - Retain
+                type: string
               image:
                 description: The nodes' image. If left out, a new cluster takes the
                   operator's default and a running one keeps the image that it has.
@@ -190,10 +563,365 @@ spec:
                 maxLength: 512
                 pattern: ^\S+$
                 type: string
+              imagePullSecrets:
+                description: The Secrets with which the image is pulled. A change
+                  restarts the pods one at a time.
+                items:
+                  properties:
+                    name:
+                      description: The name of a Secret in this namespace.
+                      maxLength: 253
+                      minLength: 1
+                      type: string
+                  required:
+                  - name
+                  type: object
+                maxItems: 16
+                type: array
+              paused:
+                description: Stops every pod and keeps the volumes. Other edits wait
+                  until it is false again, which brings the same ring back.
+                type: boolean
               placement:
                 description: Where the pods may run. A change restarts the pods one
                   at a time.
                 properties:
+                  affinity:
+                    description: As in a pod's spec. Without a podAntiAffinity, the
+                      pods of a datacenter prefer separate machines.
+                    properties:
+                      nodeAffinity:
+                        properties:
+                          preferredDuringSchedulingIgnoredDuringExecution:
+                            items:
+                              properties:
+                                preference:
+                                  properties:
+                                    matchExpressions:
+                                      items:
+                                        properties:
+                                          key:
+                                            type: string
+                                          operator:
+                                            type: string
+                                          values:
+                                            items:
+                                              type: string
+                                            type: array
+                                        type: object
+                                      type: array
+                                    matchFields:
+                                      items:
+                                        properties:
+                                          key:
+                                            type: string
+                                          operator:
+                                            type: string
+                                          values:
+                                            items:
+                                              type: string
+                                            type: array
+                                        type: object
+                                      type: array
+                                  type: object
+                                weight:
+                                  maximum: 100.0
+                                  minimum: 1.0
+                                  type: integer
+                              type: object
+                            type: array
+                          requiredDuringSchedulingIgnoredDuringExecution:
+                            properties:
+                              nodeSelectorTerms:
+                                items:
+                                  properties:
+                                    matchExpressions:
+                                      items:
+                                        properties:
+                                          key:
+                                            type: string
+                                          operator:
+                                            type: string
+                                          values:
+                                            items:
+                                              type: string
+                                            type: array
+                                        type: object
+                                      type: array
+                                    matchFields:
+                                      items:
+                                        properties:
+                                          key:
+                                            type: string
+                                          operator:
+                                            type: string
+                                          values:
+                                            items:
+                                              type: string
+                                            type: array
+                                        type: object
+                                      type: array
+                                  type: object
+                                type: array
+                            type: object
+                        type: object
+                      podAffinity:
+                        properties:
+                          preferredDuringSchedulingIgnoredDuringExecution:
+                            items:
+                              properties:
+                                podAffinityTerm:
+                                  properties:
+                                    labelSelector:
+                                      properties:
+                                        matchExpressions:
+                                          items:
+                                            properties:
+                                              key:
+                                                type: string
+                                              operator:
+                                                type: string
+                                              values:
+                                                items:
+                                                  type: string
+                                                type: array
+                                            type: object
+                                          type: array
+                                        matchLabels:
+                                          additionalProperties:
+                                            type: string
+                                          type: object
+                                      type: object
+                                    matchLabelKeys:
+                                      items:
+                                        type: string
+                                      type: array
+                                    mismatchLabelKeys:
+                                      items:
+                                        type: string
+                                      type: array
+                                    namespaceSelector:
+                                      properties:
+                                        matchExpressions:
+                                          items:
+                                            properties:
+                                              key:
+                                                type: string
+                                              operator:
+                                                type: string
+                                              values:
+                                                items:
+                                                  type: string
+                                                type: array
+                                            type: object
+                                          type: array
+                                        matchLabels:
+                                          additionalProperties:
+                                            type: string
+                                          type: object
+                                      type: object
+                                    namespaces:
+                                      items:
+                                        type: string
+                                      type: array
+                                    topologyKey:
+                                      type: string
+                                  type: object
+                                weight:
+                                  maximum: 100.0
+                                  minimum: 1.0
+                                  type: integer
+                              type: object
+                            type: array
+                          requiredDuringSchedulingIgnoredDuringExecution:
+                            items:
+                              properties:
+                                labelSelector:
+                                  properties:
+                                    matchExpressions:
+                                      items:
+                                        properties:
+                                          key:
+                                            type: string
+                                          operator:
+                                            type: string
+                                          values:
+                                            items:
+                                              type: string
+                                            type: array
+                                        type: object
+                                      type: array
+                                    matchLabels:
+                                      additionalProperties:
+                                        type: string
+                                      type: object
+                                  type: object
+                                matchLabelKeys:
+                                  items:
+                                    type: string
+                                  type: array
+                                mismatchLabelKeys:
+                                  items:
+                                    type: string
+                                  type: array
+                                namespaceSelector:
+                                  properties:
+                                    matchExpressions:
+                                      items:
+                                        properties:
+                                          key:
+                                            type: string
+                                          operator:
+                                            type: string
+                                          values:
+                                            items:
+                                              type: string
+                                            type: array
+                                        type: object
+                                      type: array
+                                    matchLabels:
+                                      additionalProperties:
+                                        type: string
+                                      type: object
+                                  type: object
+                                namespaces:
+                                  items:
+                                    type: string
+                                  type: array
+                                topologyKey:
+                                  type: string
+                              type: object
+                            type: array
+                        type: object
+                      podAntiAffinity:
+                        properties:
+                          preferredDuringSchedulingIgnoredDuringExecution:
+                            items:
+                              properties:
+                                podAffinityTerm:
+                                  properties:
+                                    labelSelector:
+                                      properties:
+                                        matchExpressions:
+                                          items:
+                                            properties:
+                                              key:
+                                                type: string
+                                              operator:
+                                                type: string
+                                              values:
+                                                items:
+                                                  type: string
+                                                type: array
+                                            type: object
+                                          type: array
+                                        matchLabels:
+                                          additionalProperties:
+                                            type: string
+                                          type: object
+                                      type: object
+                                    matchLabelKeys:
+                                      items:
+                                        type: string
+                                      type: array
+                                    mismatchLabelKeys:
+                                      items:
+                                        type: string
+                                      type: array
+                                    namespaceSelector:
+                                      properties:
+                                        matchExpressions:
+                                          items:
+                                            properties:
+                                              key:
+                                                type: string
+                                              operator:
+                                                type: string
+                                              values:
+                                                items:
+                                                  type: string
+                                                type: array
+                                            type: object
+                                          type: array
+                                        matchLabels:
+                                          additionalProperties:
+                                            type: string
+                                          type: object
+                                      type: object
+                                    namespaces:
+                                      items:
+                                        type: string
+                                      type: array
+                                    topologyKey:
+                                      type: string
+                                  type: object
+                                weight:
+                                  maximum: 100.0
+                                  minimum: 1.0
+                                  type: integer
+                              type: object
+                            type: array
+                          requiredDuringSchedulingIgnoredDuringExecution:
+                            items:
+                              properties:
+                                labelSelector:
+                                  properties:
+                                    matchExpressions:
+                                      items:
+                                        properties:
+                                          key:
+                                            type: string
+                                          operator:
+                                            type: string
+                                          values:
+                                            items:
+                                              type: string
+                                            type: array
+                                        type: object
+                                      type: array
+                                    matchLabels:
+                                      additionalProperties:
+                                        type: string
+                                      type: object
+                                  type: object
+                                matchLabelKeys:
+                                  items:
+                                    type: string
+                                  type: array
+                                mismatchLabelKeys:
+                                  items:
+                                    type: string
+                                  type: array
+                                namespaceSelector:
+                                  properties:
+                                    matchExpressions:
+                                      items:
+                                        properties:
+                                          key:
+                                            type: string
+                                          operator:
+                                            type: string
+                                          values:
+                                            items:
+                                              type: string
+                                            type: array
+                                        type: object
+                                      type: array
+                                    matchLabels:
+                                      additionalProperties:
+                                        type: string
+                                      type: object
+                                  type: object
+                                namespaces:
+                                  items:
+                                    type: string
+                                  type: array
+                                topologyKey:
+                                  type: string
+                              type: object
+                            type: array
+                        type: object
+                    type: object
                   nodeSelector:
                     additionalProperties:
                       type: string
@@ -230,6 +958,20 @@ spec:
                       type: object
                     maxItems: 64
                     type: array
+                type: object
+              podAnnotations:
+                additionalProperties:
+                  type: string
+                description: Annotations for the pods. A change restarts the pods
+                  one at a time.
+                maxProperties: 64
+                type: object
+              podLabels:
+                additionalProperties:
+                  type: string
+                description: More labels for the pods; the operator's own cannot be
+                  overridden. A change restarts the pods one at a time.
+                maxProperties: 64
                 type: object
               resources:
                 description: Each node's CPU and memory. A change restarts the pods
@@ -280,8 +1022,8 @@ spec:
                     type: object
                 type: object
               storage:
-                description: Each node's volume. It cannot be changed for a datacenter
-                  that exists.
+                description: Each node's volume. It can grow while the nodes serve.
+                  Once volumes exist, it cannot shrink or change its class.
                 properties:
                   size:
                     description: The size, with a unit, such as 100Gi. The default
@@ -298,6 +1040,10 @@ spec:
             required:
             - datacenters
             type: object
+            x-kubernetes-validations:
+            - fieldPath: .datacenters
+              message: at least one datacenter must not be lost
+              rule: self.datacenters.exists(d, !has(d.lost) || !d.lost)
           status:
             description: The cluster as the operator last saw it.
             properties:
@@ -339,6 +1085,33 @@ spec:
                 description: Each datacenter that is wanted or still runs.
                 items:
                   properties:
+                    members:
+                      description: Each of its pods and members.
+                      items:
+                        properties:
+                          hostId:
+                            description: Its id in the ring, once it has been given
+                              a place there.
+                            type: string
+                          pod:
+                            description: The name of its pod.
+                            type: string
+                          progress:
+                            description: How much of the data that it is receiving
+                              or handing over has moved, such as 42%.
+                            type: string
+                          rack:
+                            description: The zone in which it joined.
+                            type: string
+                          state:
+                            description: Pending, Waiting, Joining, Serving, Leaving,
+                              Left, Down, or Lost if its data is gone or shut out.
+                            type: string
+                          volume:
+                            description: The size that its volume has now.
+                            type: string
+                        type: object
+                      type: array
                     name:
                       description: The name that CQL sees.
                       type: string
@@ -352,6 +1125,15 @@ spec:
                       description: The Service that leads to its serving nodes, and
                         the name of its StatefulSet.
                       type: string
+                    state:
+                      description: 'What is happening to it: Ready, Growing, Shrinking,
+                        Removing, Replacing, Restarting, GrowingVolumes, Degraded,
+                        Paused or Lost.'
+                      type: string
+                    updatedNodes:
+                      description: How many pods have the settings that the spec asks
+                        for.
+                      type: integer
                   type: object
                 type: array
               nodes:
@@ -360,6 +1142,10 @@ spec:
               observedGeneration:
                 description: The metadata.generation that this status answers.
                 type: integer
+              progress:
+                description: How far the move of data that is under way has come,
+                  such as 42%.
+                type: string
               service:
                 description: The Service that leads to any serving node, on port 9042.
                 type: string

@@ -32,6 +32,10 @@ spec:
       name: Status
       priority: 0
       type: string
+    - jsonPath: .status.progress
+      name: Progress
+      priority: 0
+      type: string
     - jsonPath: .metadata.creationTimestamp
       name: Age
       priority: 0
@@ -48,7 +52,7 @@ spec:
     schema:
       openAPIV3Schema:
         description: A keyspace of a Ringfort cluster. It is created, or adopted if
-          it exists with the same replication.
+          it exists, and given the replication that is asked for.
         properties:
           spec:
             description: The keyspace that is wanted.
@@ -80,8 +84,8 @@ spec:
                   maximum: 256.0
                   minimum: 1.0
                   type: integer
-                description: How many replicas each datacenter holds. It cannot be
-                  changed once the keyspace exists.
+                description: How many replicas each datacenter holds. After a change,
+                  the Keyspace is Ready once the new replicas have the data.
                 maxProperties: 32
                 minProperties: 1
                 type: object
@@ -97,8 +101,8 @@ spec:
             description: The keyspace as the operator last saw it.
             properties:
               conditions:
-                description: Ready is True when the keyspace exists as specified and
-                  this resource manages it.
+                description: Ready is True when the keyspace exists as specified,
+                  every replica has its data, and this resource manages it.
                 items:
                   properties:
                     lastTransitionTime:
@@ -130,8 +134,13 @@ spec:
               observedGeneration:
                 description: The metadata.generation that this status answers.
                 type: integer
+              progress:
+                description: How far its data has moved to a new replication, such
+                  as 42%.
+                type: string
               replication:
-                description: The replication in effect, such as dc_east:3,dc_west:3.
+                description: The replication that it has or is moving to, such as
+                  dc_east:3,dc_west:3.
                 type: string
             type: object
         required:

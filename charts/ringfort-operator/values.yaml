@@ -9,6 +9,12 @@ nodeImage:
   repository: ringfort/node
   tag: ""
 
+# The one namespace whose resources the operator serves, and the only one in which it has rights. Empty means all.
+watchNamespace: ""
+
+# One of them acts, and another takes over within about 15 seconds of its end. Nodes serve and restart without any.
+replicas: 1
+
 # DEBUG also logs why a pod did not answer.
 logLevel: INFO
 
@@ -22,3 +28,4 @@ resources:
 imagePullSecrets: []
 nodeSelector: {}
 tolerations: []
+affinity: {}

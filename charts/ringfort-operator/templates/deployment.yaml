@@ -6,8 +6,7 @@ metadata:
   labels:
     {{- include "ringfort.labels" . | nindent 4 }}
 spec:
-  # One operator at a time. Nodes serve and restart without it.
-  replicas: 1
+  replicas: {{ .Values.replicas }}
   strategy:
     type: Recreate
   selector:
@@ -34,6 +33,10 @@ spec:
           env:
             - name: RINGFORT_NODE_IMAGE
               value: "{{ .Values.nodeImage.repository }}:{{ .Values.nodeImage.tag | default .Chart.AppVersion }}"
+            - name: RINGFORT_NAMESPACE
+              value: {{ .Values.watchNamespace | quote }}
+            - name: RINGFORT_LEASE
+              value: {{ include "ringfort.name" . }}
             - name: RINGFORT_LOG_LEVEL
               value: {{ .Values.logLevel | quote }}
           ports:
@@ -72,6 +75,10 @@ spec:
       {{- end }}
       {{- with .Values.nodeSelector }}
       nodeSelector:
+        {{- toYaml . | nindent 8 }}
+      {{- end }}
+      {{- with .Values.affinity }}
+      affinity:
         {{- toYaml . | nindent 8 }}
       {{- end }}
       {{- with .Values.tolerations }}

@@ -1,3 +1,53 @@
+{{- define "ringfort.rules.resources" }}
+# patch adds and removes finalizers.
+- apiGroups: [ringfort.dev]
+  resources: [clusters, keyspaces]
+  verbs: [get, list, watch, patch]
+# clusters/finalizers lets owned objects hold up a foreground deletion.
+- apiGroups: [ringfort.dev]
+  resources: [clusters/status, clusters/finalizers, keyspaces/status]
+  verbs: [update]
+- apiGroups: [apps]
+  resources: [statefulsets]
+  verbs: [get, list, watch, create, patch, delete]
+- apiGroups: [policy]
+  resources: [poddisruptionbudgets]
+  verbs: [get, list, watch, create, patch, delete]
+- apiGroups: [""]
+  resources: [services]
+  verbs: [get, list, watch, create, patch, delete]
+- apiGroups: [""]
+  resources: [pods]
+  verbs: [list, watch, delete]
+- apiGroups: [""]
+  resources: [persistentvolumeclaims]
+  verbs: [get, list, patch, delete]
+# The operator cannot list Secrets.
+- apiGroups: [""]
+  resources: [secrets]
+  verbs: [get, create, update, delete]
+- apiGroups: [""]
+  resources: [events]
+  verbs: [create]
+{{- end }}
+
+{{- define "ringfort.rules.zones" }}
+# For the zone of a pod's machine, which becomes its rack.
+- apiGroups: [""]
+  resources: [nodes]
+  verbs: [get]
+{{- end }}
+
+{{- define "ringfort.rules.election" }}
+- apiGroups: [coordination.k8s.io]
+  resources: [leases]
+  verbs: [create]
+- apiGroups: [coordination.k8s.io]
+  resources: [leases]
+  resourceNames: [{{ include "ringfort.name" . }}]
+  verbs: [get, update, patch]
+{{- end -}}
+
 apiVersion: v1
 kind: ServiceAccount
 metadata:
@@ -6,62 +56,8 @@ metadata:
   labels:
     {{- include "ringfort.labels" . | nindent 4 }}
 ---
-apiVersion: rbac.authorization.k8s.io/v1
-kind: ClusterRole
-metadata:
-  name: {{ include "ringfort.name" . }}
-  labels:
-    {{- include "ringfort.labels" . | nindent 4 }}
-rules:
-  - apiGroups: [ringfort.dev]
-    resources: [clusters]
-    verbs: [get, list, watch]
-  # patch adds and removes the finalizer.
-  - apiGroups: [ringfort.dev]
-    resources: [keyspaces]
-    verbs: [get, list, watch, patch]
-  # clusters/finalizers lets owned objects hold up a foreground deletion.
-  - apiGroups: [ringfort.dev]
-    resources: [clusters/status, clusters/finalizers, keyspaces/status]
-    verbs: [update]
-  - apiGroups: [apps]
-    resources: [statefulsets]
-    verbs: [get, list, watch, create, patch, delete]
-  - apiGroups: [policy]
-    resources: [poddisruptionbudgets]
-    verbs: [get, list, watch, create, patch, delete]
-  - apiGroups: [""]
-    resources: [services]
-    verbs: [get, list, watch, create, patch, delete]
-  - apiGroups: [""]
-    resources: [pods]
-    verbs: [list, watch, delete]
-  # The operator can neither delete a volume nor list or delete Secrets.
-  - apiGroups: [""]
-    resources: [persistentvolumeclaims]
-    verbs: [list]
-  - apiGroups: [""]
-    resources: [secrets]
-    verbs: [get, create, update]
-  # For the zone of a pod's machine, which becomes its rack.
-  - apiGroups: [""]
-    resources: [nodes]
-    verbs: [get]
-  - apiGroups: [""]
-    resources: [events]
-    verbs: [create]
+{{ include "ringfort.grant" (dict "root" . "purpose" "resources" "rules" "ringfort.rules.resources" "namespace" .Values.watchNamespace) }}
 ---
-apiVersion: rbac.authorization.k8s.io/v1
-kind: ClusterRoleBinding
-metadata:
-  name: {{ include "ringfort.name" . }}
-  labels:
-    {{- include "ringfort.labels" . | nindent 4 }}
-roleRef:
-  apiGroup: rbac.authorization.k8s.io
-  kind: ClusterRole
-  name: {{ include "ringfort.name" . }}
-subjects:
-  - kind: ServiceAccount
-    name: {{ include "ringfort.name" . }}
-    namespace: {{ .Release.Namespace | quote }}
+{{ include "ringfort.grant" (dict "root" . "purpose" "zones" "rules" "ringfort.rules.zones") }}
+---
+{{ include "ringfort.grant" (dict "root" . "purpose" "election" "rules" "ringfort.rules.election" "namespace" .Release.Namespace) }}

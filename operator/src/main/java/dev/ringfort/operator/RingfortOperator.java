@@ -1,10 +1,13 @@
 package dev.ringfort.operator;
 
+import static io.javaoperatorsdk.operator.api.config.LeaderElectionConfigurationBuilder.aLeaderElectionConfiguration;
+
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.ringfort.admin.AdminClient;
 import dev.ringfort.admin.Ports;
 import dev.ringfort.operator.cluster.ClusterReconciler;
+import dev.ringfort.operator.cluster.DeletionReconciler;
 import dev.ringfort.operator.keyspace.KeyspaceReconciler;
 import dev.ringfort.operator.report.Reporter;
 import dev.ringfort.operator.survey.Survey;
@@ -14,6 +17,7 @@ import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import io.javaoperatorsdk.operator.Operator;
 import io.javaoperatorsdk.operator.OperatorException;
 import io.javaoperatorsdk.operator.RuntimeInfo;
+import io.javaoperatorsdk.operator.api.config.ControllerConfigurationOverrider;
 import io.javaoperatorsdk.operator.processing.retry.GenericRetry;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -29,7 +33,7 @@ import picocli.CommandLine.Option;
 /** The operator's command. It finds the API server as kubectl does, or through its pod's service account. */
 @Command(
         name = "ringfort-operator",
-        description = "Runs Ringfort's Cluster and Keyspace resources in every namespace.",
+        description = "Runs Ringfort's Cluster and Keyspace resources.",
         showDefaultValues = true)
 public final class RingfortOperator implements Callable<Integer> {
     private static final Logger LOG = LoggerFactory.getLogger(RingfortOperator.class);
@@ -45,6 +49,20 @@ public final class RingfortOperator implements Callable<Integer> {
             paramLabel = "IMAGE",
             description = "The image of a new Cluster that names none. Also RINGFORT_NODE_IMAGE.")
     private String nodeImage = "";
+
+    @Option(
+            names = "--namespace",
+            defaultValue = "${env:RINGFORT_NAMESPACE:-}",
+            paramLabel = "NAME",
+            description = "The one namespace to serve, instead of all. Also RINGFORT_NAMESPACE.")
+    private String namespace = "";
+
+    @Option(
+            names = "--lease",
+            defaultValue = "${env:RINGFORT_LEASE:-ringfort-operator}",
+            paramLabel = "NAME",
+            description = "The Lease, in the operator's own namespace, whose holder alone acts. Also RINGFORT_LEASE.")
+    private String lease = "";
 
     @Option(
             names = "--probe-port",
@@ -82,7 +100,7 @@ public final class RingfortOperator implements Callable<Integer> {
                     e);
             return 1;
         }
-        Runtime.getRuntime().addShutdownHook(new Thread(operator::stop));
+        // No shutdown hook: it is safe to die anywhere, and the SDK's stop exits in turn, which would block in a hook.
         Thread.currentThread().join();
         return 0;
     }
@@ -90,18 +108,24 @@ public final class RingfortOperator implements Callable<Integer> {
     private Operator operator(KubernetesClient client, AdminClient admin) {
         var survey = new Survey(admin, Ports.ADMIN);
         var reporter = new Reporter(client, InstantSource.system());
-        // The SDK would give up after five attempts, and leave the resource as it is until it is next edited.
-        var forEver = new GenericRetry()
-                .withoutMaxAttempts()
-                .setMaxInterval(Duration.ofSeconds(30).toMillis());
-        var operator = new Operator(settings ->
-                settings.withKubernetesClient(client).withReconciliationTerminationTimeout(Duration.ofSeconds(5)));
-        operator.register(
-                new ClusterReconciler(client, admin, survey, reporter, nodeImage),
-                settings -> settings.withRetry(forEver));
-        operator.register(
-                new KeyspaceReconciler(client, admin, survey, reporter), settings -> settings.withRetry(forEver));
+        var election = aLeaderElectionConfiguration(lease).build();
+        var operator = new Operator(
+                settings -> settings.withKubernetesClient(client).withLeaderElectionConfiguration(election));
+        var clusters = new ClusterReconciler(client, admin, survey, reporter, nodeImage);
+        operator.register(clusters, this::configure);
+        operator.register(new DeletionReconciler(client, clusters), this::configure);
+        operator.register(new KeyspaceReconciler(client, admin, survey, reporter), this::configure);
         return operator;
+    }
+
+    private void configure(ControllerConfigurationOverrider<?> controller) {
+        // The SDK would give up after five attempts, and leave the resource as it is until it is next edited.
+        controller.withRetry(new GenericRetry()
+                .withoutMaxAttempts()
+                .setMaxInterval(Duration.ofSeconds(30).toMillis()));
+        if (!namespace.isEmpty()) {
+            controller.settingNamespace(namespace);
+        }
     }
 
     /** Ignores unknown fields, since CRDs are upgraded before the operator is. */

@@ -25,7 +25,9 @@ class ArchitectureTest {
     void plannersHaveNoClient() {
         noClasses()
                 .that()
-                .haveNameMatching(".*\\.(\\w*Planner|Membership|Provisioning|Restarts|Diagnosis|Desired|Observed)")
+                .resideInAnyPackage("..cluster", "..keyspace")
+                .and()
+                .haveNameNotMatching(".*(Reconciler|Observer|Actions)(\\$.*)?")
                 .should()
                 .dependOnClassesThat()
                 .haveNameMatching(".*Client|.*\\.Survey|.*\\.Reporter")

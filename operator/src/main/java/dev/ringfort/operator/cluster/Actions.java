@@ -1,7 +1,11 @@
 package dev.ringfort.operator.cluster;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.ringfort.admin.AdminClient;
 import dev.ringfort.admin.AdminException;
+import dev.ringfort.admin.Decommission;
+import dev.ringfort.admin.Members;
 import dev.ringfort.operator.ledger.LedgerSecret;
 import dev.ringfort.operator.manifest.Labels;
 import dev.ringfort.operator.report.Reporter;
@@ -9,45 +13,59 @@ import dev.ringfort.operator.resource.Cluster;
 import io.fabric8.kubernetes.api.model.DeleteOptionsBuilder;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
-import io.fabric8.kubernetes.api.model.PodBuilder;
-import io.fabric8.kubernetes.api.model.apps.StatefulSet;
+import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
+import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
+import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
-/** Takes the planner's actions. Each write names what was observed, so it fails rather than hit a successor. */
-record Actions(KubernetesClient client, AdminClient admin, Reporter reporter) {
+/** Takes the planner's actions for one cluster. Each write names what was observed, so it fails rather than hit a successor. */
+record Actions(KubernetesClient client, AdminClient admin, Reporter reporter, Cluster cluster, LedgerSecret secret) {
 
-    void take(Step.Action action, Cluster cluster, LedgerSecret secret) throws AdminException {
+    void take(Step.Action action) throws AdminException {
         switch (action) {
             case Step.Remember(var ledger) -> secret.write(client, ledger);
+            case Step.Forget _ -> delete(requireNonNull(secret.found()));
+            case Step.Hold(boolean held) -> hold(held);
+            case Step.Enroll enroll -> admin.enroll(enroll.address(), enroll.enrollment());
+            case Step.Decommission leaver ->
+                admin.decommission(leaver.address(), new Decommission(leaver.hostId(), false));
+            case Step.Stay stay -> admin.stay(stay.through(), new Members(List.of(stay.hostId())));
+            case Step.ShutOut(var through, var hostIds) -> admin.remove(through, new Members(hostIds));
+            case Step.Recover(var through) -> admin.recoverMetadata(through);
             case Step.Apply(var manifest) -> apply(manifest);
-            case Step.Enroll enroll -> {
-                admin.enroll(enroll.address(), enroll.enrollment());
-                announce(cluster, "Enrolled", action);
-            }
-            case Step.Scale(var workload, int replicas) -> {
-                scale(workload.object(), replicas);
-                announce(cluster, "Scaled", action);
-            }
-            case Step.Restart(String pod, String uid) -> {
-                delete(new PodBuilder()
-                        .withNewMetadata()
-                        .withNamespace(secret.namespace())
-                        .withName(pod)
-                        .withUid(uid)
-                        .endMetadata()
-                        .build());
-                announce(cluster, "Restarted", action);
-            }
-            case Step.Remove(var object) -> {
-                delete(object);
-                announce(cluster, "Deleted", action);
-            }
+            case Step.Scale(var workload, int replicas) -> set(workload.object(), "/spec/replicas", replicas);
+            case Step.Recreate(var workload) -> delete(workload.object(), "Orphan");
+            case Step.Restart restart -> delete(named(new Pod(), restart.pod(), restart.uid()));
+            case Step.Stop(String pod, String uid) -> delete(named(new Pod(), pod, uid));
+            case Step.Resize(String claim, String uid, var size) ->
+                set(named(new PersistentVolumeClaim(), claim, uid), "/spec/resources/requests/storage", size);
+            case Step.Discard(String claim, String uid) -> delete(named(new PersistentVolumeClaim(), claim, uid));
+            case Step.Remove(var object) -> delete(object);
         }
+        eventOf(action).ifPresent(reason -> reporter.note(cluster, reason, "Done: " + action.describe() + "."));
+    }
+
+    private static Optional<String> eventOf(Step.Action action) {
+        return Optional.ofNullable(
+                switch (action) {
+                    case Step.Remember _, Step.Hold _, Step.Apply _ -> null;
+                    case Step.Enroll enroll -> enroll.enrollment().replaces() == null ? "Enrolled" : "Replacing";
+                    case Step.Decommission _ -> "Decommissioning";
+                    case Step.Stay _ -> "Staying";
+                    case Step.ShutOut _ -> "Removed";
+                    case Step.Recover _ -> "MetadataRecovered";
+                    case Step.Scale _ -> "Scaled";
+                    case Step.Restart _ -> "Restarted";
+                    case Step.Resize _, Step.Recreate _ -> "StorageChanged";
+                    case Step.Forget _, Step.Stop _, Step.Discard _, Step.Remove _ -> "Deleted";
+                });
     }
 
     /** Never takes over an object that only happens to have the name. */
@@ -60,24 +78,43 @@ record Actions(KubernetesClient client, AdminClient admin, Reporter reporter) {
         client.resource(manifest).fieldManager(Labels.OPERATOR).forceConflicts().serverSideApply();
     }
 
-    private void scale(StatefulSet observed, int replicas) {
-        var patch = List.of(
-                Map.of(
-                        "op",
-                        "test",
-                        "path",
-                        "/metadata/uid",
-                        "value",
-                        observed.getMetadata().getUid()),
-                Map.of("op", "replace", "path", "/spec/replicas", "value", replicas));
-        client.resource(observed)
+    /** Names the version that was read, since the list of finalizers is shared with others. */
+    private void hold(boolean held) {
+        List<String> finalizers = new ArrayList<>(cluster.getFinalizers());
+        finalizers.remove(Teardown.FINALIZER);
+        if (held) {
+            finalizers.add(Teardown.FINALIZER);
+        }
+        String version = cluster.getMetadata().getResourceVersion();
+        patch(
+                cluster,
+                PatchType.JSON_MERGE,
+                Map.of("metadata", Map.of("resourceVersion", version, "finalizers", finalizers)));
+    }
+
+    private void set(HasMetadata object, String path, Object value) {
+        String uid = object.getMetadata().getUid();
+        patch(
+                object,
+                PatchType.JSON,
+                List.of(
+                        Map.of("op", "test", "path", "/metadata/uid", "value", uid),
+                        Map.of("op", "replace", "path", path, "value", value)));
+    }
+
+    private void patch(HasMetadata object, PatchType type, Object patch) {
+        client.resource(object)
                 .patch(
-                        PatchContext.of(PatchType.JSON),
+                        PatchContext.of(type),
                         client.getKubernetesSerialization().asJson(patch));
     }
 
-    /** A raw request, because the client's own delete cannot name a UID. */
     private void delete(HasMetadata object) {
+        delete(object, "Background");
+    }
+
+    /** A raw request, because the client's own delete cannot name a UID. */
+    private void delete(HasMetadata object, String dependents) {
         ObjectMeta metadata = object.getMetadata();
         String api = HasMetadata.getGroup(object.getClass()).isEmpty() ? "/api" : "/apis";
         String path = String.join(
@@ -92,11 +129,17 @@ record Actions(KubernetesClient client, AdminClient admin, Reporter reporter) {
                 path,
                 "DELETE",
                 new DeleteOptionsBuilder()
-                        .withNewPreconditions(null, metadata.getUid())
+                        .withNewPreconditions(null, requireNonNull(metadata.getUid()))
+                        .withPropagationPolicy(dependents)
                         .build());
     }
 
-    private void announce(Cluster cluster, String reason, Step.Action action) {
-        reporter.note(cluster, reason, "Done: " + action.describe() + ".");
+    private HasMetadata named(HasMetadata blank, String name, String uid) {
+        blank.setMetadata(new ObjectMetaBuilder()
+                .withNamespace(secret.namespace())
+                .withName(name)
+                .withUid(uid)
+                .build());
+        return blank;
     }
 }

@@ -11,7 +11,7 @@ import dev.ringfort.operator.report.Reporter;
 import dev.ringfort.operator.report.Verdict;
 import dev.ringfort.operator.resource.Cluster;
 import dev.ringfort.operator.resource.ClusterStatus;
-import dev.ringfort.operator.resource.Condition;
+import dev.ringfort.operator.resource.Keyspace;
 import dev.ringfort.operator.survey.Survey;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -37,11 +37,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
-import java.util.stream.Collectors;
 
 /**
- * Observes a Cluster, takes one step and reports. It has no finalizer: Kubernetes deletes what the Cluster owns, and the
- * rest is meant to stay. The SDK calls it from many threads, but from one at a time for each Cluster.
+ * Observes a Cluster, takes one step and reports. The SDK calls it from many threads, but from one at a time for each Cluster.
  */
 @ControllerConfiguration(name = "cluster")
 public final class ClusterReconciler implements Reconciler<Cluster> {
@@ -52,15 +50,15 @@ public final class ClusterReconciler implements Reconciler<Cluster> {
 
     private final KubernetesClient client;
     private final Observer observer;
-    private final Actions actions;
+    private final AdminClient admin;
     private final Reporter reporter;
     private final String defaultImage;
 
     public ClusterReconciler(
             KubernetesClient client, AdminClient admin, Survey survey, Reporter reporter, String defaultImage) {
         this.client = client;
-        this.observer = new Observer(client, survey);
-        this.actions = new Actions(client, admin, reporter);
+        this.observer = new Observer(client, admin, survey);
+        this.admin = admin;
         this.reporter = reporter;
         this.defaultImage = defaultImage;
     }
@@ -69,7 +67,7 @@ public final class ClusterReconciler implements Reconciler<Cluster> {
     public UpdateControl<Cluster> reconcile(Cluster cluster, Context<Cluster> context) {
         var desired = new Desired(cluster, defaultImage, UUID.randomUUID());
         var secret = LedgerSecret.read(client, cluster.getMetadata().getNamespace(), desired.names());
-        Observed observed = observer.observe(secret);
+        Observed observed = observer.observe(desired, secret);
 
         Map<Step.Action, Finding> failures = new LinkedHashMap<>();
         Step step = takeOne(desired, observed, secret, failures);
@@ -82,7 +80,10 @@ public final class ClusterReconciler implements Reconciler<Cluster> {
                     case Step.Action _ -> unfinished(new Diagnosis(desired, observed).findings());
                 });
         var verdict = new Verdict(findings);
-        reporter.publish(cluster, context, verdict, ready -> status(desired, observed, ready));
+        // The finalizer's change has made the Cluster at hand outdated, or has let it go.
+        if (!(step instanceof Step.Hold)) {
+            reporter.publish(cluster, context, verdict, new Report(desired, observed)::status);
+        }
         return UpdateControl.<Cluster>noUpdate()
                 .rescheduleAfter(step instanceof Step.Action ? AFTER_AN_ACTION : verdict.recheckAfter());
     }
@@ -95,7 +96,8 @@ public final class ClusterReconciler implements Reconciler<Cluster> {
                 cluster,
                 context,
                 Verdict.of(Finding.failure("reconcile the cluster", error)),
-                ready -> new ClusterStatus(ready.observedGeneration(), List.of(ready), null, service, null, null));
+                ready ->
+                        new ClusterStatus(ready.observedGeneration(), List.of(ready), null, service, null, null, null));
         return ErrorStatusUpdateControl.noStatusUpdate();
     }
 
@@ -106,21 +108,23 @@ public final class ClusterReconciler implements Reconciler<Cluster> {
                 watch(Pod.class, context),
                 watch(StatefulSet.class, context),
                 watch(Service.class, context),
-                watch(PodDisruptionBudget.class, context));
+                watch(PodDisruptionBudget.class, context),
+                watchKeyspaces(context));
     }
 
     /** Returns the action that succeeded, or the planner's word when none is left. */
     private Step takeOne(Desired desired, Observed observed, LedgerSecret secret, Map<Step.Action, Finding> failures) {
+        var actions = new Actions(client, admin, reporter, desired.cluster(), secret);
         while (failures.size() < MAX_FAILURES) {
             Step step = Planner.next(desired, observed, failures.keySet());
             if (!(step instanceof Step.Action action)) {
                 return step;
             }
             try {
-                actions.take(action, desired.cluster(), secret);
+                actions.take(action);
                 return action;
             } catch (KubernetesClientException | AdminException e) {
-                failures.put(action, Finding.failure(action.describe(), e));
+                failures.put(action, action.failure(e));
             }
         }
         return new Step.Wait(List.of());
@@ -131,31 +135,20 @@ public final class ClusterReconciler implements Reconciler<Cluster> {
         return findings.isEmpty() ? List.of(Reason.PROGRESSING.because("The spec is being applied.")) : findings;
     }
 
-    private static ClusterStatus status(Desired desired, Observed observed, Condition ready) {
-        Map<String, Long> serving = observed.pods()
-                .filter(observed::serves)
-                .collect(Collectors.groupingBy(pod -> pod.slot().datacenter(), Collectors.counting()));
-        var datacenters = new Provisioning(desired, observed)
-                .datacenters()
-                .map(name -> new ClusterStatus.DatacenterStatus(
-                        name,
-                        desired.names().datacenter(name),
-                        desired.nodes(name),
-                        serving.getOrDefault(name, 0L).intValue()))
-                .toList();
-        return new ClusterStatus(
-                ready.observedGeneration(),
-                List.of(ready),
-                observed.ledger().map(ledger -> ledger.clusterId().toString()).orElse(null),
-                desired.names().clients(),
-                observed.pods().filter(observed::serves).count() + "/"
-                        + desired.slots().count(),
-                datacenters);
+    /** A keyspace's new replication may be what a datacenter waits for. */
+    private static EventSource<Keyspace, Cluster> watchKeyspaces(EventSourceContext<Cluster> context) {
+        var configuration = InformerEventSourceConfiguration.from(Keyspace.class, Cluster.class)
+                .withNamespacesInheritedFromController()
+                .withSecondaryToPrimaryMapper(keyspace -> Set.of(new ResourceID(
+                        keyspace.getSpec().cluster(), keyspace.getMetadata().getNamespace())))
+                .build();
+        return new InformerEventSource<>(configuration, context);
     }
 
     private static <T extends HasMetadata> EventSource<T, Cluster> watch(
             Class<T> kind, EventSourceContext<Cluster> context) {
         var configuration = InformerEventSourceConfiguration.from(kind, Cluster.class)
+                .withNamespacesInheritedFromController()
                 .withLabelSelector(Labels.MANAGED_BY + "=" + Labels.OPERATOR + "," + Labels.CLUSTER)
                 .withSecondaryToPrimaryMapper(object -> Set.of(new ResourceID(
                         object.getMetadata().getLabels().get(Labels.CLUSTER),

@@ -2,10 +2,12 @@ package dev.ringfort.operator.cluster;
 
 import dev.ringfort.operator.manifest.Manifests;
 import dev.ringfort.operator.manifest.Names;
+import dev.ringfort.operator.manifest.PodSettings;
 import dev.ringfort.operator.manifest.Slot;
 import dev.ringfort.operator.resource.Cluster;
 import dev.ringfort.operator.resource.ClusterSpec;
 import dev.ringfort.operator.resource.Datacenter;
+import dev.ringfort.operator.resource.Storage;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.util.UUID;
 import java.util.stream.IntStream;
@@ -23,9 +25,28 @@ record Desired(Cluster cluster, String defaultImage, UUID freshId) {
         return cluster.getSpec();
     }
 
-    /** How many nodes the spec gives a datacenter; none if it does not name it. */
+    /** Those that are to have nodes. */
+    Stream<String> datacenters() {
+        return spec().datacenters().stream()
+                .filter(datacenter -> !datacenter.declaredLost())
+                .map(Datacenter::name);
+    }
+
+    /** How many nodes the spec gives a datacenter; none if it does not name it, or declares it lost. */
     int nodes(String datacenter) {
-        return spec().datacenter(datacenter).map(Datacenter::nodes).orElse(0);
+        return lost(datacenter) ? 0 : specOf(datacenter).nodes();
+    }
+
+    boolean lost(String datacenter) {
+        return specOf(datacenter).declaredLost();
+    }
+
+    Storage storage(String datacenter) {
+        return spec().storageOf(specOf(datacenter));
+    }
+
+    PodSettings settings(String datacenter, String image) {
+        return PodSettings.of(spec(), specOf(datacenter), image);
     }
 
     boolean wants(Slot slot) {
@@ -33,9 +54,8 @@ record Desired(Cluster cluster, String defaultImage, UUID freshId) {
     }
 
     Stream<Slot> slots() {
-        return spec().datacenters().stream()
-                .flatMap(datacenter -> IntStream.range(0, datacenter.nodes())
-                        .mapToObj(ordinal -> new Slot(datacenter.name(), ordinal)));
+        return datacenters()
+                .flatMap(name -> IntStream.range(0, nodes(name)).mapToObj(ordinal -> new Slot(name, ordinal)));
     }
 
     Manifests manifests() {
@@ -48,5 +68,13 @@ record Desired(Cluster cluster, String defaultImage, UUID freshId) {
 
     boolean owns(HasMetadata object) {
         return object.hasOwnerReferenceFor(cluster);
+    }
+
+    Step.Action discard(Claim claim) {
+        return new Step.Discard(names().claim(claim.slot()), claim.uid());
+    }
+
+    private Datacenter specOf(String datacenter) {
+        return spec().datacenter(datacenter).orElseGet(() -> Datacenter.of(datacenter, 0));
     }
 }

@@ -1,62 +1,27 @@
 package dev.ringfort.operator.cluster;
 
 import dev.ringfort.admin.Enrollment;
+import dev.ringfort.admin.Ring;
 import dev.ringfort.operator.ledger.Ledger;
 import dev.ringfort.operator.manifest.Slot;
 import dev.ringfort.operator.survey.Answer;
-import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.stream.Stream;
 
 /**
- * Who founds the cluster and who joins it. Two rules hold throughout: a node is in the stored ledger before it is
- * enrolled, and a slot whose node has been in the ring is never given to another.
+ * Who founds the cluster, who joins it, and who takes a lost member's place. Two rules hold throughout: a node is in the
+ * stored ledger before it is enrolled, and a slot whose node is in the ring is given to another only to replace it.
  */
 record Membership(Desired desired, Observed observed) {
 
     Stream<Step.Action> actions() {
-        if (observed.ledger().isEmpty()) {
-            return firstLedger().<Step.Action>map(Step.Remember::new).stream();
+        Optional<Ledger> updated = new Bookkeeping(desired, observed).update();
+        if (updated.isPresent()) {
+            return Stream.of(new Step.Remember(updated.get()));
         }
-        Ledger ledger = observed.ledger().orElseThrow();
-        Ledger updated = withWhatIsSeen(ledger);
-        if (!updated.equals(ledger)) {
-            return Stream.of(new Step.Remember(updated));
-        }
-        return ledger.founded() ? joins(ledger) : founding(ledger).stream();
-    }
-
-    /** Volumes may be there without a Secret. They decide: their cluster's id is taken over, unless all are empty. */
-    private Optional<Ledger> firstLedger() {
-        if (observed.confirmedEmpty()) {
-            return Optional.of(Ledger.blank(desired.freshId()));
-        }
-        List<UUID> ids = observed.pods()
-                .flatMap(pod -> pod.enrolled().stream())
-                .map(Answer.Enrolled::clusterId)
-                .distinct()
-                .toList();
-        return ids.size() == 1 ? Optional.of(withWhatIsSeen(Ledger.blank(ids.getFirst()))) : Optional.empty();
-    }
-
-    /** Notes the nodes that have appeared in the ring, and seats those of this cluster that the ledger has missed. */
-    private Ledger withWhatIsSeen(Ledger stored) {
-        Ledger ledger = stored;
-        for (Ledger.Seat seat : stored.seats()) {
-            if (!seat.joined() && observed.member(seat.hostId()).isPresent()) {
-                ledger = ledger.with(new Ledger.Seat(seat.slot(), seat.hostId(), true));
-            }
-        }
-        for (NodePod pod : observed.pods().toList()) {
-            if (observed.seat(pod.slot()).isEmpty()
-                    && pod.answer() instanceof Answer.Enrolled node
-                    && node.clusterId().equals(ledger.clusterId())
-                    && ledger.seatOf(node.hostId()).isEmpty()) {
-                ledger = ledger.with(new Ledger.Seat(pod.slot(), node.hostId(), true));
-            }
-        }
-        return ledger;
+        return observed.ledger().stream()
+                .flatMap(ledger -> ledger.founded() ? joins(ledger) : founding(ledger).stream());
     }
 
     /**
@@ -77,6 +42,7 @@ record Membership(Desired desired, Observed observed) {
             return Optional.empty();
         }
         return candidates()
+                .filter(candidate -> desired.wants(candidate.slot()))
                 .findFirst()
                 .map(first -> new Step.Remember(ledger.withFounder(first.claim().uid(), first.slot(), first.hostId())));
     }
@@ -85,8 +51,7 @@ record Membership(Desired desired, Observed observed) {
     private boolean founderIsGone(Ledger ledger) {
         return observed.claims()
                 .filter(claim -> claim.uid().equals(ledger.founderClaim()))
-                .allMatch(claim -> !claim.deleting()
-                        && observed.pod(claim.slot()).flatMap(NodePod::empty).isPresent());
+                .allMatch(claim -> !claim.deleting() && observed.answersEmpty(claim.slot()));
     }
 
     /** Nobody joins before a member serves: only a view of the ring tells a newcomer from a member that was wiped. */
@@ -95,17 +60,32 @@ record Membership(Desired desired, Observed observed) {
             return Stream.empty();
         }
         return candidates()
-                .filter(candidate ->
-                        observed.seat(candidate.slot()).filter(observed::lost).isEmpty())
                 .filter(candidate -> observed.accountedFor(candidate.slot().datacenter()))
-                .map(candidate -> isSeated(candidate)
-                        ? candidate.enroll(ledger, Enrollment.Mode.JOIN)
-                        : new Step.Remember(ledger.with(new Ledger.Seat(candidate.slot(), candidate.hostId(), false))));
+                .flatMap(candidate -> isSeated(candidate)
+                        ? Stream.of(candidate.enroll(ledger, Enrollment.Mode.JOIN))
+                        : invitation(candidate).map(seat -> new Step.Remember(ledger.with(seat))).stream());
+    }
+
+    /** Only a current view tells whether the slot's last node got into the ring, and so who is to be replaced. */
+    private Optional<Ledger.Seat> invitation(Candidate candidate) {
+        Optional<Ledger.Seat> before = observed.seat(candidate.slot());
+        if (before.isEmpty()) {
+            return Optional.of(Ledger.Seat.invited(candidate.slot(), candidate.hostId(), null));
+        }
+        return before.filter(seat ->
+                        !seat.hasDeparted() && observed.contactWithQuorum().isPresent())
+                .filter(seat -> new Shrinking(desired, observed).needed(seat.slot()))
+                .filter(new Losses(desired, observed)::mayGiveUp)
+                .map(seat -> Ledger.Seat.invited(
+                        seat.slot(),
+                        candidate.hostId(),
+                        observed.occupant(seat).map(Ring.Member::hostId).orElse(null)));
     }
 
     /** One that has a seat stays a candidate when the spec no longer wants it, since its enrollment may be under way. */
     private Stream<Candidate> candidates() {
         return observed.pods()
+                .filter(pod -> !desired.lost(pod.slot().datacenter()))
                 .filter(pod ->
                         desired.wants(pod.slot()) || observed.seat(pod.slot()).isPresent())
                 .flatMap(pod -> pod
@@ -117,7 +97,7 @@ record Membership(Desired desired, Observed observed) {
 
     private boolean isSeated(Candidate candidate) {
         return observed.seat(candidate.slot())
-                .filter(seat -> seat.hostId().equals(candidate.hostId()))
+                .filter(seat -> !seat.hasDeparted() && seat.hostId().equals(candidate.hostId()))
                 .isPresent();
     }
 
@@ -132,8 +112,11 @@ record Membership(Desired desired, Observed observed) {
         }
 
         Step.Action enroll(Ledger ledger, Enrollment.Mode mode) {
+            UUID replaces = ledger.seat(slot()).map(Ledger.Seat::replaces).orElse(null);
             return new Step.Enroll(
-                    pod.name(), node.address(), new Enrollment(hostId(), ledger.clusterId(), pod.rack(), mode));
+                    pod.name(),
+                    node.address(),
+                    new Enrollment(hostId(), ledger.clusterId(), pod.rack(), mode, replaces));
         }
     }
 }

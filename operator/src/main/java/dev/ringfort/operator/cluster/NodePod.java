@@ -17,7 +17,15 @@ import java.util.stream.Stream;
  * @param trouble what Kubernetes says keeps it from running, or nothing
  */
 record NodePod(
-        Slot slot, String name, String uid, String settings, Phase phase, String trouble, String rack, Answer answer) {
+        Slot slot,
+        String name,
+        String uid,
+        String image,
+        String settings,
+        Phase phase,
+        String trouble,
+        String rack,
+        Answer answer) {
 
     enum Phase {
         UNSCHEDULED,
@@ -48,6 +56,7 @@ record NodePod(
                 slot,
                 metadata.getName(),
                 metadata.getUid(),
+                pod.getSpec().getContainers().getFirst().getImage(),
                 PodSettings.fingerprintOf(metadata),
                 phase,
                 trouble,

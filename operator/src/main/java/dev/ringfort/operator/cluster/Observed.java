@@ -1,5 +1,8 @@
 package dev.ringfort.operator.cluster;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.ringfort.admin.Move;
 import dev.ringfort.admin.Ring;
 import dev.ringfort.operator.ledger.Ledger;
 import dev.ringfort.operator.manifest.Labels;
@@ -9,6 +12,7 @@ import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -27,18 +31,48 @@ final class Observed {
     private final SortedMap<Slot, NodePod> pods = new TreeMap<>();
     private final SortedMap<Slot, Claim> claims = new TreeMap<>();
     private final Map<Slot, Ledger.Seat> seats = new HashMap<>();
+    private final Optional<List<Replication>> keyspaces;
+
+    /** The newest view of the ring. */
+    private final Optional<Ring> ring;
+
     private final Map<UUID, Ring.Member> members = new LinkedHashMap<>();
+    private final Set<UUID> departed = new HashSet<>();
+    private final Set<UUID> seenUp = new HashSet<>();
+    private final Optional<Answer.Enrolled> contactWithQuorum;
 
     /** The objects are the StatefulSets, Services and disruption budgets that carry the cluster's labels. */
     Observed(Optional<Ledger> ledger, List<HasMetadata> objects, List<NodePod> pods, List<Claim> claims) {
+        this(ledger, objects, pods, claims, Optional.empty());
+    }
+
+    private Observed(
+            Optional<Ledger> ledger,
+            List<HasMetadata> objects,
+            List<NodePod> pods,
+            List<Claim> claims,
+            Optional<List<Replication>> keyspaces) {
         this.ledger = ledger;
         this.objects = List.copyOf(objects);
+        this.keyspaces = keyspaces;
         pods.forEach(pod -> this.pods.put(pod.slot(), pod));
         claims.forEach(claim -> this.claims.put(claim.slot(), claim));
         seats().forEach(seat -> seats.put(seat.slot(), seat));
-        pods().flatMap(pod -> view(pod).stream())
-                .max(Comparator.comparing(Ring::epoch))
-                .ifPresent(newest -> newest.members().forEach(member -> members.put(member.hostId(), member)));
+        ring = views().max(Comparator.comparing(Ring::epoch));
+        ring.ifPresent(newest -> {
+            newest.members().forEach(member -> members.put(member.hostId(), member));
+            departed.addAll(newest.departed());
+        });
+        views().flatMap(view -> view.members().stream())
+                .filter(Ring.Member::up)
+                .forEach(member -> seenUp.add(member.hostId()));
+        contactWithQuorum = contacts()
+                .filter(node -> requireNonNull(node.ring()).hasQuorum())
+                .findFirst();
+    }
+
+    Observed with(List<Replication> keyspaces) {
+        return new Observed(ledger, objects, pods().toList(), claims().toList(), Optional.of(keyspaces));
     }
 
     Optional<Ledger> ledger() {
@@ -47,6 +81,10 @@ final class Observed {
 
     Stream<Ledger.Seat> seats() {
         return ledger.stream().flatMap(found -> found.seats().stream());
+    }
+
+    Stream<Ledger.Seat> seats(String datacenter) {
+        return seats().filter(seat -> seat.slot().datacenter().equals(datacenter));
     }
 
     Optional<Ledger.Seat> seat(Slot slot) {
@@ -63,6 +101,10 @@ final class Observed {
 
     Stream<Claim> claims() {
         return claims.values().stream();
+    }
+
+    Stream<Claim> claims(String datacenter) {
+        return claims().filter(claim -> claim.slot().datacenter().equals(datacenter));
     }
 
     Optional<Claim> claim(Slot slot) {
@@ -119,27 +161,90 @@ final class Observed {
     List<Slot> unseenBy(NodePod pod) {
         Set<UUID> seen = view(pod).stream()
                 .flatMap(ring -> ring.members().stream())
-                .filter(member -> member.up() && member.state() == Ring.Member.State.NORMAL)
+                .filter(member -> member.up()
+                        && (member.state() == Ring.Member.State.NORMAL || member.state() == Ring.Member.State.LEAVING))
                 .map(Ring.Member::hostId)
                 .collect(Collectors.toSet());
-        return seats().filter(seat -> !seen.contains(seat.hostId()))
+        return seats().filter(seat -> !seat.hasDeparted() && !seen.contains(seat.hostId()))
                 .map(Ledger.Seat::slot)
                 .toList();
     }
 
-    boolean ringKnown() {
-        return !members.isEmpty();
+    /** The seated nodes that have a view of the ring. */
+    Stream<Answer.Enrolled> informed() {
+        return pods().flatMap(pod -> seated(pod).stream()).filter(node -> node.ring() != null);
     }
 
-    /** A member in the newest view of the ring. */
+    /** The serving members that have the newest view. */
+    Stream<Answer.Enrolled> contacts() {
+        return informed()
+                .filter(node -> node.serving() && !hasDeparted(node.hostId()))
+                .filter(node -> ring.map(Ring::epoch)
+                        .equals(Optional.of(requireNonNull(node.ring()).epoch())));
+    }
+
+    /** One through which the metadata can be changed. While there is one, the newest view is also a current one. */
+    Optional<Answer.Enrolled> contactWithQuorum() {
+        return contactWithQuorum;
+    }
+
+    boolean ringKnown() {
+        return ring.isPresent();
+    }
+
+    Optional<Move> move() {
+        return ring.map(Ring::move);
+    }
+
+    /** Whether no data moves, and none is about to for a member that is up. */
+    boolean ringIsStill() {
+        return ringKnown()
+                && move().isEmpty()
+                && members().allMatch(member -> member.state() == Ring.Member.State.NORMAL || !member.up());
+    }
+
+    Stream<Ring.Member> members() {
+        return members.values().stream();
+    }
+
+    Stream<Ring.Member> members(String datacenter) {
+        return members().filter(member -> member.datacenter().equals(datacenter));
+    }
+
     Optional<Ring.Member> member(UUID hostId) {
         return Optional.ofNullable(members.get(hostId));
     }
 
-    /** Members of the ring that the ledger has in no slot, as after its Secret was lost. */
+    boolean is(Ledger.Seat seat, Ring.Member.State state) {
+        return member(seat.hostId()).filter(member -> member.state() == state).isPresent();
+    }
+
+    /** The member that a seat stands for: its own node or, until that is in the ring, the one that it replaces. */
+    Optional<Ring.Member> occupant(Ledger.Seat seat) {
+        return member(seat.hostId())
+                .or(() -> Optional.ofNullable(seat.replaces()).flatMap(this::member));
+    }
+
+    boolean hasDeparted(UUID hostId) {
+        return departed.contains(hostId);
+    }
+
+    /** Whether any node that answers hears from a member. */
+    boolean seenUp(UUID hostId) {
+        return seenUp.contains(hostId);
+    }
+
+    /** Members of the ring that the ledger has in no slot, and that have not been given up. */
+    Stream<Ring.Member> unseated() {
+        Set<UUID> seated = seats().flatMap(
+                        seat -> Stream.concat(Stream.of(seat.hostId()), Stream.ofNullable(seat.replaces())))
+                .collect(Collectors.toSet());
+        return members().filter(member -> !seated.contains(member.hostId()) && !hasDeparted(member.hostId()));
+    }
+
+    /** Those of them that may hold data, as after the Secret was lost. */
     Stream<Ring.Member> strangers() {
-        Set<UUID> seated = seats().map(Ledger.Seat::hostId).collect(Collectors.toSet());
-        return members.values().stream().filter(member -> !seated.contains(member.hostId()));
+        return unseated().filter(member -> member.state() != Ring.Member.State.WAITING);
     }
 
     /** Whether a slot of this datacenter that has no seat is sure to have no member either. */
@@ -148,17 +253,58 @@ final class Observed {
                 && strangers().noneMatch(member -> member.datacenter().equals(datacenter));
     }
 
-    /** Whether a slot's node has been in the ring, and its pod now answers from an empty volume. */
+    boolean answersEmpty(Slot slot) {
+        return pod(slot).flatMap(NodePod::empty).isPresent();
+    }
+
+    /** Whether a seat's node is known to have lost its volume: another, empty node answers, or the claim has none. */
+    boolean volumeGone(Ledger.Seat seat) {
+        return pod(seat.slot())
+                .flatMap(NodePod::empty)
+                .map(node -> !node.hostId().equals(seat.hostId()))
+                .orElseGet(
+                        () -> claim(seat.slot()).filter(claim -> !claim.bound()).isPresent());
+    }
+
+    /** Whether a slot has had a member, and its pod now answers from an empty volume. */
     boolean lost(Ledger.Seat seat) {
-        return (seat.joined() || members.containsKey(seat.hostId()))
-                && pod(seat.slot()).flatMap(NodePod::empty).isPresent();
+        return (seat.standing() == Ledger.Standing.JOINED || members.containsKey(seat.hostId()))
+                && answersEmpty(seat.slot());
     }
 
     /** Whether every volume is known to be empty. Silence confirms nothing. */
     boolean confirmedEmpty() {
-        return pods().allMatch(pod -> pod.enrolled().isEmpty())
-                && claims().filter(Claim::bound)
-                        .allMatch(claim ->
-                                pod(claim.slot()).flatMap(NodePod::empty).isPresent());
+        return pods().allMatch(pod -> pod.enrolled().isEmpty()) && claims().allMatch(this::holdsNothing);
+    }
+
+    /**
+     * Growth that is taken back can leave a claim without a pod to answer for it. A ledger that dates from the founding
+     * has had a seat for every node that was enrolled.
+     */
+    boolean holdsNothing(Claim claim) {
+        Slot slot = claim.slot();
+        return !claim.bound()
+                || answersEmpty(slot)
+                || (pod(slot).isEmpty()
+                        && seat(slot).isEmpty()
+                        && ledger.map(Ledger::founderClaim).isPresent());
+    }
+
+    /** Whether a member may have to go, which is the only time that the keyspaces need to be asked for. */
+    boolean keyspacesMatter(Desired desired) {
+        return claims().anyMatch(Claim::deleting)
+                || seats().anyMatch(seat -> !seat.hasDeparted() && (!desired.wants(seat.slot()) || volumeGone(seat)));
+    }
+
+    boolean keyspacesKnown() {
+        return keyspaces.isPresent();
+    }
+
+    Stream<Replication> keyspaces() {
+        return keyspaces.stream().flatMap(List::stream);
+    }
+
+    private Stream<Ring> views() {
+        return pods().flatMap(pod -> view(pod).stream());
     }
 }

@@ -1,9 +1,15 @@
 package dev.ringfort.operator.cluster;
 
+import dev.ringfort.admin.AdminClient;
+import dev.ringfort.admin.AdminException;
+import dev.ringfort.admin.KeyspaceSettings;
+import dev.ringfort.admin.TableSelection;
+import dev.ringfort.admin.TableStats;
 import dev.ringfort.operator.ledger.LedgerSecret;
 import dev.ringfort.operator.manifest.Labels;
 import dev.ringfort.operator.manifest.Manifests;
 import dev.ringfort.operator.manifest.Names;
+import dev.ringfort.operator.resource.Keyspace;
 import dev.ringfort.operator.survey.Answer;
 import dev.ringfort.operator.survey.Survey;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -14,18 +20,26 @@ import io.fabric8.kubernetes.api.model.Service;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudget;
 import io.fabric8.kubernetes.client.KubernetesClient;
+import java.net.InetSocketAddress;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Looks at a cluster. It reads from the API server and not from the watches' caches: to the planner a missing claim or
  * Secret is a fact, and a cache may merely not have heard of it yet.
  */
-record Observer(KubernetesClient client, Survey survey) {
+record Observer(KubernetesClient client, AdminClient admin, Survey survey) {
+    private static final Logger LOG = LoggerFactory.getLogger(Observer.class);
     private static final String DEFAULT_RACK = "rack1";
 
-    Observed observe(LedgerSecret secret) {
+    Observed observe(Desired desired, LedgerSecret secret) {
         Names names = secret.names();
         List<HasMetadata> objects = new ArrayList<>();
         list(StatefulSet.class, secret).stream()
@@ -40,7 +54,50 @@ record Observer(KubernetesClient client, Survey survey) {
         List<Claim> claims = list(PersistentVolumeClaim.class, secret).stream()
                 .flatMap(claim -> names.slotOf(claim).map(slot -> Claim.of(slot, claim)).stream())
                 .toList();
-        return new Observed(secret.ledger(), objects, surveyed(names, pods), claims);
+        var observed = new Observed(secret.ledger(), objects, surveyed(names, pods), claims);
+        return observed.contacts()
+                .findFirst()
+                .filter(_ -> observed.keyspacesMatter(desired))
+                .flatMap(node -> keyspaces(node.address(), secret))
+                .map(observed::with)
+                .orElse(observed);
+    }
+
+    /** Those that have a table or a resource. A node itself stands up for any other. */
+    private Optional<List<Replication>> keyspaces(InetSocketAddress node, LedgerSecret secret) {
+        List<Keyspace> resources =
+                client.resources(Keyspace.class).inNamespace(secret.namespace()).list().getItems().stream()
+                        .filter(resource -> resource.getSpec()
+                                .cluster()
+                                .equals(secret.names().cluster()))
+                        .toList();
+        try {
+            Set<String> withTables = admin.tableStats(node, TableSelection.ALL).stream()
+                    .map(TableStats::keyspace)
+                    .collect(Collectors.toSet());
+            Set<String> names = new TreeSet<>(withTables);
+            resources.forEach(resource -> names.add(resource.cqlName()));
+            List<Replication> keyspaces = new ArrayList<>();
+            for (String name : names) {
+                admin.keyspace(node, name)
+                        .map(found -> new Replication(
+                                name, withTables.contains(name), found.replication(), wanted(name, found, resources)))
+                        .ifPresent(keyspaces::add);
+            }
+            return Optional.of(keyspaces);
+        } catch (AdminException e) {
+            LOG.warn("Cluster {} did not tell its keyspaces: {}", secret.names().cluster(), e.getMessage());
+            return Optional.empty();
+        }
+    }
+
+    private static Map<String, Integer> wanted(String name, KeyspaceSettings found, List<Keyspace> resources) {
+        return resources.stream()
+                .filter(resource -> resource.cqlName().equals(name))
+                .filter(resource -> resource.getMetadata().getName().equals(found.managedBy()))
+                .findFirst()
+                .map(resource -> resource.getSpec().replication())
+                .orElse(found.replication());
     }
 
     private List<NodePod> surveyed(Names names, List<Pod> pods) {

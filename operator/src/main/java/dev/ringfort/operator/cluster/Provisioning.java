@@ -4,9 +4,7 @@ import dev.ringfort.admin.Ring;
 import dev.ringfort.operator.ledger.Ledger;
 import dev.ringfort.operator.manifest.PodSettings;
 import dev.ringfort.operator.manifest.Slot;
-import dev.ringfort.operator.resource.ClusterSpec;
 import dev.ringfort.operator.resource.Datacenter;
-import dev.ringfort.operator.resource.Storage;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.util.List;
 import java.util.Optional;
@@ -15,15 +13,19 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/**
- * Which objects a cluster has, and how many pods. Whatever the spec says, a slot that may hold a member keeps its pod,
- * and a datacenter keeps the storage that it began with.
- */
+/** Which objects a cluster has, and how many pods. Short of a pause, a slot that may hold a member keeps its pod. */
 record Provisioning(Desired desired, Observed observed) {
 
     Stream<Step.Action> actions() {
         return Stream.concat(
                 missing(desired.manifests().shared()), datacenters().flatMap(this::actions));
+    }
+
+    /** Stops every pod at once. What was under way is in the ring's metadata, and goes on when they return. */
+    Stream<Step.Action> pause() {
+        return observed.workloads()
+                .filter(workload -> workload.replicas() > 0)
+                .map(workload -> new Step.Scale(workload, 0));
     }
 
     /** Those of the spec, in its order, and then those that it no longer names but that are still there. */
@@ -45,25 +47,7 @@ record Provisioning(Desired desired, Observed observed) {
                 .orElse(0);
     }
 
-    Storage storageWanted(String datacenter) {
-        return desired.spec().storageOf(specOf(datacenter));
-    }
-
-    /** The StatefulSet's, or else that of the claims that an earlier Cluster of this name left. */
-    Storage storageInUse(String datacenter) {
-        Storage wanted = storageWanted(datacenter);
-        return observed.workload(datacenter)
-                .map(Workload::storage)
-                .or(() -> observed.claims()
-                        .filter(claim -> claim.slot().datacenter().equals(datacenter))
-                        .map(Claim::storage)
-                        // A claim is given the default class by name; that is no change from naming none.
-                        .map(left -> wanted.storageClassName() == null ? new Storage(left.size(), null) : left)
-                        .findFirst())
-                .orElse(wanted);
-    }
-
-    /** Whether a StatefulSet makes pods as the spec asks. One whose removal is refused stays as it is. */
+    /** Whether a StatefulSet makes pods as the spec asks. One that it no longer names stays as it is. */
     boolean upToDate(Workload workload) {
         return desired.nodes(workload.datacenter()) == 0
                 || workload.settings().equals(settings(workload.datacenter()).fingerprint());
@@ -71,7 +55,7 @@ record Provisioning(Desired desired, Observed observed) {
 
     private Stream<Step.Action> actions(String datacenter) {
         Optional<Workload> workload = observed.workload(datacenter);
-        if (workload.filter(found -> found.object().isMarkedForDeletion()).isPresent()) {
+        if (workload.filter(Workload::deleting).isPresent()) {
             return Stream.empty();
         }
         if (desired.nodes(datacenter) == 0
@@ -81,8 +65,7 @@ record Provisioning(Desired desired, Observed observed) {
         }
         return Stream.concat(
                 missing(desired.manifests().around(datacenter)),
-                workload.map(this::changes)
-                        .orElseGet(() -> Stream.of(apply(datacenter, Math.max(1, occupied(datacenter))))));
+                workload.map(this::changes).orElseGet(() -> Stream.of(apply(datacenter, occupied(datacenter)))));
     }
 
     private Stream<Step.Action> missing(List<HasMetadata> manifests) {
@@ -117,10 +100,16 @@ record Provisioning(Desired desired, Observed observed) {
         if (replicas < occupied) {
             return occupied;
         }
-        if (replicas < target && (replicas == occupied || scheduled(new Slot(datacenter, replicas - 1)))) {
-            return replicas + 1;
+        if (replicas < target) {
+            boolean inTurn = replicas == occupied || scheduled(new Slot(datacenter, replicas - 1));
+            return inTurn && !retired(new Slot(datacenter, replicas)) ? replicas + 1 : replicas;
         }
         return replicas > target && observed.accountedFor(datacenter) ? target : replicas;
+    }
+
+    /** Whether a slot still has the volume of a node that can never return. */
+    private boolean retired(Slot slot) {
+        return observed.seat(slot).filter(Ledger.Seat::hasDeparted).isPresent();
     }
 
     private boolean scheduled(Slot slot) {
@@ -129,7 +118,7 @@ record Provisioning(Desired desired, Observed observed) {
                 .isPresent();
     }
 
-    /** For a datacenter that has no pod left and never had a member. Its claims stay. */
+    /** For a datacenter that has neither a pod nor a member left. */
     private Stream<Step.Action> removal(String datacenter) {
         Stream<HasMetadata> around = desired.manifests().around(datacenter).stream()
                 .flatMap(manifest -> observed.existing(manifest).stream());
@@ -139,26 +128,26 @@ record Provisioning(Desired desired, Observed observed) {
     }
 
     private Step.Action apply(String datacenter, int replicas) {
-        return new Step.Apply(
-                desired.manifests().statefulSet(datacenter, replicas, settings(datacenter), storageInUse(datacenter)));
+        return new Step.Apply(desired.manifests()
+                .statefulSet(
+                        datacenter,
+                        replicas,
+                        settings(datacenter),
+                        new Volumes(desired, observed).template(datacenter)));
     }
 
     /** The operator's default image counts only for a new cluster, so that upgrading the operator restarts nothing. */
     private PodSettings settings(String datacenter) {
-        ClusterSpec spec = desired.spec();
-        String image = Optional.ofNullable(spec.image())
-                .or(() -> observed.workload(datacenter)
-                        .or(() -> observed.workloads().findFirst())
-                        .map(Workload::image))
+        String image = Optional.ofNullable(desired.spec().image())
+                .or(() -> observed.workload(datacenter).map(Workload::image))
+                // While its StatefulSet is being replaced, only the pods know.
+                .or(() -> observed.pod(new Slot(datacenter, 0)).map(NodePod::image))
+                .or(() -> observed.workloads().findFirst().map(Workload::image))
                 .orElse(desired.defaultImage());
-        return new PodSettings(image, spec.resourcesOf(specOf(datacenter)), spec.placementOf(specOf(datacenter)));
+        return desired.settings(datacenter, image);
     }
 
-    private Datacenter specOf(String datacenter) {
-        return desired.spec().datacenter(datacenter).orElse(Datacenter.of(datacenter, 0));
-    }
-
-    /** Every seat and enrolled pod, and every volume of a datacenter whose members the ledger may not all know. */
+    /** Every seat and enrolled pod, and every volume of a datacenter whose members the ledger may not all know, but no retired one. */
     private Stream<Slot> occupiedSlots() {
         Set<String> withStrangers =
                 observed.strangers().map(Ring.Member::datacenter).collect(Collectors.toSet());
@@ -169,6 +158,7 @@ record Provisioning(Desired desired, Observed observed) {
         Stream<Slot> enrolled =
                 observed.pods().filter(pod -> pod.enrolled().isPresent()).map(NodePod::slot);
         return Stream.of(observed.seats().map(Ledger.Seat::slot), enrolled, volumes)
-                .flatMap(Function.identity());
+                .flatMap(Function.identity())
+                .filter(slot -> !retired(slot));
     }
 }

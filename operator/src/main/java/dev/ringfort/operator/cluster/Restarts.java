@@ -1,27 +1,48 @@
 package dev.ringfort.operator.cluster;
 
-import dev.ringfort.operator.ledger.Ledger;
+import dev.ringfort.operator.ledger.Ledger.Seat;
+import dev.ringfort.operator.report.Finding;
+import dev.ringfort.operator.report.Reason;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Brings pods to their StatefulSet's settings. Bad settings cost one member at most, and better ones bring it back. */
+/**
+ * Brings pods to their StatefulSet's settings, and off claims that have been deleted. Bad settings cost one member at
+ * most, and better ones bring it back.
+ */
 record Restarts(Provisioning provisioning, Observed observed) {
 
     Stream<Step.Action> actions() {
-        List<NodePod> outdated = observed.pods()
-                .filter(pod -> outdated(pod) && wouldReturnAsWanted(pod))
+        List<NodePod> due = observed.pods()
+                .filter(pod -> cause(pod).isPresent() && wouldReturnAsWanted(pod))
                 .toList();
-        if (outdated.isEmpty()) {
+        if (due.isEmpty()) {
             return Stream.empty();
         }
-        boolean mayTryOnDownMember = observed.seats().noneMatch(this::downWithNewSettings);
+        boolean mayTryOnDownMember = members().noneMatch(this::downWithNewSettings);
         boolean mayStopServingMember = ringIsWhole();
         // One member only, even as a fallback: a deletion that seemed to fail may have gone through.
-        Stream<NodePod> member = outdated.stream()
-                .filter(pod -> !isNoMember(pod) && (pod.down() ? mayTryOnDownMember : mayStopServingMember))
+        Stream<NodePod> member = due.stream()
+                .filter(pod -> !isNoMember(pod) && !holdsLastCopy(pod))
+                .filter(pod -> pod.down() ? mayTryOnDownMember || claimDeleted(pod) : mayStopServingMember)
                 .limit(1);
-        return Stream.concat(outdated.stream().filter(this::isNoMember), member)
-                .map(pod -> new Step.Restart(pod.name(), pod.uid()));
+        return Stream.concat(due.stream().filter(this::isNoMember), member)
+                .map(pod -> new Step.Restart(pod.name(), pod.uid(), cause(pod).orElseThrow()));
+    }
+
+    Stream<Finding> findings() {
+        long due = observed.pods().filter(pod -> cause(pod).isPresent()).count();
+        Finding restarting = Reason.RESTARTING.because(
+                "Pods that have yet to restart: %d. They do so one at a time, while every member is up and no data moves.",
+                due);
+        return Stream.concat(
+                observed.pods()
+                        .filter(pod -> observed.keyspacesKnown() && holdsLastCopy(pod))
+                        .map(pod -> Reason.MEMBER_LOST.because(
+                                "The claim of pod %s has been deleted, and its volume goes when the pod stops. It may have the only copy of some rows: raise the keyspaces' replication first.",
+                                pod.name())),
+                Stream.of(restarting).filter(_ -> due > 0));
     }
 
     boolean outdated(NodePod pod) {
@@ -31,32 +52,67 @@ record Restarts(Provisioning provisioning, Observed observed) {
                         .isPresent();
     }
 
+    private Optional<Step.Restart.Cause> cause(NodePod pod) {
+        if (provisioning.desired().lost(pod.slot().datacenter())) {
+            return Optional.empty();
+        }
+        return claimDeleted(pod)
+                ? Optional.of(Step.Restart.Cause.CLAIM_DELETED)
+                : Optional.of(Step.Restart.Cause.NEW_SETTINGS).filter(_ -> outdated(pod));
+    }
+
+    /** Kubernetes keeps a deleted claim until its pod stops, and a pod whose claim is gone may wait for ever. */
+    private boolean claimDeleted(NodePod pod) {
+        return pod.phase() != NodePod.Phase.TERMINATING
+                && observed.claim(pod.slot()).map(Claim::deleting).orElse(pod.phase() == NodePod.Phase.UNSCHEDULED);
+    }
+
+    /** Stopping a pod whose claim has been deleted is what destroys the volume. */
+    private boolean holdsLastCopy(NodePod pod) {
+        var losses = new Losses(provisioning.desired(), observed);
+        return observed.claim(pod.slot()).filter(Claim::deleting).isPresent()
+                && !isNoMember(pod)
+                && observed.seat(pod.slot())
+                        .flatMap(observed::occupant)
+                        .filter(losses::expendable)
+                        .isEmpty();
+    }
+
     private boolean wouldReturnAsWanted(NodePod pod) {
         return observed.workload(pod.slot().datacenter())
+                .filter(workload -> !workload.deleting() && pod.slot().ordinal() < workload.replicas())
                 .filter(provisioning::upToDate)
                 .filter(Workload::seenByController)
                 .isPresent();
     }
 
     private boolean isNoMember(NodePod pod) {
+        Optional<Seat> seat = observed.seat(pod.slot());
         return pod.empty().isPresent()
-                || (pod.down() && observed.seat(pod.slot()).isEmpty());
+                || seat.filter(Seat::hasDeparted).isPresent()
+                || (pod.down()
+                        && seat.filter(found -> !observed.volumeGone(found)).isEmpty());
     }
 
-    private boolean downWithNewSettings(Ledger.Seat seat) {
-        return observed.pod(seat.slot())
-                .map(pod -> pod.down() && !outdated(pod))
-                .orElse(true);
+    private boolean downWithNewSettings(Seat seat) {
+        return !provisioning.desired().lost(seat.slot().datacenter())
+                && observed.pod(seat.slot())
+                        .map(pod -> pod.down() && !outdated(pod))
+                        .orElse(true);
     }
 
     /** Every member serves and sees every other one up, so quorums hold with one fewer. */
     private boolean ringIsWhole() {
-        return observed.ringKnown()
+        return observed.ringIsStill()
                 && observed.strangers().findAny().isEmpty()
-                && observed.seats()
+                && members()
                         .allMatch(seat -> observed.pod(seat.slot())
                                 .filter(observed::serves)
                                 .filter(pod -> observed.unseenBy(pod).isEmpty())
                                 .isPresent());
+    }
+
+    private Stream<Seat> members() {
+        return observed.seats().filter(seat -> !seat.hasDeparted());
     }
 }

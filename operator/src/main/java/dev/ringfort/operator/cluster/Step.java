@@ -1,11 +1,20 @@
 package dev.ringfort.operator.cluster;
 
+import static java.net.HttpURLConnection.HTTP_CONFLICT;
+import static java.net.HttpURLConnection.HTTP_FORBIDDEN;
+import static java.net.HttpURLConnection.HTTP_UNAVAILABLE;
+
+import dev.ringfort.admin.AdminException;
 import dev.ringfort.admin.Enrollment;
 import dev.ringfort.operator.ledger.Ledger;
 import dev.ringfort.operator.report.Finding;
+import dev.ringfort.operator.report.Reason;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.Quantity;
+import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.net.InetSocketAddress;
 import java.util.List;
+import java.util.UUID;
 
 /** What the operator does next for a cluster. Each action is one write, and safe to repeat or to die after. */
 sealed interface Step {
@@ -18,6 +27,23 @@ sealed interface Step {
     sealed interface Action extends Step {
         /** What it does, in words that follow "could not". */
         String describe();
+
+        /** What it means when a node says that the action does not fit the state of the ring. */
+        default Reason onConflict() {
+            return Reason.RECONCILE_FAILED;
+        }
+
+        default Finding failure(Exception error) {
+            Reason reason = switch (error) {
+                case AdminException.Refused e when e.status() == HTTP_CONFLICT -> onConflict();
+                case AdminException.Refused e when e.status() == HTTP_UNAVAILABLE -> Reason.PROGRESSING;
+                case AdminException.Unanswered _ -> Reason.MEMBER_UNREACHABLE;
+                // What was observed has changed since, and the next look will show how.
+                case KubernetesClientException e when e.getCode() == HTTP_CONFLICT -> Reason.PROGRESSING;
+                default -> Reason.RECONCILE_FAILED;
+            };
+            return Finding.failure(reason, describe(), error);
+        }
     }
 
     /** Writes the ledger. */
@@ -28,14 +54,82 @@ sealed interface Step {
         }
     }
 
+    /** Deletes the ledger, and with it the cluster's identity. */
+    record Forget() implements Action {
+        @Override
+        public String describe() {
+            return "delete the cluster's Secret";
+        }
+    }
+
+    /** Adds or removes the finalizer that holds a deleted Cluster until its volumes are deleted too. */
+    record Hold(boolean held) implements Action {
+        @Override
+        public String describe() {
+            return (held ? "add" : "remove") + " the Cluster's finalizer";
+        }
+    }
+
     record Enroll(String pod, InetSocketAddress address, Enrollment enrollment) implements Action {
         @Override
         public String describe() {
             String verb = switch (enrollment.mode()) {
-                case FOUND -> "found";
-                case JOIN -> "join";
+                case FOUND -> "found the cluster";
+                case JOIN ->
+                    enrollment.replaces() == null ? "join the cluster" : "replace member " + enrollment.replaces();
             };
-            return "tell pod %s to %s the cluster in rack %s".formatted(pod, verb, enrollment.rack());
+            return "tell pod %s to %s in rack %s".formatted(pod, verb, enrollment.rack());
+        }
+    }
+
+    /**
+     * Asks a node to hand its data over and leave.
+     *
+     * @param onConflict how it is reported if the node finds that unsafe
+     */
+    record Decommission(String pod, InetSocketAddress address, UUID hostId, Reason onConflict) implements Action {
+        @Override
+        public String describe() {
+            return "decommission pod " + pod;
+        }
+    }
+
+    /** Takes a decommission back. If it is too late for that, the member leaves and a new one joins. */
+    record Stay(String pod, InetSocketAddress through, UUID hostId) implements Action {
+        @Override
+        public String describe() {
+            return "take back the decommission of pod " + pod;
+        }
+
+        @Override
+        public Reason onConflict() {
+            return Reason.NODE_LEAVING;
+        }
+    }
+
+    /** Declares members gone for good. A node refuses while it still hears from one. */
+    record ShutOut(InetSocketAddress through, List<UUID> hostIds) implements Action {
+        @Override
+        public String describe() {
+            return "remove the lost members " + hostIds;
+        }
+
+        @Override
+        public Reason onConflict() {
+            return Reason.PROGRESSING;
+        }
+    }
+
+    /** Forms a new quorum for the metadata. A node refuses while the old one answers. */
+    record Recover(InetSocketAddress through) implements Action {
+        @Override
+        public String describe() {
+            return "recover the metadata without its lost voters";
+        }
+
+        @Override
+        public Reason onConflict() {
+            return Reason.PROGRESSING;
         }
     }
 
@@ -55,15 +149,64 @@ sealed interface Step {
         }
     }
 
-    /** Deletes a pod, so that its StatefulSet makes it again with the current settings. */
-    record Restart(String pod, String uid) implements Action {
+    /** Deletes a StatefulSet but not its pods, so that it is made again: its template for claims cannot be changed. */
+    record Recreate(Workload workload) implements Action {
         @Override
         public String describe() {
-            return "restart pod " + pod + " with the new settings";
+            return "replace the StatefulSet of datacenter " + workload.datacenter() + ", leaving its pods running";
         }
     }
 
-    /** Deletes an object of a datacenter that never had a member. */
+    /** Deletes a pod, which its StatefulSet then makes again. */
+    record Restart(String pod, String uid, Cause cause) implements Action {
+        enum Cause {
+            NEW_SETTINGS,
+            CLAIM_DELETED
+        }
+
+        @Override
+        public String describe() {
+            return switch (cause) {
+                case NEW_SETTINGS -> "restart pod " + pod + " with the new settings";
+                case CLAIM_DELETED -> "restart pod " + pod + " on a new volume";
+            };
+        }
+    }
+
+    /** Deletes a pod of a cluster that is being destroyed. */
+    record Stop(String pod, String uid) implements Action {
+        @Override
+        public String describe() {
+            return "delete pod " + pod;
+        }
+    }
+
+    record Resize(String claim, String uid, Quantity size) implements Action {
+        @Override
+        public String describe() {
+            return "grow claim " + claim + " to " + size;
+        }
+
+        @Override
+        public Finding failure(Exception error) {
+            return error instanceof KubernetesClientException e && e.getCode() == HTTP_FORBIDDEN
+                    ? Finding.failure(
+                            Reason.STORAGE_CHANGE_REFUSED,
+                            describe() + " (allow expansion in its StorageClass, or set the size back)",
+                            error)
+                    : Action.super.failure(error);
+        }
+    }
+
+    /** Deletes a claim. Kubernetes keeps it until its pod is gone. */
+    record Discard(String claim, String uid) implements Action {
+        @Override
+        public String describe() {
+            return "delete claim " + claim;
+        }
+    }
+
+    /** Deletes an object of a datacenter that has no member. */
     record Remove(HasMetadata object) implements Action {
         @Override
         public String describe() {

@@ -12,6 +12,10 @@ record Workload(String datacenter, StatefulSet object) {
         return object.getSpec().getReplicas();
     }
 
+    boolean deleting() {
+        return object.isMarkedForDeletion();
+    }
+
     String image() {
         return object.getSpec()
                 .getTemplate()

@@ -53,8 +53,8 @@ record KeyspaceObserver(KubernetesClient client, AdminClient admin, Survey surve
         boolean managerExists = keyspace.map(KeyspaceSettings::managedBy)
                 .filter(manager -> namesTheSame(manager, resource))
                 .isPresent();
-        return new Sighting.Reached(
-                cluster.getSpec(), contact.get().node(), contact.get().ring(), keyspace, managerExists);
+        Ring ring = admin.ring(contact.get().node());
+        return new Sighting.Reached(cluster.getSpec(), contact.get().node(), ring, keyspace, managerExists);
     }
 
     /** The cluster id is checked, since a pod's address may by now be another cluster's. */

@@ -6,6 +6,7 @@ import dev.ringfort.operator.report.Finding;
 import dev.ringfort.operator.report.Reason;
 import dev.ringfort.operator.resource.ClusterSpec;
 import dev.ringfort.operator.resource.Datacenter;
+import dev.ringfort.operator.resource.DeletionPolicy;
 import dev.ringfort.operator.resource.Keyspace;
 import dev.ringfort.operator.resource.KeyspaceSpec;
 import java.util.Map;
@@ -33,17 +34,19 @@ record KeyspacePlanner(Keyspace resource) {
                 new KeyspaceStep.Wait(Reason.CLUSTER_NOT_FOUND.because(
                         "There is no Cluster %s in this namespace yet.", spec().cluster()));
             case Sighting.NoNode none ->
-                new KeyspaceStep.Wait(misfit(none.cluster()).orElseGet(this::noNode));
+                new KeyspaceStep.Wait(misfit(none.cluster()).orElseGet(() -> noNode(none.cluster())));
             case Sighting.Reached reached ->
-                reached.keyspace().map(existing -> toAdopt(reached, existing)).orElseGet(() -> toCreate(reached));
+                reached.keyspace()
+                        .map(existing -> toAdopt(reached, existing))
+                        .orElseGet(() -> onceItFits(reached, new KeyspaceStep.Create(reached.node())));
         };
     }
 
-    private KeyspaceStep toCreate(Sighting.Reached reached) {
+    private KeyspaceStep onceItFits(Sighting.Reached reached, KeyspaceStep step) {
         return misfit(reached.cluster())
                 .or(() -> shortage(reached.ring()))
                 .<KeyspaceStep>map(KeyspaceStep.Wait::new)
-                .orElse(new KeyspaceStep.Create(reached.node()));
+                .orElse(step);
     }
 
     private KeyspaceStep toAdopt(Sighting.Reached reached, KeyspaceSettings existing) {
@@ -57,19 +60,24 @@ record KeyspacePlanner(Keyspace resource) {
                     : new KeyspaceStep.Release(reached.node(), manager);
         }
         if (!existing.replication().equals(spec().replication())) {
-            return new KeyspaceStep.Wait(Reason.REPLICATION_CHANGE_REFUSED.because(
-                    "Keyspace %s exists with the replication %s, and changing it to %s is not supported. Set spec.replication to what it has.",
-                    resource.cqlName(), describe(existing.replication()), describe(spec().replication())));
+            return onceItFits(reached, new KeyspaceStep.Change(reached.node()));
         }
-        return manages(existing) ? new KeyspaceStep.Settled() : new KeyspaceStep.Adopt(reached.node());
+        if (!manages(existing)) {
+            return new KeyspaceStep.Adopt(reached.node());
+        }
+        return lostReplicas(reached)
+                .or(() -> reached.moveOf(resource.cqlName()).map(Finding::moving))
+                .<KeyspaceStep>map(KeyspaceStep.Wait::new)
+                .orElseGet(KeyspaceStep.Settled::new);
     }
 
     /** Only a keyspace that this resource manages is ever dropped, not one that it merely names. */
     private KeyspaceStep toDelete(Sighting sighting) {
-        boolean drop = spec().deletionPolicy() == KeyspaceSpec.DeletionPolicy.DELETE;
+        boolean drop = spec().deletionPolicy() == DeletionPolicy.DELETE;
         return switch (sighting) {
             case Sighting.NoCluster _ -> drop ? new KeyspaceStep.Abandon() : new KeyspaceStep.Settled();
-            case Sighting.NoNode none -> none.founded() ? new KeyspaceStep.Wait(noNode()) : new KeyspaceStep.Settled();
+            case Sighting.NoNode none ->
+                none.founded() ? new KeyspaceStep.Wait(noNode(none.cluster())) : new KeyspaceStep.Settled();
             case Sighting.Reached reached
             when reached.keyspace().filter(this::manages).isEmpty() -> new KeyspaceStep.Settled();
             case Sighting.Reached reached ->
@@ -86,10 +94,13 @@ record KeyspacePlanner(Keyspace resource) {
             Optional<Datacenter> datacenter = cluster.datacenter(entry.getKey());
             if (datacenter.isEmpty()) {
                 return Optional.of(Reason.UNKNOWN_DATACENTER.because(
-                        "Cluster %s has no datacenter %s; it has %s.",
+                        "Cluster %s has no datacenter %s; it has %s. Add it there, or remove it from spec.replication.",
                         spec().cluster(),
                         entry.getKey(),
                         cluster.datacenters().stream().map(Datacenter::name).collect(Collectors.joining(", "))));
+            }
+            if (datacenter.get().declaredLost()) {
+                return Optional.of(lost(entry.getKey()));
             }
             if (datacenter.get().nodes() < entry.getValue()) {
                 return Optional.of(Reason.TOO_FEW_NODES.because(
@@ -116,8 +127,27 @@ record KeyspacePlanner(Keyspace resource) {
         return Optional.empty();
     }
 
-    private Finding noNode() {
-        return Reason.WAITING_FOR_CLUSTER.because("No node of Cluster %s serves.", spec().cluster());
+    /** A datacenter is lost to the keyspace once it has no member left, whatever the Cluster says of it by then. */
+    private Optional<Finding> lostReplicas(Sighting.Reached reached) {
+        return new TreeMap<>(spec().replication())
+                .keySet().stream()
+                        .filter(datacenter -> reached.ring().members().stream()
+                                .filter(member -> member.state() != Ring.Member.State.LOST)
+                                .noneMatch(member -> member.datacenter().equals(datacenter)))
+                        .findFirst()
+                        .map(KeyspacePlanner::lost);
+    }
+
+    private static Finding lost(String datacenter) {
+        return Reason.DATACENTER_LOST.because(
+                "Datacenter %s is lost, so levels that need its replicas cannot be met. Remove it from spec.replication.",
+                datacenter);
+    }
+
+    private Finding noNode(ClusterSpec cluster) {
+        return cluster.asksForPause()
+                ? Reason.PAUSED.because("Cluster %s is paused.", spec().cluster())
+                : Reason.WAITING_FOR_CLUSTER.because("No node of Cluster %s serves.", spec().cluster());
     }
 
     private boolean manages(KeyspaceSettings existing) {

@@ -1,6 +1,7 @@
 package dev.ringfort.operator.keyspace;
 
-import static java.util.Objects.requireNonNull;
+import static java.net.HttpURLConnection.HTTP_CONFLICT;
+import static java.net.HttpURLConnection.HTTP_UNAVAILABLE;
 
 import dev.ringfort.admin.AdminClient;
 import dev.ringfort.admin.AdminException;
@@ -28,6 +29,7 @@ import io.javaoperatorsdk.operator.processing.event.source.EventSource;
 import io.javaoperatorsdk.operator.processing.event.source.informer.InformerEventSource;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -50,7 +52,10 @@ public final class KeyspaceReconciler implements Reconciler<Keyspace>, Cleaner<K
         this.reporter = reporter;
     }
 
-    private record Outcome(Verdict verdict, @Nullable String replication) {
+    private record Outcome(
+            Verdict verdict,
+            @Nullable String replication,
+            @Nullable String progress) {
         Duration recheckAfter() {
             return verdict.equals(UNCONFIRMED) ? AFTER_AN_ACTION : verdict.recheckAfter();
         }
@@ -77,6 +82,7 @@ public final class KeyspaceReconciler implements Reconciler<Keyspace>, Cleaner<K
     @Override
     public List<EventSource<?, Keyspace>> prepareEventSources(EventSourceContext<Keyspace> context) {
         var clusters = InformerEventSourceConfiguration.from(Cluster.class, Keyspace.class)
+                .withNamespacesInheritedFromController()
                 .withSecondaryToPrimaryMapper(cluster -> context.getPrimaryCache()
                         .list(
                                 cluster.getMetadata().getNamespace(),
@@ -90,23 +96,32 @@ public final class KeyspaceReconciler implements Reconciler<Keyspace>, Cleaner<K
     }
 
     private Outcome advance(Keyspace resource) {
+        Optional<Sighting.Reached> reached = Optional.empty();
+        Verdict verdict;
         try {
             Sighting sighting = observer.observe(resource);
-            String replication = sighting instanceof Sighting.Reached reached
-                    ? reached.keyspace()
-                            .map(KeyspaceSettings::replication)
-                            .map(KeyspacePlanner::describe)
-                            .orElse(null)
-                    : null;
-            return new Outcome(take(new KeyspacePlanner(resource).next(sighting), resource), replication);
-        } catch (AdminException.Unanswered e) {
-            return new Outcome(
-                    Verdict.of(Reason.WAITING_FOR_CLUSTER.because(
-                            "A node stopped answering: %s", requireNonNull(e.getMessage()))),
-                    null);
+            reached = sighting instanceof Sighting.Reached found ? Optional.of(found) : Optional.empty();
+            verdict = take(new KeyspacePlanner(resource).next(sighting), resource);
         } catch (AdminException | KubernetesClientException | IllegalStateException e) {
-            return new Outcome(Verdict.of(Finding.failure("reconcile keyspace " + resource.cqlName(), e)), null);
+            verdict = Verdict.of(Finding.failure(reasonOf(e), "reconcile keyspace " + resource.cqlName(), e));
         }
+        return new Outcome(
+                verdict,
+                reached.flatMap(Sighting.Reached::keyspace)
+                        .map(keyspace -> KeyspacePlanner.describe(keyspace.replication()))
+                        .orElse(null),
+                reached.flatMap(found -> found.moveOf(resource.cqlName()))
+                        .map(move -> move.percent() + "%")
+                        .orElse(null));
+    }
+
+    private static Reason reasonOf(Exception error) {
+        return switch (error) {
+            case AdminException.Refused e when e.status() == HTTP_CONFLICT -> Reason.REPLICATION_CHANGE_REFUSED;
+            case AdminException.Refused e when e.status() == HTTP_UNAVAILABLE -> Reason.WAITING_FOR_CLUSTER;
+            case AdminException.Unanswered _ -> Reason.WAITING_FOR_CLUSTER;
+            default -> Reason.RECONCILE_FAILED;
+        };
     }
 
     private Verdict take(KeyspaceStep step, Keyspace resource) throws AdminException {
@@ -123,6 +138,14 @@ public final class KeyspaceReconciler implements Reconciler<Keyspace>, Cleaner<K
             case KeyspaceStep.Adopt(var node) -> {
                 admin.manageKeyspace(node, keyspace, settings);
                 yield done(resource, "Adopted", "Adopted the existing keyspace " + keyspace + ".");
+            }
+            case KeyspaceStep.Change(var node) -> {
+                admin.manageKeyspace(node, keyspace, settings);
+                yield done(
+                        resource,
+                        "ReplicationChanged",
+                        "Keyspace " + keyspace + " is moving to the replication "
+                                + KeyspacePlanner.describe(settings.replication()) + ".");
             }
             case KeyspaceStep.Release(var node, String manager) -> {
                 admin.releaseKeyspace(node, keyspace, manager);
@@ -157,6 +180,7 @@ public final class KeyspaceReconciler implements Reconciler<Keyspace>, Cleaner<K
                 resource,
                 context,
                 outcome.verdict(),
-                ready -> new KeyspaceStatus(ready.observedGeneration(), List.of(ready), outcome.replication()));
+                ready -> new KeyspaceStatus(
+                        ready.observedGeneration(), List.of(ready), outcome.replication(), outcome.progress()));
     }
 }

@@ -10,6 +10,9 @@ sealed interface KeyspaceStep {
 
     record Adopt(InetSocketAddress node) implements KeyspaceStep {}
 
+    /** Starts the move to the spec's replication, and adopts the keyspace if need be. */
+    record Change(InetSocketAddress node) implements KeyspaceStep {}
+
     /** Hands the keyspace back to CQL, in the name of the resource that manages it. */
     record Release(InetSocketAddress node, String manager) implements KeyspaceStep {}
 

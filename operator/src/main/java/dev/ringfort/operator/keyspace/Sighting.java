@@ -1,6 +1,7 @@
 package dev.ringfort.operator.keyspace;
 
 import dev.ringfort.admin.KeyspaceSettings;
+import dev.ringfort.admin.Move;
 import dev.ringfort.admin.Ring;
 import dev.ringfort.operator.resource.ClusterSpec;
 import java.net.InetSocketAddress;
@@ -22,6 +23,7 @@ sealed interface Sighting {
     /**
      * A node of the cluster answered.
      *
+     * @param ring as that node saw it after the keyspace was read, so it shows any move to that replication
      * @param managerExists whether the resource that manages the keyspace, if any does, still exists and names it
      */
     record Reached(
@@ -30,5 +32,12 @@ sealed interface Sighting {
             Ring ring,
             Optional<KeyspaceSettings> keyspace,
             boolean managerExists)
-            implements Sighting {}
+            implements Sighting {
+
+        /** The move that is bringing a keyspace's data to its replicas, if one is. */
+        Optional<Move> moveOf(String name) {
+            return Optional.ofNullable(ring.move())
+                    .filter(move -> move.keyspaces().contains(name));
+        }
+    }
 }

@@ -16,12 +16,50 @@ import org.jspecify.annotations.Nullable;
  */
 public record Ledger(UUID clusterId, @Nullable String founderClaim, List<Seat> seats) {
 
+    /** How far a node has come. It never goes back. */
+    public enum Standing {
+        /** It may be enrolled, and has not been seen in the ring. */
+        INVITED,
+        /** It has been seen in the ring, so it may hold data. */
+        JOINED,
+        /** It can never return. The seat stays for as long as its volume does, so that no pod is started on that. */
+        DEPARTED
+    }
+
     /**
      * The node that a slot has been given to.
      *
-     * @param joined whether it has been seen in the ring, after which it may hold data
+     * @param replaces the member whose place an invited node is to take
+     * @param leavingClaim the UID of its claim, while it is meant to hand its data over. Only this claim is deleted once
+     *     it has departed: the volume of a node that was declared lost may hold the last copy of something.
      */
-    public record Seat(Slot slot, UUID hostId, boolean joined) {}
+    public record Seat(
+            Slot slot,
+            UUID hostId,
+            Standing standing,
+            @Nullable UUID replaces,
+            @Nullable String leavingClaim) {
+
+        public static Seat invited(Slot slot, UUID hostId, @Nullable UUID replaces) {
+            return new Seat(slot, hostId, Standing.INVITED, replaces, null);
+        }
+
+        public static Seat joined(Slot slot, UUID hostId) {
+            return new Seat(slot, hostId, Standing.JOINED, null, null);
+        }
+
+        public Seat asDeparted() {
+            return new Seat(slot, hostId, Standing.DEPARTED, null, leavingClaim);
+        }
+
+        public Seat withLeavingClaim(@Nullable String claimUid) {
+            return new Seat(slot, hostId, standing, replaces, claimUid);
+        }
+
+        public boolean hasDeparted() {
+            return standing == Standing.DEPARTED;
+        }
+    }
 
     public Ledger {
         seats = seats.stream().sorted(Comparator.comparing(Seat::slot)).toList();
@@ -33,7 +71,7 @@ public record Ledger(UUID clusterId, @Nullable String founderClaim, List<Seat> s
 
     /** Once true, it stays true: the cluster is never founded again. */
     public boolean founded() {
-        return seats.stream().anyMatch(Seat::joined);
+        return seats.stream().anyMatch(seat -> seat.standing() != Standing.INVITED || seat.replaces() != null);
     }
 
     public Optional<Seat> seat(Slot slot) {
@@ -45,9 +83,11 @@ public record Ledger(UUID clusterId, @Nullable String founderClaim, List<Seat> s
     }
 
     public Ledger with(Seat seat) {
-        Stream<Seat> others = seats.stream().filter(other -> !other.slot().equals(seat.slot()));
-        return new Ledger(
-                clusterId, founderClaim, Stream.concat(others, Stream.of(seat)).toList());
+        return withSeats(Stream.concat(others(seat.slot()), Stream.of(seat)).toList());
+    }
+
+    public Ledger withSeats(List<Seat> seats) {
+        return new Ledger(clusterId, founderClaim, seats);
     }
 
     /** Gives the intent to found to one node. Until the cluster is founded, no other has a seat. */
@@ -55,6 +95,10 @@ public record Ledger(UUID clusterId, @Nullable String founderClaim, List<Seat> s
         if (founded()) {
             throw new IllegalStateException("cluster " + clusterId + " has been founded already");
         }
-        return new Ledger(clusterId, claimUid, List.of(new Seat(slot, hostId, false)));
+        return new Ledger(clusterId, claimUid, List.of(Seat.invited(slot, hostId, null)));
+    }
+
+    private Stream<Seat> others(Slot slot) {
+        return seats.stream().filter(other -> !other.slot().equals(slot));
     }
 }

@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.ringfort.operator.manifest.Labels;
 import dev.ringfort.operator.manifest.Names;
+import dev.ringfort.operator.manifest.Slot;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.SecretBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -23,13 +24,26 @@ import org.jspecify.annotations.Nullable;
  */
 public record LedgerSecret(
         String namespace, Names names, @Nullable Secret found) {
-    private static final int FORMAT = 1;
+    private static final int FORMAT = 2;
     private static final String CLUSTER_ID = "cluster-id";
     private static final String LEDGER = "ledger";
     private static final ObjectMapper JSON =
             new ObjectMapper().enable(DeserializationFeature.FAIL_ON_MISSING_CREATOR_PROPERTIES);
 
     private record Stored(int format, @Nullable String founderClaim, List<Ledger.Seat> seats) {}
+
+    private record FirstFormat(int format, @Nullable String founderClaim, List<Seat> seats) {
+        private record Seat(Slot slot, UUID hostId, boolean joined) {
+            Ledger.Seat current() {
+                return joined ? Ledger.Seat.joined(slot, hostId) : Ledger.Seat.invited(slot, hostId, null);
+            }
+        }
+
+        Stored current() {
+            return new Stored(
+                    FORMAT, founderClaim, seats.stream().map(Seat::current).toList());
+        }
+    }
 
     public static LedgerSecret read(KubernetesClient client, String namespace, Names names) {
         return new LedgerSecret(
@@ -49,11 +63,13 @@ public record LedgerSecret(
         }
         try {
             JsonNode json = JSON.readTree(value(found, LEDGER));
-            if (json.path("format").asInt() != FORMAT) {
-                throw new IllegalArgumentException(
-                        "it has format " + json.path("format") + " and this operator reads format " + FORMAT);
-            }
-            Stored stored = JSON.treeToValue(json, Stored.class);
+            Stored stored = switch (json.path("format").asInt()) {
+                case 1 -> JSON.treeToValue(json, FirstFormat.class).current();
+                case FORMAT -> JSON.treeToValue(json, Stored.class);
+                default ->
+                    throw new IllegalArgumentException(
+                            "it has format " + json.path("format") + " and this operator reads up to format " + FORMAT);
+            };
             return Optional.of(
                     new Ledger(UUID.fromString(value(found, CLUSTER_ID)), stored.founderClaim(), stored.seats()));
         } catch (JsonProcessingException | IllegalArgumentException e) {

@@ -40,6 +40,10 @@ public record Names(String cluster) {
         return datacenter(slot.datacenter()) + "-" + slot.ordinal();
     }
 
+    public String claim(Slot slot) {
+        return VOLUME + "-" + pod(slot);
+    }
+
     /** The slot of a pod or a claim; empty if it has the labels but not a name that the StatefulSet gives. */
     public Optional<Slot> slotOf(HasMetadata podOrClaim) {
         String name = podOrClaim.getMetadata().getName();

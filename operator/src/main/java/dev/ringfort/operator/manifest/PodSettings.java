@@ -1,17 +1,36 @@
 package dev.ringfort.operator.manifest;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import dev.ringfort.operator.resource.ClusterSpec;
+import dev.ringfort.operator.resource.Datacenter;
+import dev.ringfort.operator.resource.NodeConfig;
 import dev.ringfort.operator.resource.Placement;
+import dev.ringfort.operator.resource.PullSecret;
 import dev.ringfort.operator.resource.Resources;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
+import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 
-/** All that a user decides about a datacenter's pods. */
-public record PodSettings(String image, Resources resources, Placement placement) {
-    private static final String ANNOTATION = "ringfort.dev/settings";
+/**
+ * All that a user decides about a datacenter's pods.
+ *
+ * @param options the nodes' own, each by its variable's name without the prefix
+ */
+public record PodSettings(
+        String image,
+        Resources resources,
+        Placement placement,
+        Map<String, String> options,
+        Map<String, String> labels,
+        Map<String, String> annotations,
+        List<PullSecret> pullSecrets) {
+    static final String ANNOTATION = "ringfort.dev/settings";
 
     /** Leaves out what is unset, so that a release which adds a field does not change the fingerprints. */
     private static final ObjectMapper CANONICAL = JsonMapper.builder()
@@ -19,6 +38,17 @@ public record PodSettings(String image, Resources resources, Placement placement
             .defaultPropertyInclusion(
                     JsonInclude.Value.construct(JsonInclude.Include.NON_EMPTY, JsonInclude.Include.ALWAYS))
             .build();
+
+    public static PodSettings of(ClusterSpec spec, Datacenter datacenter, String image) {
+        return new PodSettings(
+                image,
+                spec.resourcesOf(datacenter),
+                spec.placementOf(datacenter),
+                options(requireNonNullElse(spec.config(), NodeConfig.UNSET)),
+                requireNonNullElse(spec.podLabels(), Map.of()),
+                requireNonNullElse(spec.podAnnotations(), Map.of()),
+                requireNonNullElse(spec.imagePullSecrets(), List.of()));
+    }
 
     /**
      * Differs when the settings do. Pods restart on this and not on their template, so neither the API server's defaults
@@ -33,7 +63,14 @@ public record PodSettings(String image, Resources resources, Placement placement
         return pod.getAnnotations().getOrDefault(ANNOTATION, "");
     }
 
-    Map<String, String> annotations() {
-        return Map.of(ANNOTATION, fingerprint());
+    private static Map<String, String> options(NodeConfig config) {
+        Map<String, String> options = new TreeMap<>();
+        if (config.logLevel() != null) {
+            options.put("LOG_LEVEL", config.logLevel());
+        }
+        if (config.streamThroughput() != null) {
+            options.put("STREAM_THROUGHPUT", config.streamThroughput().toString());
+        }
+        return options;
     }
 }

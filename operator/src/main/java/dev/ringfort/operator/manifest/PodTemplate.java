@@ -16,8 +16,11 @@ import io.fabric8.kubernetes.api.model.EnvVar;
 import io.fabric8.kubernetes.api.model.EnvVarBuilder;
 import io.fabric8.kubernetes.api.model.IntOrString;
 import io.fabric8.kubernetes.api.model.LabelSelectorBuilder;
+import io.fabric8.kubernetes.api.model.LocalObjectReference;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
+import io.fabric8.kubernetes.api.model.PodAntiAffinity;
+import io.fabric8.kubernetes.api.model.PodAntiAffinityBuilder;
 import io.fabric8.kubernetes.api.model.PodSecurityContext;
 import io.fabric8.kubernetes.api.model.PodSecurityContextBuilder;
 import io.fabric8.kubernetes.api.model.PodSpecBuilder;
@@ -63,8 +66,10 @@ final class PodTemplate {
     PodTemplateSpec build() {
         return new PodTemplateSpecBuilder()
                 .withMetadata(new ObjectMetaBuilder()
-                        .withLabels(labels)
-                        .withAnnotations(settings.annotations())
+                        .addToLabels(settings.labels())
+                        .addToLabels(labels)
+                        .addToAnnotations(settings.annotations())
+                        .addToAnnotations(PodSettings.ANNOTATION, settings.fingerprint())
                         .build())
                 .withSpec(new PodSpecBuilder()
                         .withContainers(container())
@@ -79,7 +84,10 @@ final class PodTemplate {
                         .withEnableServiceLinks(false)
                         .withTerminationGracePeriodSeconds(120L)
                         .withTopologySpreadConstraints(acrossZones())
-                        .withAffinity(onSeparateMachines())
+                        .withImagePullSecrets(settings.pullSecrets().stream()
+                                .map(secret -> new LocalObjectReference(secret.name()))
+                                .toList())
+                        .withAffinity(affinity())
                         .withNodeSelector(settings.placement().nodeSelector())
                         .withTolerations(tolerations())
                         .build())
@@ -92,6 +100,9 @@ final class PodTemplate {
                 .withImage(settings.image())
                 .withCommand("/opt/ringfort/bin/ringfort", "node")
                 .withEnv(options())
+                .addAllToEnv(settings.options().entrySet().stream()
+                        .map(chosen -> option(chosen.getKey(), chosen.getValue()))
+                        .toList())
                 .withPorts(
                         port("cql", Ports.CQL),
                         port("internode", Ports.INTERNODE),
@@ -159,9 +170,13 @@ final class PodTemplate {
                 .build();
     }
 
-    private Affinity onSeparateMachines() {
-        return new AffinityBuilder()
-                .withNewPodAntiAffinity()
+    private Affinity affinity() {
+        var affinity = new AffinityBuilder(settings.placement().affinity());
+        return (affinity.hasPodAntiAffinity() ? affinity : affinity.withPodAntiAffinity(onSeparateMachines())).build();
+    }
+
+    private PodAntiAffinity onSeparateMachines() {
+        return new PodAntiAffinityBuilder()
                 .addNewPreferredDuringSchedulingIgnoredDuringExecution()
                 .withWeight(100)
                 .withNewPodAffinityTerm()
@@ -170,7 +185,6 @@ final class PodTemplate {
                         new LabelSelectorBuilder().withMatchLabels(labels).build())
                 .endPodAffinityTerm()
                 .endPreferredDuringSchedulingIgnoredDuringExecution()
-                .endPodAntiAffinity()
                 .build();
     }
 

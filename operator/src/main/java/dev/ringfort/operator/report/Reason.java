@@ -10,22 +10,29 @@ public enum Reason {
     DATA_LOST(true),
     MEMBER_LOST(true),
     FOREIGN_VOLUME(true),
+    RETIRED_VOLUME(true),
     UNKNOWN_MEMBER(true),
     RECONCILE_FAILED(true),
     SHRINK_REFUSED(true),
     DATACENTER_REMOVAL_REFUSED(true),
+    DATACENTER_NOT_LOST(true),
     STORAGE_CHANGE_REFUSED(true),
     REPLICATION_CHANGE_REFUSED(true),
     MANAGED_ELSEWHERE(true),
+    DATACENTER_LOST(true),
     UNKNOWN_DATACENTER(true),
     TOO_FEW_NODES(true),
     POD_FAILING(true),
+    PAUSED(false),
     CLUSTER_NOT_FOUND(false),
     WAITING_FOR_CLUSTER(false),
     POD_PENDING(false),
     NODE_STARTING(false),
     NODE_JOINING(false),
+    NODE_LEAVING(false),
     MEMBER_UNREACHABLE(false),
+    DATA_MOVING(false),
+    VOLUME_GROWING(false),
     RESTARTING(false),
     PROGRESSING(false);
 
@@ -38,6 +45,11 @@ public enum Reason {
     /** Whether someone must act, as opposed to wait. */
     public boolean needsUser() {
         return needsUser;
+    }
+
+    /** Whether it may pass by itself at any moment. */
+    boolean passing() {
+        return !needsUser && this != PAUSED;
     }
 
     /** The name as conditions and events spell it: {@code DataLost}. */

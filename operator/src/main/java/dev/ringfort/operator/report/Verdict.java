@@ -16,7 +16,7 @@ import java.util.stream.Collectors;
  */
 public record Verdict(List<Finding> findings) {
     private static final int MAX_FINDINGS = 8;
-    private static final Duration WHILE_MOVING = Duration.ofSeconds(3);
+    private static final Duration WHILE_MOVING = Duration.ofSeconds(2);
     private static final Duration AT_REST = Duration.ofSeconds(20);
 
     public static final Verdict READY = new Verdict(List.of());
@@ -38,7 +38,7 @@ public record Verdict(List<Finding> findings) {
 
     /** When to look again. A node's state raises no Kubernetes event, so it has to be asked for. */
     public Duration recheckAfter() {
-        return findings.stream().allMatch(finding -> finding.reason().needsUser()) ? AT_REST : WHILE_MOVING;
+        return findings.stream().anyMatch(finding -> finding.reason().passing()) ? WHILE_MOVING : AT_REST;
     }
 
     /** The Ready condition. It equals the one before unless the verdict or the generation differs. */

@@ -16,7 +16,7 @@ import io.fabric8.kubernetes.model.annotation.Version;
 @ShortNames("rfc")
 @Categories("ringfort")
 @SchemaCustomizer(value = SchemaAddition.class, input = """
-        {"description": "A Ringfort cluster. Deleting it stops the nodes and keeps their volumes; \
+        {"description": "A Ringfort cluster. Deleting it stops the nodes and by default keeps their volumes; \
         applying it again brings the data back.",
          "required": ["spec"],
          "properties": {
@@ -27,6 +27,7 @@ import io.fabric8.kubernetes.model.annotation.Version;
 @AdditionalPrinterColumn(name = "Ready", jsonPath = Condition.READY_PATH + ".status")
 @AdditionalPrinterColumn(name = "Nodes", jsonPath = ".status.nodes")
 @AdditionalPrinterColumn(name = "Status", jsonPath = Condition.READY_PATH + ".reason")
+@AdditionalPrinterColumn(name = "Progress", jsonPath = ".status.progress")
 @AdditionalPrinterColumn(name = "Service", jsonPath = ".status.service")
 @AdditionalPrinterColumn(
         name = "Age",

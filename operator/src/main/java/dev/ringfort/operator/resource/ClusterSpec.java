@@ -4,10 +4,13 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.crdv2.generator.v1.SchemaCustomizer;
+import io.fabric8.generator.annotation.Default;
 import io.fabric8.generator.annotation.Pattern;
 import io.fabric8.generator.annotation.Required;
 import io.fabric8.generator.annotation.Size;
+import io.fabric8.generator.annotation.ValidationRule;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -15,11 +18,15 @@ import org.jspecify.annotations.Nullable;
 @SchemaCustomizer(value = SchemaAddition.class, input = """
         {"properties": {"datacenters": {"x-kubernetes-list-type": "map", "x-kubernetes-list-map-keys": ["name"]}}}
         """)
+@ValidationRule(
+        value = "self.datacenters.exists(d, !has(d.lost) || !d.lost)",
+        fieldPath = ".datacenters",
+        message = "at least one datacenter must not be lost")
 public record ClusterSpec(
         @Required
         @Size(min = 1, max = 32)
         @JsonPropertyDescription(
-                "The datacenters of the ring. More can be added; one that has members cannot be removed.")
+                "The datacenters of the ring. One can be added at any time, and removed once no keyspace has replicas in it.")
         List<Datacenter> datacenters,
 
         @Pattern("^\\S+$")
@@ -29,14 +36,51 @@ public record ClusterSpec(
         @Nullable
         String image,
 
-        @JsonPropertyDescription("Each node's volume. It cannot be changed for a datacenter that exists.") @Nullable
+        @JsonPropertyDescription(
+                "Each node's volume. It can grow while the nodes serve. Once volumes exist, it cannot shrink or change its class.")
+        @Nullable
         Storage storage,
 
         @JsonPropertyDescription("Each node's CPU and memory. A change restarts the pods one at a time.") @Nullable
         Resources resources,
 
         @JsonPropertyDescription("Where the pods may run. A change restarts the pods one at a time.") @Nullable
-        Placement placement) {
+        Placement placement,
+
+        @JsonPropertyDescription("The nodes' own options. A change restarts the pods one at a time.") @Nullable
+        NodeConfig config,
+
+        @Size(max = 64)
+        @JsonPropertyDescription(
+                "More labels for the pods; the operator's own cannot be overridden. A change restarts the pods one at a time.")
+        @Nullable
+        Map<String, String> podLabels,
+
+        @Size(max = 64)
+        @JsonPropertyDescription("Annotations for the pods. A change restarts the pods one at a time.")
+        @Nullable
+        Map<String, String> podAnnotations,
+
+        @Size(max = 16)
+        @JsonPropertyDescription(
+                "The Secrets with which the image is pulled. A change restarts the pods one at a time.")
+        @Nullable
+        List<PullSecret> imagePullSecrets,
+
+        @JsonPropertyDescription(
+                "Stops every pod and keeps the volumes. Other edits wait until it is false again, which brings the same ring back.")
+        @Nullable
+        Boolean paused,
+
+        @Default("Retain")
+        @JsonPropertyDescription(
+                "What deleting this resource does: Retain keeps the volumes and the cluster's Secret; Delete deletes them, with all data.")
+        @Nullable
+        DeletionPolicy deletionPolicy) {
+
+    public boolean asksForPause() {
+        return Boolean.TRUE.equals(paused);
+    }
 
     public Optional<Datacenter> datacenter(String name) {
         return datacenters.stream()

@@ -25,7 +25,7 @@ public record Datacenter(
         @Min(1)
         @Max(256)
         @JsonPropertyDescription(
-                "How many nodes it has. It can be raised, but not lowered below the nodes that have joined.")
+                "How many nodes it has. Data moves by itself after a change. It cannot go below a keyspace's replicas here.")
         int nodes,
 
         @JsonPropertyDescription("Overrides the size or the class of spec.storage for this datacenter.") @Nullable
@@ -35,10 +35,19 @@ public record Datacenter(
         Resources resources,
 
         @JsonPropertyDescription("Replaces spec.placement for this datacenter.") @Nullable
-        Placement placement) {
+        Placement placement,
+
+        @JsonPropertyDescription(
+                "Declares it gone for good. Once none of its members is up, they are shut out of the ring for ever and its pods are deleted. Its volumes are kept.")
+        @Nullable
+        Boolean lost) {
 
     /** A datacenter that overrides nothing. */
     public static Datacenter of(String name, int nodes) {
-        return new Datacenter(name, nodes, null, null, null);
+        return new Datacenter(name, nodes, null, null, null, null);
+    }
+
+    public boolean declaredLost() {
+        return Boolean.TRUE.equals(lost);
     }
 }

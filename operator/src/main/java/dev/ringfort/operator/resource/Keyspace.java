@@ -18,7 +18,7 @@ import io.fabric8.kubernetes.model.annotation.Version;
 @ShortNames("rfks")
 @Categories("ringfort")
 @SchemaCustomizer(value = SchemaAddition.class, input = """
-        {"description": "A keyspace of a Ringfort cluster. It is created, or adopted if it exists with the same replication.",
+        {"description": "A keyspace of a Ringfort cluster. It is created, or adopted if it exists, and given the replication that is asked for.",
          "required": ["spec"],
          "properties": {
            "spec": {"description": "The keyspace that is wanted."},
@@ -39,6 +39,7 @@ import io.fabric8.kubernetes.model.annotation.Version;
 @AdditionalPrinterColumn(name = "Ready", jsonPath = Condition.READY_PATH + ".status")
 @AdditionalPrinterColumn(name = "Replication", jsonPath = ".status.replication")
 @AdditionalPrinterColumn(name = "Status", jsonPath = Condition.READY_PATH + ".reason")
+@AdditionalPrinterColumn(name = "Progress", jsonPath = ".status.progress")
 @AdditionalPrinterColumn(
         name = "Age",
         jsonPath = ".metadata.creationTimestamp",

@@ -1,6 +1,5 @@
 package dev.ringfort.operator.resource;
 
-import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.generator.annotation.Default;
 import io.fabric8.generator.annotation.Max;
@@ -35,18 +34,10 @@ public record KeyspaceSpec(
         @Required
         @Size(min = 1, max = 32)
         @JsonPropertyDescription(
-                "How many replicas each datacenter holds. It cannot be changed once the keyspace exists.")
+                "How many replicas each datacenter holds. After a change, the Keyspace is Ready once the new replicas have the data.")
         Map<String, @Min(1) @Max(256) Integer> replication,
 
         @Default("Retain")
         @JsonPropertyDescription(
                 "What deleting this resource does: Retain leaves the keyspace and its data in the cluster; Delete drops them.")
-        DeletionPolicy deletionPolicy) {
-
-    public enum DeletionPolicy {
-        @JsonProperty("Retain")
-        RETAIN,
-        @JsonProperty("Delete")
-        DELETE
-    }
-}
+        DeletionPolicy deletionPolicy) {}

@@ -11,9 +11,13 @@ public record KeyspaceStatus(
         @JsonPropertyDescription("The metadata.generation that this status answers.")
         long observedGeneration,
 
-        @JsonPropertyDescription("Ready is True when the keyspace exists as specified and this resource manages it.")
+        @JsonPropertyDescription(
+                "Ready is True when the keyspace exists as specified, every replica has its data, and this resource manages it.")
         List<Condition> conditions,
 
-        @JsonPropertyDescription("The replication in effect, such as dc_east:3,dc_west:3.") @Nullable
-        String replication)
+        @JsonPropertyDescription("The replication that it has or is moving to, such as dc_east:3,dc_west:3.") @Nullable
+        String replication,
+
+        @JsonPropertyDescription("How far its data has moved to a new replication, such as 42%.") @Nullable
+        String progress)
         implements Status {}

@@ -6,7 +6,6 @@ import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.generator.annotation.Pattern;
 import io.fabric8.generator.annotation.Size;
 import io.fabric8.kubernetes.api.model.Quantity;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The volume of each node. */
@@ -27,16 +26,6 @@ public record Storage(
 
     public Quantity quantity() {
         return new Quantity(requireNonNullElse(size, DEFAULT_SIZE));
-    }
-
-    /** Compares sizes by value, since the API server respells them: 1024Mi comes back as 1Gi. */
-    public boolean sameAs(Storage other) {
-        return quantity().compareTo(other.quantity()) == 0 && Objects.equals(storageClassName, other.storageClassName);
-    }
-
-    public String describe() {
-        return quantity() + " of "
-                + (storageClassName == null ? "the default class" : "class '" + storageClassName + "'");
     }
 
     Storage over(Storage base) {

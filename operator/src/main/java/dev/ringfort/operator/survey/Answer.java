@@ -30,5 +30,11 @@ public sealed interface Answer {
         public boolean serving() {
             return state == NodeInfo.State.SERVING && ring != null;
         }
+
+        /** Whether it hears from a member. It does from itself. */
+        public boolean seesUp(UUID member) {
+            return ring != null
+                    && ring.members().stream().anyMatch(known -> known.hostId().equals(member) && known.up());
+        }
     }
 }

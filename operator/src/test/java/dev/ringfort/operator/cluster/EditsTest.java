@@ -1,5 +1,6 @@
 package dev.ringfort.operator.cluster;
 
+import static dev.ringfort.operator.cluster.World.sized;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ringfort.operator.manifest.Names;
@@ -8,26 +9,23 @@ import dev.ringfort.operator.report.Reason;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import java.util.List;
 import java.util.Set;
-import org.junit.jupiter.api.BeforeEach;
+import java.util.UUID;
 import org.junit.jupiter.api.Test;
 
 /** What becomes of a settled cluster of three nodes in east and two in west. */
 class EditsTest {
     private static final Slot MEMBER = new Slot("east", 1);
 
-    private final World world = new World(sized(3, 2));
-
-    @BeforeEach
-    void settle() {
-        assertThat(world.settle()).isEmpty();
-        world.taken.clear();
-    }
+    private final World world = World.settled(sized(3, 2));
 
     @Test
     void aSettledClusterCausesNoWritesEvenUnderANewerOperator() {
+        var status = world.status();
         world.defaultImage = "node:2";
+        world.nodes.bytesOnDisk++;
 
         assertThat(world.reconcile()).isEqualTo(new Step.Settled());
+        assertThat(world.status()).isEqualTo(status);
     }
 
     @Test
@@ -57,38 +55,6 @@ class EditsTest {
     }
 
     @Test
-    void shrinkingIsRefusedWhileTheRestOfTheEditIsApplied() {
-        world.edit(sized(2, 3));
-
-        assertThat(world.settle()).singleElement().satisfies(finding -> {
-            assertThat(finding.reason()).isEqualTo(Reason.SHRINK_REFUSED);
-            assertThat(finding.message()).contains("east", "back to 3");
-        });
-        assertThat(world.running()).hasSize(6);
-
-        world.edit(sized(3, 3));
-        assertThat(world.settle()).isEmpty();
-    }
-
-    @Test
-    void aDatacenterWithMembersKeepsRunningWhenItLeavesTheSpec() {
-        world.edit("datacenters: [{name: east, nodes: 3}]");
-
-        assertThat(world.reasons()).containsExactly(Reason.DATACENTER_REMOVAL_REFUSED);
-        assertThat(world.taken).isEmpty();
-    }
-
-    @Test
-    void deletingTheClusterIsNoWayAroundARefusal() {
-        world.deleteAndApply("datacenters: [{name: east, nodes: 1}], storage: {size: 20Gi}");
-
-        assertThat(world.reasons())
-                .containsExactlyInAnyOrder(
-                        Reason.SHRINK_REFUSED, Reason.DATACENTER_REMOVAL_REFUSED, Reason.STORAGE_CHANGE_REFUSED);
-        assertThat(world.running()).hasSize(5);
-    }
-
-    @Test
     void growthThatNeverJoinedCanBeTakenBack() {
         Set<String> before = Set.copyOf(world.objects.keySet());
         world.unschedulable = slot -> slot.ordinal() > 2 || slot.datacenter().equals("typo");
@@ -99,6 +65,7 @@ class EditsTest {
 
         assertThat(world.settle()).isEmpty();
         assertThat(world.pods).hasSize(5);
+        assertThat(world.volumes).hasSize(5);
         assertThat(world.objects.keySet()).isEqualTo(before);
     }
 
@@ -124,34 +91,6 @@ class EditsTest {
         world.settle();
 
         assertThat(world.taken(Step.Restart.class)).isEmpty();
-    }
-
-    @Test
-    void aChangeOfStorageIsRefusedAndReachesNoNewNode() {
-        world.edit(sized(4, 2) + ", storage: {size: 20Gi}");
-
-        assertThat(world.reasons()).containsExactly(Reason.STORAGE_CHANGE_REFUSED);
-        assertThat(world.nodes.volumes.values())
-                .hasSize(6)
-                .allMatch(volume -> volume.storage.size().equals("10Gi"));
-    }
-
-    @Test
-    void theSameSizeInAnotherUnitIsNoChange() {
-        world.edit(sized(3, 2) + ", storage: {size: 10240Mi}");
-
-        assertThat(world.reconcile()).isEqualTo(new Step.Settled());
-    }
-
-    @Test
-    void anEmptyPodInAMembersPlaceStaysOutWhileOthersJoin() {
-        world.deleteClaim(MEMBER);
-        world.edit(sized(4, 2));
-
-        assertThat(world.reasons()).containsExactly(Reason.MEMBER_LOST);
-        assertThat(world.taken(Step.Enroll.class))
-                .extracting(Step.Enroll::pod)
-                .containsExactly(new Names("shop").pod(new Slot("east", 3)));
     }
 
     @Test
@@ -198,6 +137,53 @@ class EditsTest {
     }
 
     @Test
+    void aChangeOfConfigurationRestartsEveryPod() {
+        world.edit(sized(3, 2) + ", config: {streamThroughput: 100Mi}");
+
+        assertThat(world.settle()).isEmpty();
+        assertThat(world.taken(Step.Restart.class)).hasSize(5);
+    }
+
+    @Test
+    void theNextPodStopsOnlyWhenEveryPeerSeesTheLastOneUp() {
+        UUID first = world.hostId(new Slot("east", 0));
+        UUID distant = world.hostId(new Slot("west", 1));
+        world.edit(sized(3, 2) + ", image: 'node:2'");
+        world.runUntil(() -> !world.taken(Step.Restart.class).isEmpty());
+        world.nodes.deaf = (listener, speaker) -> listener.equals(distant) && speaker.equals(first);
+
+        assertThat(world.reasons()).contains(Reason.MEMBER_UNREACHABLE);
+        assertThat(world.taken(Step.Restart.class)).hasSize(1);
+
+        world.nodes.deaf = (listener, speaker) -> false;
+        assertThat(world.settle()).isEmpty();
+    }
+
+    @Test
+    void noServingPodIsRestartedWhileDataMoves() {
+        world.nodes.movingKeyspace = "app";
+        world.edit(sized(3, 2) + ", image: 'node:2'");
+
+        assertThat(world.reasons()).containsExactly(Reason.RESTARTING);
+        assertThat(world.taken(Step.Restart.class)).isEmpty();
+    }
+
+    @Test
+    void anImpossibleRequestTakesDownOnePodAndAnEditBringsItBack() {
+        world.edit(sized(3, 2) + ", resources: {requests: {memory: 9Ti}}");
+        world.runUntil(() -> !world.taken(Step.Restart.class).isEmpty());
+        world.hung.add(new Slot("east", 0));
+        world.settle();
+        assertThat(world.running()).hasSize(4);
+
+        world.edit(sized(3, 2));
+        world.runUntil(() -> world.taken(Step.Restart.class).size() == 2);
+        world.hung.clear();
+        assertThat(world.settle()).isEmpty();
+        assertThat(world.taken(Step.Restart.class)).hasSize(2);
+    }
+
+    @Test
     void noServingPodIsRestartedWhileAMemberIsDown() {
         world.hung.add(MEMBER);
         world.edit(sized(3, 2) + ", resources: {limits: {memory: 2Gi}}");
@@ -237,10 +223,6 @@ class EditsTest {
 
         world.edit(sized(3, 2) + ", image: 'node:1'");
         assertThat(world.settle()).isEmpty();
-    }
-
-    static String sized(int east, int west) {
-        return "datacenters: [{name: east, nodes: %d}, {name: west, nodes: %d}]".formatted(east, west);
     }
 
     private List<String> images() {

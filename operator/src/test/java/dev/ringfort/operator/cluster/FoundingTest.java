@@ -3,7 +3,6 @@ package dev.ringfort.operator.cluster;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ringfort.admin.Enrollment;
-import dev.ringfort.admin.Ring;
 import dev.ringfort.operator.ledger.Ledger;
 import dev.ringfort.operator.manifest.Slot;
 import dev.ringfort.operator.report.Reason;
@@ -24,7 +23,7 @@ class FoundingTest {
 
         assertThat(world.taken(Step.Enroll.class)).hasSize(6);
         assertThat(foundings()).hasSize(1);
-        assertThat(world.nodes.ring.values().stream().map(member -> member.datacenter() + "/" + member.rack()))
+        assertThat(world.nodes.ring.values().stream().map(member -> member.datacenter + "/" + member.rack))
                 .containsExactlyInAnyOrder(
                         "east/zone-0", "east/zone-1", "east/zone-2", "west/zone-0", "west/zone-1", "west/zone-2");
     }
@@ -33,7 +32,7 @@ class FoundingTest {
     void theIntentToFoundNamesAClaimBeforeAnyNodeIsTold() {
         untilTheIntentIsRecorded();
 
-        assertThat(world.ledger.founderClaim()).isEqualTo(world.nodes.volumes.get(FIRST).claimUid);
+        assertThat(world.ledger.founderClaim()).isEqualTo(world.volumes.get(FIRST).claimUid);
         assertThat(world.taken(Step.Enroll.class)).isEmpty();
     }
 
@@ -74,12 +73,33 @@ class FoundingTest {
     }
 
     @Test
+    void theFirstPodEvictedOrWipedAtAnyMomentLeavesOneClusterId() {
+        for (int moment = 0; moment < 40; moment++) {
+            var struck = new World(TWO);
+            struck.runUntil(() -> struck.volumes.containsKey(FIRST));
+            for (int round = 0; round < moment / 2; round++) {
+                struck.reconcile();
+                struck.tick();
+            }
+            if (moment % 2 == 0) {
+                struck.pods.remove(FIRST);
+            } else {
+                struck.wipe(FIRST);
+            }
+
+            assertThat(struck.reasons()).as("moment %d", moment).isSubsetOf(Reason.DATA_LOST);
+            assertThat(struck.taken(Step.Enroll.class))
+                    .allMatch(step -> step.enrollment().clusterId().equals(struck.ledger.clusterId()));
+        }
+    }
+
+    @Test
     void aDatacenterThatCannotBeScheduledDoesNotHoldBackTheOther() {
         world.unschedulable = slot -> slot.datacenter().equals("east");
 
         assertThat(world.reasons()).containsExactly(Reason.POD_PENDING);
         assertThat(world.nodes.ring.values())
-                .extracting(Ring.Member::datacenter)
+                .extracting(member -> member.datacenter)
                 .containsExactly("west", "west", "west");
     }
 
@@ -150,9 +170,8 @@ class FoundingTest {
     @Test
     void aVolumeOfAnotherClusterIsReportedAndNothingIsFoundedBesideIt() {
         world.runUntil(() -> world.ledger != null);
-        world.nodes.provision(FIRST, new Storage(null, null));
-        world.nodes.enroll(
-                new Enrollment(world.nodes.volumes.get(FIRST).hostId, new UUID(7, 7), "rack", Enrollment.Mode.JOIN));
+        world.provision(FIRST, new Storage(null, null)).enrollment =
+                new Enrollment(world.hostId(FIRST), new UUID(7, 7), "rack", Enrollment.Mode.JOIN, null);
 
         assertThat(world.reasons()).contains(Reason.FOREIGN_VOLUME);
         assertThat(foundings()).isEmpty();

@@ -3,11 +3,13 @@ package dev.ringfort.operator.keyspace;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ringfort.admin.KeyspaceSettings;
+import dev.ringfort.admin.Move;
 import dev.ringfort.admin.Ring;
 import dev.ringfort.operator.report.Reason;
 import dev.ringfort.operator.resource.ClusterSpec;
 import dev.ringfort.operator.resource.Specs;
 import java.net.InetSocketAddress;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
@@ -38,17 +40,41 @@ class KeyspacePlannerTest {
     }
 
     @Test
-    void anExistingKeyspaceIsAdoptedOnlyWithItsOwnReplication() {
+    void anExistingKeyspaceIsAdoptedAndGivenTheReplication() {
         assertThat(applied(THREE).next(existing(3, null, false))).isEqualTo(new KeyspaceStep.Adopt(NODE));
-        assertThat(reason(applied(THREE).next(existing(2, null, false)))).isEqualTo(Reason.REPLICATION_CHANGE_REFUSED);
+        assertThat(applied(THREE).next(existing(2, null, false))).isEqualTo(new KeyspaceStep.Change(NODE));
     }
 
     @Test
-    void aChangeOfReplicationIsRefusedWithWhatToSetItBackTo() {
-        assertThat(applied(THREE).next(existing(1, "app", true)))
-                .isInstanceOfSatisfying(
-                        KeyspaceStep.Wait.class,
-                        wait -> assertThat(wait.finding().message()).contains("replication east:1"));
+    void aChangeOfReplicationIsReadyOnlyOnceTheDataIsThere() {
+        assertThat(applied(THREE).next(existing(1, "app", true))).isEqualTo(new KeyspaceStep.Change(NODE));
+        assertThat(applied(THREE).next(moving("app")))
+                .isEqualTo(new KeyspaceStep.Wait(Reason.DATA_MOVING.because("Data is moving: 25%% is copied.")));
+        assertThat(applied(THREE).next(moving("other"))).isEqualTo(new KeyspaceStep.Settled());
+    }
+
+    @Test
+    void aChangeThatIsUnderWayCanBeTakenBack() {
+        assertThat(applied("replication: {east: 1}").next(moving("app"))).isEqualTo(new KeyspaceStep.Change(NODE));
+    }
+
+    @Test
+    void aChangeWaitsForANewDatacenterAndIsRefusedForAnUnknownOne() {
+        KeyspacePlanner extended = applied("replication: {east: 3, west: 1}");
+
+        assertThat(reason(extended.next(existing(3, "app", true)))).isEqualTo(Reason.UNKNOWN_DATACENTER);
+        assertThat(reason(extended.next(withWest("", Map.of("east", 3))))).isEqualTo(Reason.WAITING_FOR_CLUSTER);
+    }
+
+    @Test
+    void aKeyspaceThatNamesALostDatacenterSaysSoUntilItIsTakenOut() {
+        Sighting lost = withWest("lost: true", Map.of("east", 3, "west", 1));
+
+        assertThat(reason(applied("replication: {east: 3, west: 1}").next(lost)))
+                .isEqualTo(Reason.DATACENTER_LOST);
+        assertThat(reason(applied("replication: {east: 2, west: 1}").next(lost)))
+                .isEqualTo(Reason.DATACENTER_LOST);
+        assertThat(applied(THREE).next(lost)).isEqualTo(new KeyspaceStep.Change(NODE));
     }
 
     @Test
@@ -101,7 +127,27 @@ class KeyspacePlannerTest {
                 managerExists);
     }
 
+    private static Sighting moving(String keyspace) {
+        var move =
+                new Move(Move.Step.COPYING, List.of(keyspace), List.of(new Move.Transfer(new UUID(0, 1), 1, 4)), null);
+        return new Sighting.Reached(
+                CLUSTER, NODE, ring(3, move), Optional.of(new KeyspaceSettings(Map.of("east", 3), "app")), true);
+    }
+
+    /** A Cluster with a second datacenter that has no member. */
+    private static Sighting withWest(String fields, Map<String, Integer> replication) {
+        ClusterSpec cluster = Specs.cluster(
+                        "shop", "datacenters: [{name: east, nodes: 3}, {name: west, nodes: 1, %s}]".formatted(fields))
+                .getSpec();
+        return new Sighting.Reached(
+                cluster, NODE, ring(3), Optional.of(new KeyspaceSettings(replication, "app")), true);
+    }
+
     private static Ring ring(int members) {
+        return ring(members, null);
+    }
+
+    private static Ring ring(int members, Move move) {
         return new Ring(
                 new UUID(1, 1),
                 "shop",
@@ -109,7 +155,9 @@ class KeyspacePlannerTest {
                 IntStream.range(0, members)
                         .mapToObj(i -> new Ring.Member(
                                 new UUID(0, i), null, "east", "a", Ring.Member.State.NORMAL, true, true, 16, 0, 0, 0))
-                        .toList());
+                        .toList(),
+                List.of(),
+                move);
     }
 
     private static Reason reason(KeyspaceStep step) {

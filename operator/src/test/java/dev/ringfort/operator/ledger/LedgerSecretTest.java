@@ -18,7 +18,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class LedgerSecretTest {
     private static final Names NAMES = new Names("shop");
     private static final Ledger LEDGER =
-            new Ledger(new UUID(0, 1), "claim", List.of(new Ledger.Seat(new Slot("dc_east", 0), new UUID(0, 2), true)));
+            new Ledger(new UUID(0, 1), "claim", List.of(Ledger.Seat.joined(new Slot("dc_east", 0), new UUID(0, 2))));
     private static final String FIRST_FORMAT = """
             {"format": 1, "founderClaim": "claim", "seats": [
               {"slot": {"datacenter": "dc_east", "ordinal": 0}, "hostId": "00000000-0000-0000-0000-000000000002", "joined": true}]}
@@ -26,9 +26,13 @@ class LedgerSecretTest {
 
     @Test
     void aLedgerIsReadAsItWasWrittenFromASecretWithoutAnOwner() {
-        Secret secret = new LedgerSecret("data", NAMES, null).holding(LEDGER);
+        Ledger ledger = LEDGER.with(Ledger.Seat.invited(new Slot("dc_east", 1), new UUID(0, 3), new UUID(0, 4)))
+                .with(Ledger.Seat.joined(new Slot("dc_east", 2), new UUID(0, 5))
+                        .withLeavingClaim("old")
+                        .asDeparted());
+        Secret secret = new LedgerSecret("data", NAMES, null).holding(ledger);
 
-        assertThat(new LedgerSecret("data", NAMES, secret).ledger()).contains(LEDGER);
+        assertThat(new LedgerSecret("data", NAMES, secret).ledger()).contains(ledger);
         assertThat(secret.getMetadata().getOwnerReferences()).isEmpty();
     }
 
@@ -44,7 +48,7 @@ class LedgerSecretTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"", "{", "{\"format\": 1}", "{\"format\": 2, \"seats\": []}"})
+    @ValueSource(strings = {"", "{", "{\"format\": 1}", "{\"format\": 3, \"seats\": []}"})
     void aSecretThatCannotBeReadNeverPassesForNone(String json) {
         assertThatThrownBy(() -> stored(json).ledger()).hasMessageContaining("Secret shop-identity does not hold");
     }

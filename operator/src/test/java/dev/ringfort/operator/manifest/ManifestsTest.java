@@ -4,9 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ringfort.operator.resource.Cluster;
 import dev.ringfort.operator.resource.ClusterSpec;
-import dev.ringfort.operator.resource.Datacenter;
 import dev.ringfort.operator.resource.Specs;
 import dev.ringfort.operator.resource.Storage;
+import io.fabric8.kubernetes.api.model.Affinity;
+import io.fabric8.kubernetes.api.model.LocalObjectReference;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.PodSpec;
 import io.fabric8.kubernetes.api.model.Quantity;
 import io.fabric8.kubernetes.api.model.ResourceRequirements;
@@ -57,6 +59,45 @@ class ManifestsTest {
     }
 
     @Test
+    void aUsersLabelsAndAnnotationsReachThePodsButReplaceNoneOfTheOperators() {
+        ObjectMeta pod = statefulSet(
+                        "podLabels: {team: a, ringfort.dev/cluster: b}, podAnnotations: {note: c, ringfort.dev/settings: d}")
+                .getSpec()
+                .getTemplate()
+                .getMetadata();
+
+        assertThat(pod.getLabels()).containsEntry("team", "a").containsAllEntriesOf(Labels.of("shop", "dc"));
+        assertThat(pod.getAnnotations()).containsEntry("note", "c");
+        assertThat(PodSettings.fingerprintOf(pod)).hasSize(Digest.LENGTH);
+    }
+
+    @Test
+    void configurationAndPullSecretsReachThePods() {
+        PodSpec pod = pod("config: {logLevel: debug, streamThroughput: 0}, imagePullSecrets: [{name: registry}]");
+
+        assertThat(pod.getContainers().getFirst().getEnv())
+                .map(variable -> variable.getName() + "=" + variable.getValue())
+                .contains("RINGFORT_LOG_LEVEL=debug", "RINGFORT_STREAM_THROUGHPUT=0");
+        assertThat(pod.getImagePullSecrets()).containsExactly(new LocalObjectReference("registry"));
+    }
+
+    @Test
+    void podsPreferSeparateMachinesUnlessTheUserHasAnAntiAffinityOfTheirOwn() {
+        Affinity nodes =
+                pod("placement: {affinity: {nodeAffinity: {preferredDuringSchedulingIgnoredDuringExecution: [{weight: 1}]}}}")
+                        .getAffinity();
+        Affinity apart =
+                pod("placement: {affinity: {podAntiAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [{topologyKey: rack}]}}}")
+                        .getAffinity();
+
+        assertThat(nodes.getNodeAffinity().getPreferredDuringSchedulingIgnoredDuringExecution())
+                .hasSize(1);
+        assertThat(nodes.getPodAntiAffinity()).isEqualTo(pod("").getAffinity().getPodAntiAffinity());
+        assertThat(apart.getPodAntiAffinity().getPreferredDuringSchedulingIgnoredDuringExecution())
+                .isEmpty();
+    }
+
+    @Test
     void podsAreRestrictedAndVolumesOutliveThem() {
         StatefulSet statefulSet = statefulSet("");
         PodSpec pod = statefulSet.getSpec().getTemplate().getSpec();
@@ -79,13 +120,11 @@ class ManifestsTest {
     }
 
     private static ResourceRequirements resources(String fields) {
-        return statefulSet(fields)
-                .getSpec()
-                .getTemplate()
-                .getSpec()
-                .getContainers()
-                .getFirst()
-                .getResources();
+        return pod(fields).getContainers().getFirst().getResources();
+    }
+
+    private static PodSpec pod(String fields) {
+        return statefulSet(fields).getSpec().getTemplate().getSpec();
     }
 
     private static StatefulSet statefulSet(String fields) {
@@ -94,11 +133,7 @@ class ManifestsTest {
     }
 
     private static PodSettings settings(Cluster cluster) {
-        Datacenter datacenter = cluster.getSpec().datacenters().getFirst();
-        return new PodSettings(
-                "node:1",
-                cluster.getSpec().resourcesOf(datacenter),
-                cluster.getSpec().placementOf(datacenter));
+        return PodSettings.of(cluster.getSpec(), cluster.getSpec().datacenters().getFirst(), "node:1");
     }
 
     private static Cluster cluster(String fields) {

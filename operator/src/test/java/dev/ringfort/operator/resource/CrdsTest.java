@@ -57,6 +57,9 @@ class CrdsTest {
         assertThat(schema.getType() != null || schema.getXKubernetesIntOrString() != null)
                 .as("%s has a type", path)
                 .isTrue();
+        if (path.endsWith(".affinity")) {
+            return; // Kubernetes' own type, which its own reference documents.
+        }
         JSONSchemaProps object =
                 schema.getItems() == null ? schema : schema.getItems().getSchema();
         object.getProperties().forEach((name, field) -> assertDocumented(path + "." + name, field));

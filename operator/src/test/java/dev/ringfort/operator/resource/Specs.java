@@ -4,14 +4,16 @@ import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 
 /** Resources for tests, written as users write them. */
 public final class Specs {
+    private static final KubernetesSerialization YAML = new KubernetesSerialization();
+
     private Specs() {}
 
     public static Cluster cluster(String name, String spec) {
-        return new KubernetesSerialization().unmarshal(manifest("Cluster", name, spec), Cluster.class);
+        return YAML.unmarshal(manifest("Cluster", name, spec), Cluster.class);
     }
 
     public static Keyspace keyspace(String name, String spec) {
-        return new KubernetesSerialization().unmarshal(manifest("Keyspace", name, spec), Keyspace.class);
+        return YAML.unmarshal(manifest("Keyspace", name, spec), Keyspace.class);
     }
 
     private static String manifest(String kind, String name, String spec) {
