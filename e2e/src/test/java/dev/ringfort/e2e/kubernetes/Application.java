@@ -43,7 +43,12 @@ final class Application implements AutoCloseable {
     Application(String datacenter, List<Pod> contactPoints, Ledger ledger) {
         this.datacenter = datacenter;
         this.ledger = ledger;
-        this.session = CqlSession.builder()
+        this.session = connect(datacenter, contactPoints);
+    }
+
+    /** A session with the driver's default policies, and timeouts that suit a busy machine. */
+    static CqlSession connect(String datacenter, List<Pod> contactPoints) {
+        return CqlSession.builder()
                 .addContactPoints(contactPoints.stream()
                         .map(pod -> new InetSocketAddress(
                                 InetAddress.ofLiteral(pod.getStatus().getPodIP()), 9042))

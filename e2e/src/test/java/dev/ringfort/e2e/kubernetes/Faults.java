@@ -22,6 +22,22 @@ record Faults(KubernetesClient client) {
         setUnschedulable(false);
     }
 
+    /** Returns once the operator has that many pods. */
+    void scaleOperator(int replicas) {
+        client.apps()
+                .deployments()
+                .inNamespace(Scenario.OPERATOR_NAMESPACE)
+                .withName("ringfort-operator")
+                .scale(replicas);
+        await("the operator has " + replicas + " pods")
+                .until(() -> client.pods()
+                                .inNamespace(Scenario.OPERATOR_NAMESPACE)
+                                .list()
+                                .getItems()
+                                .size()
+                        == replicas);
+    }
+
     /** Deletes the pod as {@code kubectl delete} does, with SIGTERM, and returns once it is gone. */
     void stop(Pod pod) {
         client.resource(pod).delete();
@@ -33,6 +49,15 @@ record Faults(KubernetesClient client) {
         pods.stream().map(PodProcess::of).toList().parallelStream().forEach(PodProcess::sigkill);
         pods.forEach(pod -> client.resource(pod).withGracePeriod(0).delete());
         pods.forEach(this::awaitGone);
+    }
+
+    /** The machine dies and takes its disk along, and someone deletes the claim that is left of it. */
+    void loseVolume(Pod pod) {
+        client.persistentVolumeClaims()
+                .inNamespace(pod.getMetadata().getNamespace())
+                .withName("data-" + pod.getMetadata().getName())
+                .delete();
+        kill(List.of(pod));
     }
 
     /** Silently drops every packet between the two groups. Clients, probes and the operator still reach both. */

@@ -29,6 +29,18 @@ class InvalidResourcesIT {
         assertThat(refusalOf("Keyspace", "{cluster: shop}")).contains("spec.replication", "Required");
     }
 
+    @Test
+    void aClusterWhoseEveryDatacenterIsLostIsRefused() {
+        assertThat(refusalOf("Cluster", "{datacenters: [{name: dc_east, nodes: 3, lost: true}]}"))
+                .contains("spec.datacenters", "must not be lost");
+    }
+
+    @Test
+    void aThroughputWithoutAUnitIsRefused() {
+        assertThat(refusalOf("Cluster", "{datacenters: [{name: dc_east, nodes: 3}], config: {streamThroughput: 100}}"))
+                .contains("spec.config.streamThroughput");
+    }
+
     private static String refusalOf(String kind, String spec) {
         Program.Outcome outcome = SCENARIO.kubectl("apply", "-f", "-")
                 .reading("""

@@ -6,7 +6,7 @@ import org.awaitility.core.ConditionFactory;
 
 /** How long the suite waits for anything. Only a failure ever takes that long, so it suits the slowest machine. */
 final class Patience {
-    private static final Duration LIMIT = Duration.ofMinutes(10);
+    private static final Duration LIMIT = Duration.ofMinutes(6);
 
     private Patience() {}
 

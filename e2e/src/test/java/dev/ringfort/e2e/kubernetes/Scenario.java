@@ -21,6 +21,8 @@ import org.slf4j.LoggerFactory;
  * that e2e/run reports the state in which the failure happened. For JUnit's thread.
  */
 final class Scenario implements BeforeAllCallback, AfterAllCallback, ExecutionCondition, TestWatcher {
+    static final String OPERATOR_NAMESPACE = "ringfort-system";
+
     private static final Logger LOG = LoggerFactory.getLogger(Scenario.class);
 
     // Not KUBECONFIG: the suite cordons nodes and kills pods, and must never find a developer's own cluster.
@@ -42,6 +44,18 @@ final class Scenario implements BeforeAllCallback, AfterAllCallback, ExecutionCo
 
     String namespace() {
         return namespace;
+    }
+
+    String kubeconfig() {
+        return kubeconfig;
+    }
+
+    boolean failed() {
+        return failed;
+    }
+
+    void apply(String manifest) {
+        kubectl("apply", "-f", "-").reading(manifest).run();
     }
 
     Program kubectl(String... arguments) {
@@ -74,7 +88,7 @@ final class Scenario implements BeforeAllCallback, AfterAllCallback, ExecutionCo
 
     @Override
     public void testFailed(ExtensionContext context, Throwable cause) {
-        LOG.error("failed: {}", context.getDisplayName());
+        LOG.error("failed: {}: {}", context.getDisplayName(), cause.toString());
         failed = true;
     }
 

@@ -10,9 +10,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.datastax.oss.driver.api.core.DriverException;
 import com.datastax.oss.driver.api.core.metadata.Node;
+import dev.ringfort.admin.AdminClient;
+import dev.ringfort.admin.AdminException;
+import dev.ringfort.admin.Ports;
+import dev.ringfort.admin.Ring;
 import io.fabric8.kubernetes.api.model.Pod;
-import io.fabric8.kubernetes.client.readiness.Readiness;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -41,8 +46,9 @@ class TwoDatacentersIT {
     @RegisterExtension
     final Scenario scenario = new Scenario("two-datacenters");
 
-    private final Resource cluster = Resource.cluster(scenario, "shop");
-    private final Resource keyspace = Resource.keyspace(scenario, "app");
+    private final Shop shop = new Shop(scenario);
+    private final Resource cluster = shop.cluster();
+    private final Resource keyspace = shop.keyspace();
     private final Faults faults = new Faults(scenario.client());
     private final Ledger ledger = new Ledger();
 
@@ -53,7 +59,7 @@ class TwoDatacentersIT {
                 .filter(document -> document.contains("kind: Keyspace"))
                 .findFirst()
                 .orElseThrow();
-        scenario.kubectl("apply", "-f", "-").reading(keyspaceAlone).run();
+        scenario.apply(keyspaceAlone);
 
         assertThat(keyspace.awaitNotReady().getMessage()).contains("shop");
     }
@@ -99,25 +105,25 @@ class TwoDatacentersIT {
     @Order(4)
     void withOneEasternPodDownLocalQuorumWorksAndAllIsUnavailable() {
         faults.holdReplacements();
-        faults.stop(readyPods(EAST).getFirst());
+        faults.stop(shop.readyPods(EAST).getFirst());
 
         try (var east = connect(EAST)) {
             east.assertReads(east.write(ROWS, LOCAL_QUORUM), LOCAL_QUORUM);
             east.awaitUnavailable(ALL, 6, 5);
         }
-        assertThat(readyPods(EAST)).hasSize(2);
+        assertThat(shop.readyPods(EAST)).hasSize(2);
     }
 
     @Test
     @Order(5)
     void withTwoEasternPodsDownLocalQuorumIsUnavailableAndLocalOneWorks() {
-        faults.kill(List.of(readyPods(EAST).getFirst()));
+        faults.kill(List.of(shop.readyPods(EAST).getFirst()));
 
         try (var east = connect(EAST)) {
             east.awaitUnavailable(LOCAL_QUORUM, 2, 1);
             east.assertReads(east.write(ROWS, LOCAL_ONE), LOCAL_ONE);
         }
-        assertThat(readyPods(EAST)).hasSize(1);
+        assertThat(shop.readyPods(EAST)).hasSize(1);
         cluster.awaitNotReady();
     }
 
@@ -137,7 +143,7 @@ class TwoDatacentersIT {
     void withTheWestCutOffLocalQuorumWorksWhileQuorumAndEachQuorumFail() {
         try (var east = connect(EAST);
                 var west = connect(WEST)) {
-            faults.partition(readyPods(EAST), readyPods(WEST));
+            faults.partition(shop.readyPods(EAST), shop.readyPods(WEST));
 
             // Once while the east still takes the west for alive, and once when it knows better.
             east.assertReads(east.write(ROWS, LOCAL_QUORUM), LOCAL_QUORUM);
@@ -147,7 +153,7 @@ class TwoDatacentersIT {
             east.assertReads(rows, LOCAL_QUORUM);
             assertThat(west.read(rows.getLast(), LOCAL_QUORUM)).isEmpty();
 
-            faults.heal(pods());
+            faults.heal(shop.pods());
             awaitWhole();
             west.assertReads(rows, EACH_QUORUM);
         }
@@ -157,9 +163,12 @@ class TwoDatacentersIT {
     @Order(8)
     void afterEveryPodIsKilledAndReturnsAtANewAddressEveryAcknowledgedRowIsThere() {
         Set<UUID> members = hostIds();
-        List<Pod> before = pods();
-        List<Pod> operator =
-                scenario.client().pods().inNamespace("ringfort-system").list().getItems();
+        List<Pod> before = shop.pods();
+        List<Pod> operator = scenario.client()
+                .pods()
+                .inNamespace(Scenario.OPERATOR_NAMESPACE)
+                .list()
+                .getItems();
         faults.holdReplacements();
 
         try (var east = connect(EAST)) {
@@ -177,7 +186,7 @@ class TwoDatacentersIT {
         faults.releaseReplacements();
         awaitWhole();
 
-        assertThat(addresses(pods())).hasSize(6).doesNotContainAnyElementsOf(addresses(before));
+        assertThat(addresses(shop.pods())).hasSize(6).doesNotContainAnyElementsOf(addresses(before));
         assertThat(hostIds()).isEqualTo(members);
         assertNothingLostOrInvented();
     }
@@ -186,8 +195,8 @@ class TwoDatacentersIT {
     @Order(9)
     void deletingTheClusterAndApplyingItAgainBringsEveryRowBack() {
         Set<UUID> members = hostIds();
-        scenario.kubectl("delete", "clusters.ringfort.dev/shop", "--timeout=5m").run();
-        await("the pods are gone").until(this::pods, List::isEmpty);
+        cluster.delete();
+        shop.awaitNoPods();
         keyspace.awaitNotReady();
 
         scenario.kubectl("apply", "-f", EXAMPLE).run();
@@ -196,6 +205,71 @@ class TwoDatacentersIT {
 
         assertThat(hostIds()).isEqualTo(members);
         assertNothingLostOrInvented();
+    }
+
+    @Test
+    @Order(10)
+    void withTheOperatorStoppedEveryPodReturnsAtAnotherAddressAndTheRingComesBack() {
+        Set<UUID> members = hostIds();
+        List<Pod> before = shop.pods();
+        faults.scaleOperator(0);
+
+        faults.kill(before);
+        awaitEveryReplicaReached();
+
+        assertThat(addresses(shop.pods())).doesNotContainAnyElementsOf(addresses(before));
+        assertThat(hostIds()).isEqualTo(members);
+        faults.scaleOperator(1);
+    }
+
+    @Test
+    @Order(11)
+    void theDatacenterWithTwoOfTheThreeVotersIsLostAndTheOtherGoesOnAlone() throws AdminException {
+        String lost = datacenterWithTwoVoters();
+        String left = lost.equals(EAST) ? WEST : EAST;
+        String declared = "datacenters: [{name: %s, nodes: 3, lost: true}, {name: %s, nodes: 3}]".formatted(lost, left);
+        cluster.patch(declared);
+        cluster.awaitReason("DatacenterNotLost");
+        scenario.kubectl("apply", "-f", EXAMPLE).run();
+        cluster.awaitReady();
+
+        try (var survivor = connect(left)) {
+            faults.holdReplacements();
+            faults.kill(shop.readyPods(lost));
+            cluster.patch(declared);
+            survivor.write(ROWS, LOCAL_QUORUM);
+            cluster.awaitReady();
+            faults.releaseReplacements();
+
+            assertThat(ring(left).epoch().generation()).isGreaterThan(1);
+            assertThat(ring(left).members())
+                    .hasSize(3)
+                    .allMatch(member -> member.datacenter().equals(left));
+            await("its pods are gone").until(shop::pods, pods -> pods.size() == 3);
+            assertThat(shop.claims()).hasSize(6);
+            assertThat(keyspace.awaitReason("DatacenterLost").getMessage()).contains(lost, "spec.replication");
+
+            keyspace.patch("replication: {%s: null}".formatted(lost));
+            keyspace.awaitReady();
+            assertThat(Set.copyOf(survivor.scan(ALL))).containsAll(ledger.acknowledgedSales());
+        }
+    }
+
+    private String datacenterWithTwoVoters() throws AdminException {
+        List<String> votes = ring(EAST).members().stream()
+                .filter(Ring.Member::voter)
+                .map(Ring.Member::datacenter)
+                .sorted()
+                .toList();
+        assertThat(votes).hasSize(3).containsOnly(EAST, WEST);
+        return votes.get(1);
+    }
+
+    private Ring ring(String datacenter) throws AdminException {
+        try (var admin = new AdminClient()) {
+            String address = addresses(shop.readyPods(datacenter)).getFirst();
+            return admin.ring(new InetSocketAddress(InetAddress.ofLiteral(address), Ports.ADMIN));
+        }
     }
 
     private void assertNothingLostOrInvented() {
@@ -209,11 +283,15 @@ class TwoDatacentersIT {
     }
 
     private void awaitWhole() {
+        awaitEveryReplicaReached();
+        cluster.awaitReady();
+    }
+
+    private void awaitEveryReplicaReached() {
         for (String datacenter : List.of(EAST, WEST)) {
             await(datacenter + " has three ready pods")
-                    .until(() -> readyPods(datacenter).size() == 3);
+                    .until(() -> shop.readyPods(datacenter).size() == 3);
         }
-        cluster.awaitReady();
         for (String datacenter : List.of(EAST, WEST)) {
             // A new connection each time, since a node may have told the last one a peer's old address.
             await(datacenter + " reaches every replica").untilAsserted(() -> {
@@ -225,7 +303,7 @@ class TwoDatacentersIT {
     }
 
     private Application connect(String datacenter) {
-        return new Application(datacenter, readyPods(datacenter), ledger);
+        return new Application(datacenter, shop.readyPods(datacenter), ledger);
     }
 
     private Set<UUID> hostIds() {
@@ -234,22 +312,6 @@ class TwoDatacentersIT {
                     .map(Node::getHostId)
                     .collect(Collectors.toSet());
         }
-    }
-
-    private List<Pod> pods() {
-        return scenario.client()
-                .pods()
-                .inNamespace(scenario.namespace())
-                .withLabel("ringfort.dev/cluster", "shop")
-                .list()
-                .getItems();
-    }
-
-    private List<Pod> readyPods(String datacenter) {
-        return pods().stream()
-                .filter(pod -> datacenter.equals(pod.getMetadata().getLabels().get("ringfort.dev/datacenter")))
-                .filter(Readiness::isPodReady)
-                .toList();
     }
 
     private static List<String> addresses(List<Pod> pods) {
