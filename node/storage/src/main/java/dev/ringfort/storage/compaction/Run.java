@@ -8,8 +8,12 @@ import dev.ringfort.storage.commitlog.LogPosition;
 import dev.ringfort.storage.fragment.Bisect;
 import dev.ringfort.storage.sstable.Access;
 import dev.ringfort.storage.sstable.SsTable;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Pieces in token order, of which no two share a token, so a read of one key looks at one of them at most. Immutable. */
@@ -93,6 +97,27 @@ public final class Run {
         return Cursor.concat(
                 pieces.subList(Bisect.first(0, ends.length, i -> ends[i] >= lowest), ends.length),
                 piece -> piece.scan(query, access));
+    }
+
+    /** For each of the runs' files, the tokens for which it counts. */
+    public static Map<SsTable, TokenSet> tokensByFile(List<Run> runs) {
+        return runs.stream()
+                .flatMap(run -> run.pieces.stream())
+                .collect(Collectors.groupingBy(
+                        Piece::file,
+                        LinkedHashMap::new,
+                        Collectors.collectingAndThen(
+                                Collectors.mapping(Piece::tokens, Collectors.toList()), TokenSet::new)));
+    }
+
+    /** Neither may be empty. */
+    public boolean endsBefore(Run next) {
+        return ends[ends.length - 1] <= next.pieces.getFirst().tokens().start().value();
+    }
+
+    /** For a run that it {@link #endsBefore}. */
+    public Run followedBy(Run next) {
+        return new Run(Stream.concat(pieces.stream(), next.pieces.stream()).toList(), upTo, repaired);
     }
 
     public Run asRepaired() {

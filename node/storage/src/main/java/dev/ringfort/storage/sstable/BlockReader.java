@@ -26,10 +26,23 @@ final class BlockReader {
 
     static Bytes read(Disk.File file, long offset, int length) {
         byte[] bytes = new byte[length];
-        for (int done = 0; done < length; done += LARGEST_READ) {
-            file.read(offset + done, ByteBuffer.wrap(bytes, done, Math.min(LARGEST_READ, length - done)));
-        }
+        read(file, offset, ByteBuffer.wrap(bytes));
         return Bytes.wrap(bytes);
+    }
+
+    static void read(Disk.File file, long offset, ByteBuffer into) {
+        for (int done = 0; done < into.limit(); done += LARGEST_READ) {
+            file.read(offset + done, into.slice(done, Math.min(LARGEST_READ, into.limit() - done)));
+        }
+    }
+
+    static DamagedFileException damaged(SsTable file, long offset) {
+        return new DamagedFileException(
+                file, "the block at byte " + offset + " is damaged (the checksum does not match)");
+    }
+
+    static DamagedFileException unreadable(SsTable file, long offset, UncheckedIOException failure) {
+        return new DamagedFileException(file, "the disk does not give byte " + offset + ": " + failure.getMessage());
     }
 
     static long key(long file, int block) {
@@ -121,12 +134,11 @@ final class BlockReader {
                     isIndex ? read(file.handle(), offset, place.storedBytes()) : readOn(offset, place.storedBytes()),
                     offset);
             if (block == null) {
-                throw new DamagedFileException(
-                        file, "the block at byte " + offset + " is damaged (the checksum does not match)");
+                throw damaged(file, offset);
             }
             return block;
         } catch (UncheckedIOException failure) {
-            throw new DamagedFileException(file, "the disk does not give byte " + offset + ": " + failure.getMessage());
+            throw unreadable(file, offset, failure);
         }
     }
 

@@ -6,6 +6,7 @@ import dev.ringfort.core.bytes.Bytes;
 import dev.ringfort.core.bytes.Decoder;
 import dev.ringfort.core.bytes.Encoder;
 import dev.ringfort.core.bytes.MalformedException;
+import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.zip.CRC32C;
 import net.jpountz.lz4.LZ4Exception;
@@ -70,6 +71,18 @@ public enum Codec {
         } catch (LZ4Exception | ZstdException | MalformedException _) {
             return null;
         }
+    }
+
+    /** Makes a stored block's checksum fit another offset. Gives false, and changes nothing, if the block is damaged. */
+    static boolean move(ByteBuffer stored, long from, long to) {
+        int checked = stored.limit() - Integer.BYTES;
+        var crc = new CRC32C();
+        crc.update(stored.slice(0, checked));
+        boolean sound = stored.getInt(checked) == placed((int) crc.getValue(), from);
+        if (sound) {
+            stored.putInt(checked, placed((int) crc.getValue(), to));
+        }
+        return sound;
     }
 
     private Bytes compress(Bytes block, int level) {

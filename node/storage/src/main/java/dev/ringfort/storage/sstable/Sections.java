@@ -2,8 +2,10 @@ package dev.ringfort.storage.sstable;
 
 import dev.ringfort.core.bytes.Decoder;
 import dev.ringfort.core.bytes.Encoder;
+import dev.ringfort.core.data.TokenRange;
 import dev.ringfort.storage.fragment.Bisect;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * Where each section of a file lies, and which tokens and fragments it holds. This is all of the index that stays on
@@ -50,10 +52,20 @@ final class Sections {
     void encode(Encoder out) {
         out.i64(firstToken).varint(count());
         for (int i = 0; i < count(); i++) {
-            int dataBytes = (int) (indexOffset(i) - offsets[i]);
-            new Listed(lastTokens[i], dataBytes, indexBytes[i], blocks[i], firstFragments[i + 1] - firstFragments[i])
-                    .encode(out);
+            listed(i).encode(out);
         }
+    }
+
+    Listed listed(int section) {
+        int dataBytes = (int) (indexOffset(section) - offsets[section]);
+        int fragments = firstFragments[section + 1] - firstFragments[section];
+        return new Listed(lastTokens[section], dataBytes, indexBytes[section], blocks[section], fragments);
+    }
+
+    /** The sections that may hold any of the tokens. */
+    IntStream overlapping(TokenRange tokens) {
+        return IntStream.range(firstReaching(tokens.start().value() + 1), count())
+                .takeWhile(section -> lowestToken(section) <= tokens.end().value());
     }
 
     static Sections decode(Decoder in) {

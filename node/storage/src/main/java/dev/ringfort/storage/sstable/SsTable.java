@@ -112,6 +112,10 @@ public final class SsTable {
                 : 0;
     }
 
+    public double share(TokenSet tokens) {
+        return tokens.ranges().stream().mapToDouble(this::share).sum();
+    }
+
     public SizeEstimate estimate(TokenRange tokens) {
         double share = share(tokens);
         return share == 0

@@ -137,12 +137,14 @@ public final class SsTableFolder {
             return new Written(kept, next);
         } finally {
             if (kept == null) {
-                tidy(number, () -> {
-                    file.close();
-                    disk.delete(path(number));
-                });
+                abandon(number, file);
             }
         }
+    }
+
+    public FileDraft newDraft() {
+        long number = lastNumber.incrementAndGet();
+        return new FileDraft(this, number, disk.create(path(number)));
     }
 
     public void syncNames() {
@@ -153,6 +155,13 @@ public final class SsTableFolder {
     public static void discard(SsTable file) {
         file.markObsolete();
         file.references().release();
+    }
+
+    void abandon(long number, Disk.File unfinished) {
+        tidy(number, () -> {
+            unfinished.close();
+            disk.delete(path(number));
+        });
     }
 
     BlockCache cache() {

@@ -23,15 +23,13 @@ final class SsTableWriter {
 
     private static final int WRITE_BYTES = 256 << 10;
 
-    /** Syncing as it goes keeps a long file from holding up the commit log's syncs at its end. */
-    private static final int SYNC_BYTES = 8 << 20;
-
     /** Is given each block, with its id in the file, before compression. */
     interface Onlooker {
         void sees(int id, Bytes block);
     }
 
     private final Disk.File file;
+    private final Appender appender;
     private final Packing packing;
     private final int probes;
     private final Onlooker onlooker;
@@ -46,8 +44,6 @@ final class SsTableWriter {
     private int largestBlock;
     private boolean mixesKeys;
     private boolean startsPartition;
-    private long written;
-    private long synced;
 
     // The open section.
     private final long[] lastTokens = new long[Section.MOST_BLOCKS];
@@ -65,6 +61,7 @@ final class SsTableWriter {
 
     SsTableWriter(Disk.File file, Packing packing, Onlooker onlooker) {
         this.file = file;
+        this.appender = new Appender(file);
         this.packing = packing;
         this.probes = BloomFilter.probes(packing.falsePositives());
         this.onlooker = onlooker;
@@ -192,33 +189,18 @@ final class SsTableWriter {
         Bytes trailer = Codec.trailerOfPlain(List.of(plain.toBytes(), fragment), size());
         unwritten.raw(plain.toBytes());
         writeOut();
-        write(fragment);
+        appender.add(fragment);
         unwritten.raw(trailer);
         plainBytes += blockBytes;
         plain.clear();
     }
 
     private void writeOut() {
-        write(unwritten.toBytes());
+        appender.add(unwritten.toBytes());
         unwritten.clear();
     }
 
-    /** In pieces, because the JDK stages each write in native memory that the thread then keeps. */
-    private void write(Bytes bytes) {
-        for (int done = 0; done < bytes.length(); done += 2 * WRITE_BYTES) {
-            file.write(
-                    written + done,
-                    bytes.slice(done, Math.min(bytes.length(), done + 2 * WRITE_BYTES))
-                            .asBuffer());
-        }
-        written += bytes.length();
-        if (written - synced >= SYNC_BYTES) {
-            file.sync();
-            synced = written;
-        }
-    }
-
     private long size() {
-        return written + unwritten.size();
+        return appender.written() + unwritten.size();
     }
 }

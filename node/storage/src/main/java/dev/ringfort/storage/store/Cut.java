@@ -131,11 +131,7 @@ public final class Cut implements AutoCloseable {
                 if (lease == null) {
                     throw new NoSuchTableException(table.id());
                 }
-                for (Loss loss : lease.sources().losses()) {
-                    if (!loss.tokens().within(tokens).isEmpty()) {
-                        throw new LostDataException(loss);
-                    }
-                }
+                lease.sources().requireIntact(tokens);
                 return reading.apply(lease.sources());
             }
         });

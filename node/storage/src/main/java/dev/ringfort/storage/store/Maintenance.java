@@ -94,7 +94,7 @@ public final class Maintenance {
                                     !whole.contains(piece) && !piece.file().isDamaged())
                             .map(Piece::file)
                             .distinct()
-                            .forEach(file -> rewriter.replace(table, file));
+                            .forEach(file -> trim(rewriter, table, file));
                 });
     }
 
@@ -194,6 +194,14 @@ public final class Maintenance {
                 runs.stream().map(run -> rewriter.without(table, run, tokens)).toList();
         if (!left.equals(runs)) {
             rewriter.commit(table, List.of(), sources -> sources.replacing(runs, left));
+        }
+    }
+
+    private void trim(Rewriter rewriter, StoredTable table, SsTable file) {
+        try {
+            rewriter.trim(table, file);
+        } catch (DamagedFileException damage) {
+            inspector.suspect(table, damage.file()); // Healing writes the file again, and so frees the space.
         }
     }
 

@@ -8,12 +8,15 @@ import dev.ringfort.core.port.Disk;
 import dev.ringfort.core.port.SealedFile;
 import dev.ringfort.core.schema.TableId;
 import dev.ringfort.storage.commitlog.LogPosition;
+import dev.ringfort.storage.compaction.Piece;
 import dev.ringfort.storage.compaction.Run;
+import dev.ringfort.storage.sstable.SsTable;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.LongFunction;
 import java.util.stream.Collectors;
 
 /**
@@ -86,6 +89,16 @@ record Manifest(LogPosition replayFrom, List<TableRecord> tables) {
                     run.pieces().stream()
                             .map(piece -> new PieceRecord(piece.file().number(), piece.tokens()))
                             .toList());
+        }
+
+        Run open(LongFunction<SsTable> files) {
+            return new Run(
+                    pieces.stream()
+                            .flatMap(piece ->
+                                    Piece.of(files.apply(piece.file())).within(TokenSet.of(piece.tokens())).stream())
+                            .toList(),
+                    upTo,
+                    repaired);
         }
 
         void encode(Encoder out) {

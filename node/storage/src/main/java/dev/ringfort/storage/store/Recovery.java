@@ -1,16 +1,13 @@
 package dev.ringfort.storage.store;
 
 import dev.ringfort.core.bytes.MalformedException;
-import dev.ringfort.core.data.TokenSet;
 import dev.ringfort.core.port.Disk;
 import dev.ringfort.core.port.SealedFile;
 import dev.ringfort.core.schema.TableId;
-import dev.ringfort.storage.compaction.Piece;
 import dev.ringfort.storage.compaction.Run;
 import dev.ringfort.storage.sstable.SsTable;
 import dev.ringfort.storage.sstable.SsTableFolder;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -59,7 +56,7 @@ final class Recovery {
                 LongFunction<SsTable> files =
                         number -> opened.computeIfAbsent(number, _ -> folder.open(number, table.id()));
                 List<Run> runs =
-                        table.runs().stream().map(run -> open(run, files)).toList();
+                        table.runs().stream().map(run -> run.open(files)).toList();
                 recorded.put(
                         table.id(),
                         new Sources(List.of(), runs, table.replayFloor(), table.purgeHorizon(), List.of())
@@ -70,13 +67,5 @@ final class Recovery {
             opened.values().forEach(file -> file.references().release());
         }
         folder.deleteAllBut(manifest.files());
-    }
-
-    private static Run open(Manifest.RunRecord run, LongFunction<SsTable> files) {
-        List<Piece> pieces = new ArrayList<>();
-        for (Manifest.PieceRecord piece : run.pieces()) {
-            pieces.addAll(Piece.of(files.apply(piece.file())).within(TokenSet.of(piece.tokens())));
-        }
-        return new Run(pieces, run.upTo(), run.repaired());
     }
 }

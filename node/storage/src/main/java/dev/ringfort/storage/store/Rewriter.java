@@ -15,6 +15,8 @@ import dev.ringfort.storage.compaction.Run;
 import dev.ringfort.storage.fragment.FragmentReader;
 import dev.ringfort.storage.memory.References;
 import dev.ringfort.storage.sstable.Access;
+import dev.ringfort.storage.sstable.Excerpt;
+import dev.ringfort.storage.sstable.FileDraft;
 import dev.ringfort.storage.sstable.SsTable;
 import dev.ringfort.storage.sstable.SsTableFolder;
 import java.util.Comparator;
@@ -35,6 +37,8 @@ final class Rewriter {
      * @param purgeHorizon zero unless something was purged
      */
     record Step(@Nullable SsTable file, Token reached, long purgeHorizon) {}
+
+    private static final double LEAST_SHARE_OF_EXCERPT = 0.9;
 
     private final Catalog catalog;
     private final SsTableFolder folder;
@@ -135,6 +139,27 @@ final class Rewriter {
         }
     }
 
+    /** Like {@link #replace}, but copies whole sections unless those would hold much that does not count. */
+    void trim(StoredTable table, SsTable file) {
+        List<Run> runs = table.sources().runs();
+        TokenSet counted = Run.tokensByFile(runs).get(file);
+        if (counted == null) {
+            return;
+        }
+        var excerpt = new Excerpt(file, counted);
+        if (excerpt.bytes() * LEAST_SHARE_OF_EXCERPT > file.share(counted) * file.bytes()) {
+            replace(table, file);
+            return;
+        }
+        SsTable copy = holding(table, () -> copy(table, excerpt));
+        List<Run> successors = runs.stream()
+                .map(run -> run.with(piece -> piece.file().equals(file)
+                        ? Piece.of(copy).within(TokenSet.of(piece.tokens()))
+                        : List.of(piece)))
+                .toList();
+        commit(table, List.of(copy), sources -> sources.replacing(runs, successors));
+    }
+
     /** Puts into runs of their own what can still be read of some damaged tokens in a file. */
     void salvage(StoredTable table, SsTable file, TokenSet tokens) {
         for (Run run : table.sources().runs()) {
@@ -171,6 +196,18 @@ final class Rewriter {
         }
         catalog.commit(List.of(new Catalog.Change(table, written, effect)));
         written.forEach(file -> table.activity().compactedBytes.addAndGet(file.bytes()));
+    }
+
+    private SsTable copy(StoredTable table, Excerpt excerpt) {
+        Runnable checkpoint = order(table).checkpoint();
+        try (FileDraft draft = folder.newDraft()) {
+            for (int crate = 0; crate < excerpt.crates(); crate++) {
+                checkpoint.run();
+                requireRoom(0);
+                draft.add(excerpt.crate(crate));
+            }
+            return draft.finish(table.id());
+        }
     }
 
     private SsTableFolder.Order order(StoredTable table) {

@@ -27,6 +27,11 @@ final class Room {
         return free - bytes >= reserve(free);
     }
 
+    long spareBytes() {
+        long free = free();
+        return Math.max(0, free - reserve(free));
+    }
+
     /** Whether a compaction may write another file, which it may take from the reserve. */
     boolean isFreeForFile(long bytes) {
         return free() >= 2 * bytes + LEAST_RESERVE / 4;

@@ -67,6 +67,14 @@ record Sources(
         return withLosses(losses.stream().map(each -> each.serial() == loss.serial() ? each.without(tokens) : each));
     }
 
+    void requireIntact(TokenSet tokens) {
+        for (Loss loss : losses) {
+            if (!loss.tokens().within(tokens).isEmpty()) {
+                throw new LostDataException(loss);
+            }
+        }
+    }
+
     Optional<Loss> lossOf(long origin) {
         return losses.stream().filter(loss -> loss.origin() == origin).findAny();
     }

@@ -49,6 +49,7 @@ public final class Store {
     private final BlockCache cache;
     private final SsTableFolder sstables;
     private final Catalog catalog;
+
     private final Pace pace;
     private final Inspector inspector;
     private final Compactor compactor;
@@ -59,6 +60,7 @@ public final class Store {
     private final Reader reader;
     private final Maintenance maintenance;
     private final Repairs repairs;
+    private final Transfers transfers;
 
     /** The store itself, each memtable and each open file. The memory is freed after the last. */
     private final References memoryUsers;
@@ -107,6 +109,7 @@ public final class Store {
         maintenance = new Maintenance(catalog, compactor, inspector, this::flushIf, soundFrom);
         repairs = new Repairs(
                 catalog, rewriter, compactor, inspector, this::flushIf, scheduler, clock, settings.readBytes());
+        transfers = new Transfers(catalog, sstables, room, compactor, inspector, scheduler.newWorker("transfer"));
     }
 
     /**
@@ -175,6 +178,10 @@ public final class Store {
         return repairs;
     }
 
+    public Transfers transfers() {
+        return transfers;
+    }
+
     public Maintenance maintenance() {
         return maintenance;
     }
@@ -221,7 +228,7 @@ public final class Store {
             committer.refuseWrites();
             CompletableFuture<LogPosition> flushed = flushIf((_, _) -> true);
             CompletableFuture<Void> released = CompletableFuture.allOf(
-                            flushed, compactor.stop(), inspector.stop(), repairs.stop())
+                            flushed, compactor.stop(), inspector.stop(), repairs.stop(), transfers.stop())
                     .exceptionally(_ -> null)
                     .thenCompose(_ -> flusher.stop())
                     .thenComposeAsync(_ -> release(), committer::betweenWrites);

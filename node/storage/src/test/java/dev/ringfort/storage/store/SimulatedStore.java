@@ -31,6 +31,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 import java.util.random.RandomGenerator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -59,12 +60,25 @@ final class SimulatedStore {
         this(seed, new StoreSettings(FOLDER, memory, 1L << 30), everyTable);
     }
 
+    /** Opens what is on the disk. */
+    SimulatedStore(long seed, long memory, SimulatedDisk disk) {
+        this(seed, new StoreSettings(FOLDER, memory, 1L << 30), new Options().replicated(), disk::copy);
+    }
+
     SimulatedStore(long seed, StoreSettings settings, TableSettings everyTable) {
+        this(seed, settings, everyTable, SimulatedDisk::new);
+    }
+
+    private SimulatedStore(
+            long seed,
+            StoreSettings settings,
+            TableSettings everyTable,
+            Function<RandomGenerator, SimulatedDisk> disks) {
         this.everyTable = everyTable;
         this.seed = seed;
         simulation = new Simulation(seed);
         random = simulation.random();
-        disk = new SimulatedDisk(random);
+        disk = disks.apply(random);
         this.settings = settings;
         open(TABLES);
     }
