@@ -28,7 +28,7 @@ public final class AdminApi {
 
     /**
      * POST takes {@link Members} that are gone for good, and answers once they are shut out; the {@link Ring} shows the
-     * rest. Idempotent. 409 if one is up, 404 if one never was a member, 503 without a quorum of the voters.
+     * rest. Idempotent. 409 if one is up and has joined, 404 if one never was a member, 503 without a quorum of the voters.
      */
     public static final String REMOVE = "/v1/members/remove";
 
@@ -37,6 +37,15 @@ public final class AdminApi {
 
     /** GET gives the {@link Ring} as this node knows it; 503 while it knows none. */
     public static final String RING = "/v1/ring";
+
+    /** GET gives the {@link Tokens}. */
+    public static final String TOKENS = "/v1/tokens";
+
+    /** GET takes the parameters {@link #KEYSPACE}, {@link #TABLE} and {@link #KEY}, and gives the {@link Members} that hold the key. */
+    public static final String ENDPOINTS = "/v1/endpoints";
+
+    public static final String TABLE = "table";
+    public static final String KEY = "key";
 
     /** With this parameter of {@link #RING}, a member's share is the part of that keyspace which it has a copy of. */
     public static final String KEYSPACE = "keyspace";

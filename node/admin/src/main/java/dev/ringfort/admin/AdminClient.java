@@ -101,6 +101,17 @@ public final class AdminClient implements AutoCloseable {
         return get(node, AdminApi.RING + "?" + AdminApi.KEYSPACE + "=" + escape(keyspace), Ring.class);
     }
 
+    public Tokens tokens(InetSocketAddress node) throws AdminException {
+        return get(node, AdminApi.TOKENS, Tokens.class);
+    }
+
+    public Members endpoints(InetSocketAddress node, String keyspace, String table, String key) throws AdminException {
+        String query = "?%s=%s&%s=%s&%s=%s"
+                .formatted(
+                        AdminApi.KEYSPACE, escape(keyspace), AdminApi.TABLE, escape(table), AdminApi.KEY, escape(key));
+        return get(node, AdminApi.ENDPOINTS + query, Members.class);
+    }
+
     /** Empty if there is no such keyspace. */
     public Optional<KeyspaceSettings> keyspace(InetSocketAddress node, String name) throws AdminException {
         try {

@@ -25,7 +25,7 @@ public record Move(
         SWITCHING
     }
 
-    /** @param totalBytes an estimate */
+    /** What one node has received. The total is an estimate. */
     public record Transfer(UUID hostId, long copiedBytes, long totalBytes) {}
 
     public Move {

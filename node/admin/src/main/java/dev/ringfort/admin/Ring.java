@@ -2,6 +2,7 @@ package dev.ringfort.admin;
 
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +28,14 @@ public record Ring(
         Fields.require(departed, "departed");
         members = List.copyOf(members);
         departed = List.copyOf(departed);
+    }
+
+    public Optional<Member> member(UUID hostId) {
+        return members.stream().filter(member -> member.hostId().equals(hostId)).findAny();
+    }
+
+    public boolean isIn(UUID hostId, Member.State state) {
+        return member(hostId).filter(member -> member.state() == state).isPresent();
     }
 
     /** Whether the answering node hears from most of the metadata's voters. If it knows of none, it does not. */

@@ -109,7 +109,7 @@ record Council(HostId leader, List<Voter> voters, Optional<Learner> learner, Lis
 
     private boolean hasResigned(Voter voter) {
         return voter.health() == Health.LOST
-                && members.stream().anyMatch(member -> member.id().equals(voter.id()) && member.up());
+                && members.stream().anyMatch(member -> member.id().equals(voter.id()) && member.seatless());
     }
 
     private Step unseat(Voter voter) {

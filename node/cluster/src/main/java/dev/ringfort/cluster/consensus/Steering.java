@@ -90,7 +90,8 @@ final class Steering {
                         .toList(),
                 learner.map(seat -> new Council.Learner(seat.host(), isCaughtUp(seat))),
                 members.stream()
-                        .map(m -> new Candidate(m.id(), m.location(), m.up() && !passedOverUntil.containsKey(m.id())))
+                        .map(m -> new Candidate(
+                                m.id(), m.location(), m.up() && !passedOverUntil.containsKey(m.id()), m.seatless()))
                         .toList());
     }
 

@@ -30,11 +30,13 @@ final class LoggedBatches {
     private static final int KEEPERS = 2;
 
     private final HostId self;
+    private final Location here;
     private final Messenger messenger;
     private final Peers peers;
     private int turn;
 
-    LoggedBatches(HostId self, Messenger messenger, Peers peers) {
+    LoggedBatches(HostId self, Location here, Messenger messenger, Peers peers) {
+        this.here = here;
         this.self = self;
         this.messenger = messenger;
         this.peers = peers;
@@ -81,9 +83,9 @@ final class LoggedBatches {
 
     /** Others in this datacenter, in turn, and in other racks if there are any. */
     private List<HostId> keepers(Metadata metadata) {
-        Location here = metadata.member(self).location();
+
         List<Member> others = metadata.members().values().stream()
-                .filter(member -> metadata.isFullMember(member.id())
+                .filter(member -> member.state() == Member.State.NORMAL
                         && peers.isUp(member.id())
                         && !member.id().equals(self))
                 .filter(member -> member.location().datacenter().equals(here.datacenter()))

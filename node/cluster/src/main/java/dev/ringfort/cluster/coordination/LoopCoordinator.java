@@ -5,6 +5,7 @@ import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import dev.ringfort.cluster.gossip.Peers;
 import dev.ringfort.cluster.identity.HostId;
+import dev.ringfort.cluster.identity.Location;
 import dev.ringfort.cluster.messaging.Messenger;
 import dev.ringfort.cluster.metadatalog.LocalMetadata;
 import dev.ringfort.cluster.metadatalog.MetadataExchange;
@@ -14,7 +15,6 @@ import dev.ringfort.cluster.replica.Origin;
 import dev.ringfort.core.data.Token;
 import dev.ringfort.core.data.TokenRange;
 import dev.ringfort.core.port.Clock;
-import dev.ringfort.core.port.Futures;
 import dev.ringfort.core.port.Loop;
 import dev.ringfort.core.request.Mutation;
 import dev.ringfort.core.request.Page;
@@ -35,7 +35,7 @@ public final class LoopCoordinator implements Coordinator {
 
     public LoopCoordinator(
             HostId self,
-            String datacenter,
+            Location here,
             Messenger messenger,
             LocalMetadata local,
             MetadataExchange exchange,
@@ -44,9 +44,9 @@ public final class LoopCoordinator implements Coordinator {
             Clock clock) {
         this.loop = messenger.loop();
         this.local = local;
-        this.dispatcher = new Dispatcher(self, datacenter, messenger, peers, hints, clock);
+        this.dispatcher = new Dispatcher(self, here.datacenter(), messenger, peers, hints, clock);
         this.rerouting = new Rerouting(exchange, loop);
-        this.writing = new Writing(dispatcher, local, rerouting, new LoggedBatches(self, messenger, peers));
+        this.writing = new Writing(dispatcher, local, rerouting, new LoggedBatches(self, here, messenger, peers));
     }
 
     @Override
@@ -94,30 +94,6 @@ public final class LoopCoordinator implements Coordinator {
 
     public Loop loop() {
         return loop;
-    }
-
-    /**
-     * One step of filling a moving range: brings all its old replicas to their merge for one page, and gives that to
-     * the newcomers. Fails unless every one of them takes part, since any may be alone in holding a write.
-     *
-     * @param query forward, and within the range
-     */
-    public CompletableFuture<Page> copy(Query query, Replicas replicas, Placement placement) {
-        Origin origin = dispatcher.origin(placement);
-        var read = new RepairingRead(
-                dispatcher,
-                origin,
-                query,
-                () -> dispatcher.everyOneOf(replicas.before().nodes()));
-        return Futures.attempt(read::run).thenCompose(page -> {
-            if (page.data().isEmpty() || replicas.newcomers().isEmpty()) {
-                return completedFuture(page);
-            }
-            Tally newcomers = dispatcher.everyOneOf(replicas.newcomers());
-            return dispatcher
-                    .copy(origin, Mutation.of(query.table(), page.data()), newcomers)
-                    .thenApply(_ -> page);
-        });
     }
 
     /** Reads no further than these replicas hold, and ends the page there so that the next goes to their neighbours. */

@@ -1,6 +1,10 @@
 package dev.ringfort.cluster.gossip;
 
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.CompletableFuture.failedFuture;
+
 import dev.ringfort.cluster.identity.HostId;
+import dev.ringfort.cluster.messaging.CallException;
 import dev.ringfort.cluster.messaging.Messenger;
 import dev.ringfort.cluster.messaging.Probe;
 import dev.ringfort.cluster.messaging.Switchboard;
@@ -55,6 +59,8 @@ public final class Gossip {
     private final RandomGenerator random;
     private final Host host;
     private final Map<HostId, CompletableFuture<Void>> awaited = new HashMap<>();
+    private CompletableFuture<Void> startingOver = Futures.done();
+    private int startsOver;
     private boolean probing;
     private long rounds;
 
@@ -84,7 +90,8 @@ public final class Gossip {
         return seeds.probe(seen.andThen(this::meet))
                 .thenCompose(_ -> Futures.all(List.copyOf(awaited.values())))
                 // The answers may have named nodes that are being tried only now.
-                .thenCompose(_ -> Futures.all(List.copyOf(awaited.values())));
+                .thenCompose(_ -> Futures.all(List.copyOf(awaited.values())))
+                .thenCompose(_ -> startingOver);
     }
 
     /** Tells every node of this one's report now, rather than at the next round. */
@@ -95,7 +102,7 @@ public final class Gossip {
     private void round() {
         messenger.loop().schedule(ROUND, this::round);
         List<Peer> known = peers.all();
-        witnesses.review(host.milestones(), known);
+        witnesses.review(host.milestones(), host.members());
         int confidant = known.isEmpty() ? 0 : random.nextInt(known.size());
         for (int i = 0; i < known.size(); i++) {
             Peer peer = known.get(i);
@@ -130,8 +137,11 @@ public final class Gossip {
     private void send(HostId id, boolean withContacts) {
         var done = new CompletableFuture<Void>();
         awaited.put(id, done);
+        int startsBefore = startsOver;
         Futures.then(
-                messenger.ask(id, Heartbeat.VERB, heartbeat(id, withContacts)).thenCompose(this::witnessed),
+                messenger
+                        .ask(id, Heartbeat.VERB, heartbeat(id, withContacts))
+                        .thenCompose(answer -> startsOver == startsBefore ? witnessed(answer) : outdated()),
                 answer -> {
                     awaited.remove(id, done);
                     take(answer);
@@ -148,12 +158,25 @@ public final class Gossip {
                 });
     }
 
-    /** Neither side counts the other as up while this node's folder is older than the other knows it to be. */
+    /** No node is up for this one, or this one for any, while it is known to be in an old folder. */
     private CompletableFuture<Heartbeat> witnessed(Heartbeat heartbeat) {
         HostId from = heartbeat.from().id();
-        return witnesses
-                .hear(from, heartbeat.serials(), () -> host.startOver(from, heartbeat.report()))
-                .thenApply(_ -> heartbeat);
+        if (witnesses.exposes(from, heartbeat.serials()) && startingOver.isDone()) {
+            if (heartbeat.contacts().isEmpty()) {
+                return outdated(); // The next one has all that the witness knows.
+            }
+            LOG.error("This node's folder is an older copy: node {} has known a later state of it", from);
+            // The nodes that did not notice may be in old folders too. They learn so from the next heartbeat.
+            peers.all().forEach(peer -> peers.mark(peer.id(), false));
+            startsOver++;
+            startingOver = host.startOver(from, heartbeat.report())
+                    .thenRunAsync(() -> witnesses.overtake(heartbeat.serials()), messenger.loop());
+        }
+        return startingOver.isDone() ? completedFuture(heartbeat) : outdated();
+    }
+
+    private static CompletableFuture<Heartbeat> outdated() {
+        return failedFuture(CallException.refused("a data folder is an older copy"));
     }
 
     private Heartbeat answer(Heartbeat heartbeat) {
@@ -201,12 +224,12 @@ public final class Gossip {
 
     private Heartbeat heartbeat(HostId to, boolean withContacts) {
         if (!withContacts) {
-            return new Heartbeat(book.own(), host.report(), witnesses.with(to), List.of());
+            return new Heartbeat(book.own(), host.report(), witnesses.toTell(to, false), List.of());
         }
         Set<HostId> members = host.members();
         List<Contact> worthTelling = book.all().stream()
                 .filter(each -> each.equals(book.own()) || members.contains(each.id()) || peers.isUp(each.id()))
                 .toList();
-        return new Heartbeat(book.own(), host.report(), witnesses.with(to), worthTelling);
+        return new Heartbeat(book.own(), host.report(), witnesses.toTell(to, true), worthTelling);
     }
 }

@@ -8,138 +8,118 @@ import dev.ringfort.core.port.Loop;
 import dev.ringfort.core.port.Ports;
 import dev.ringfort.core.port.SealedFile;
 import java.nio.file.Path;
-import java.util.List;
+import java.util.HashSet;
 import java.util.Map;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Supplier;
-import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
  * Finds out that this node's folder has been put back from an older copy. The folder has a serial number, which rises
- * after each event that the others rely on it never to forget. Nodes tell each other theirs, and remember what they are
- * told. A peer that knows a later number than the folder has told it is a witness that the folder went back.
+ * after each event that the others rely on it never to forget. Nodes pass on the highest that they know of each. One that
+ * knows a later number than a folder has is a witness that the folder went back.
  *
  * <p>Only the control loop may touch it.
  */
 public final class Witnesses {
-    private static final Logger LOG = LoggerFactory.getLogger(Witnesses.class);
-
-    /**
-     * What has passed between two nodes, as one of them knows it.
-     *
-     * @param told its own serial number, as the other may know it
-     * @param heard the other's
-     */
-    record Serials(long told, long heard) {
-        static final Serials NONE = new Serials(0, 0);
-
-        void encode(Encoder out) {
-            out.varint(told).varint(heard);
-        }
-
-        static Serials decode(Decoder in) {
-            return new Serials(in.varint(), in.varint());
-        }
-    }
-
     private final SealedFile file;
+    private final HostId self;
     private final Ports ports;
     private final Loop writer;
+    private final SortedMap<HostId, Long> serials = new TreeMap<>();
 
-    private final SortedMap<HostId, Serials> current = new TreeMap<>();
+    /** This node tells its own number only from here, so a crash never looks like a step back. */
+    private SortedMap<HostId, Long> durable;
 
-    /** Only this is told, so a crash never looks like a step back. */
-    private Map<HostId, Serials> durable;
+    /** The nodes that have had their chance to be a witness since the start. */
+    private final Set<HostId> met = new HashSet<>();
 
-    private long serial;
     private long events;
     private boolean saving;
-    private CompletableFuture<Void> startingOver = Futures.done();
 
     /** Waits for the disk. */
-    public Witnesses(Path path, Ports ports) {
+    public Witnesses(Path path, HostId self, Ports ports) {
         this.file = new SealedFile(ports.disk(), path, "witnesses", 1);
+        this.self = self;
         this.ports = ports;
         this.writer = ports.scheduler().newWorker("witnesses");
-
-        file.read(in -> in.list(from -> Map.entry(HostId.decode(from), Serials.decode(from))))
-                .ifPresent(stored -> stored.forEach(each -> current.put(each.getKey(), each.getValue())));
-        durable = new TreeMap<>(current);
-        serial = current.values().stream().mapToLong(Serials::told).max().orElse(0);
+        serials.putAll(file.read(Witnesses::decode).orElse(Map.of()));
+        durable = new TreeMap<>(serials);
+        met.add(self);
     }
 
-    Serials with(HostId peer) {
-        return durable.getOrDefault(peer, Serials.NONE);
+    /** For a heartbeat: the numbers of all nodes, or only of the two. */
+    Map<HostId, Long> toTell(HostId peer, boolean all) {
+        Map<HostId, Long> told = new TreeMap<>();
+        if (all) {
+            told.putAll(serials);
+        }
+        told.put(peer, serials.getOrDefault(peer, 0L));
+        told.put(self, durable.getOrDefault(self, 0L));
+        return told;
     }
 
-    /** Completes, on the control loop, once this node may deal with the peer: at once, or when it has started over. */
-    CompletableFuture<Void> hear(HostId peer, Serials theirs, Supplier<CompletableFuture<Void>> startOver) {
-        Serials own = current.getOrDefault(peer, Serials.NONE);
-        current.put(peer, new Serials(own.told(), Math.max(own.heard(), theirs.told())));
-        if (theirs.heard() <= own.told()) {
-            return Futures.done();
+    /** Takes in what a peer knows of the others, and gives whether it knows a later state of this folder. */
+    boolean exposes(HostId peer, Map<HostId, Long> told) {
+        told.forEach((node, serial) -> {
+            if (!node.equals(self)) {
+                serials.merge(node, serial, Math::max);
+            }
+        });
+        boolean exposes = told.getOrDefault(self, 0L) > serials.getOrDefault(self, 0L);
+        if (!exposes) {
+            met.add(peer);
         }
-        if (startingOver.isDone()) {
-            LOG.error("This node's folder is an older copy: node {} has known a later state of it", peer);
-            startingOver = startOver
-                    .get()
-                    .thenRunAsync(
-                            () -> overtake(theirs.heard()), ports.scheduler().controlLoop());
-        }
-        return startingOver.copy();
+        return exposes;
+    }
+
+    /** For a folder that counts as empty now. The clock takes it past whatever other witnesses know. */
+    void overtake(Map<HostId, Long> told) {
+        long known = Math.max(told.getOrDefault(self, 0L), serials.getOrDefault(self, 0L));
+        serials.put(self, Math.max(known + 1, ports.clock().micros()));
     }
 
     /**
-     * Called at every round of gossip. A peer that is down is told nothing, so that a folder cannot catch up with what
-     * that peer knows by running without it.
+     * Called at every round of gossip. The number rises only once every member has been met, so that an old folder cannot
+     * catch up by running without its witnesses. Until then nothing is purged either.
      *
-     * @param eventsSoFar changes whenever the serial number has to rise
+     * @param eventsSoFar changes whenever the number has to rise
      */
-    void review(long eventsSoFar, List<Peer> peers) {
-        if (eventsSoFar != events) {
+    void review(long eventsSoFar, Set<HostId> members) {
+        if (eventsSoFar != events && met.containsAll(members)) {
             events = eventsSoFar;
-            raise(serial);
+            overtake(Map.of());
         }
-        peers.stream().filter(Peer::up).forEach(peer -> tell(peer.id()));
-        if (!saving && !current.equals(durable)) {
+        if (!saving && !serials.equals(durable)) {
             save();
         }
     }
 
-    private void overtake(long known) {
-        raise(known);
-        List.copyOf(current.keySet()).forEach(this::tell);
+    static void encode(Map<HostId, Long> serials, Encoder out) {
+        out.list(serials.entrySet(), (each, to) -> {
+            each.getKey().encode(to);
+            to.varint(each.getValue());
+        });
     }
 
-    /** The clock takes it past whatever other witnesses know, so that one step back is dealt with once. */
-    private void raise(long past) {
-        serial = Math.max(Math.max(serial, past) + 1, ports.clock().micros());
-    }
-
-    private void tell(HostId peer) {
-        current.put(
-                peer,
-                new Serials(serial, current.getOrDefault(peer, Serials.NONE).heard()));
+    static Map<HostId, Long> decode(Decoder in) {
+        SortedMap<HostId, Long> serials = new TreeMap<>();
+        in.list(from -> Map.entry(HostId.decode(from), from.varint()))
+                .forEach(each -> serials.put(each.getKey(), each.getValue()));
+        return serials;
     }
 
     private void save() {
         saving = true;
-        var saved = new TreeMap<>(current);
+        var saved = new TreeMap<>(serials);
         Futures.then(
-                CompletableFuture.runAsync(() -> write(saved), writer)
+                CompletableFuture.runAsync(() -> file.write(out -> encode(saved, out)), writer)
                         .whenCompleteAsync(
                                 (_, _) -> saving = false, ports.scheduler().controlLoop()),
                 _ -> durable = saved,
-                failure -> LOG.debug("The serial numbers will be saved later: {}", failure.getMessage()));
-    }
-
-    private void write(Map<HostId, Serials> all) {
-        file.write(out -> out.list(all.entrySet(), (each, to) -> {
-            each.getKey().encode(to);
-            each.getValue().encode(to);
-        }));
+                failure -> LoggerFactory.getLogger(Witnesses.class)
+                        .debug("The serial numbers will be saved later: {}", failure.getMessage()));
     }
 }

@@ -27,6 +27,7 @@ public final class HintDelivery {
     private static final int PARCEL_BYTES = 128 << 10;
     private static final long BYTES_PER_SECOND = 8 << 20;
 
+    private final HostId self;
     private final HintStore hints;
     private final LoopCoordinator coordinator;
     private final LocalMetadata local;
@@ -34,7 +35,8 @@ public final class HintDelivery {
     private final Loop loop;
     private final Set<HostId> underWay = new HashSet<>();
 
-    public HintDelivery(HintStore hints, LoopCoordinator coordinator, LocalMetadata local, Peers peers) {
+    public HintDelivery(HostId self, HintStore hints, LoopCoordinator coordinator, LocalMetadata local, Peers peers) {
+        this.self = self;
         this.hints = hints;
         this.coordinator = coordinator;
         this.local = local;
@@ -52,8 +54,10 @@ public final class HintDelivery {
         hints.review();
         local.find()
                 .ifPresent(metadata -> hints.spools().forEach((replica, spool) -> {
-                    boolean deliverable =
-                            peers.isUp(replica) || !metadata.members().containsKey(replica);
+                    boolean deliverable = peers.isUp(replica)
+                            || metadata.hasDeparted(replica)
+                            || !metadata.members().containsKey(replica)
+                            || isLeaving();
                     if (deliverable && spool.bytes() > 0 && underWay.add(replica)) {
                         Futures.then(
                                 Futures.inTurn(loop, spool.seal(), segment -> deliver(replica, spool, segment)),
@@ -80,8 +84,13 @@ public final class HintDelivery {
                 .toList();
         long bytes = parcel.stream().mapToLong(Bytes::length).sum();
         return Futures.all(List.of(
-                coordinator.handOver(replica, mutations, since),
+                isLeaving() ? coordinator.finish(mutations, since) : coordinator.handOver(replica, mutations, since),
                 Futures.after(Duration.ofSeconds(bytes).dividedBy(BYTES_PER_SECOND), loop)));
+    }
+
+    /** A node that is about to depart cannot wait for a replica. It gives its hints to the others, and repair does the rest. */
+    private boolean isLeaving() {
+        return local.placement().metadata().hasHandedOver(self);
     }
 
     private static List<List<Bytes>> parcels(List<Bytes> records) {

@@ -2,6 +2,7 @@ package dev.ringfort.cluster.healing;
 
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
+import dev.ringfort.cluster.gossip.Peers;
 import dev.ringfort.cluster.identity.HostId;
 import dev.ringfort.cluster.messaging.CallException;
 import dev.ringfort.cluster.messaging.Messenger;
@@ -37,10 +38,12 @@ public final class Healer {
     private final Messenger messenger;
     private final LocalMetadata local;
     private final Maintenance store;
+    private final Peers peers;
     private final Clock clock;
     private String obstacle = "";
 
-    public Healer(HostId self, Messenger messenger, LocalMetadata local, Maintenance store, Clock clock) {
+    public Healer(HostId self, Messenger messenger, LocalMetadata local, Peers peers, Maintenance store, Clock clock) {
+        this.peers = peers;
         this.clock = clock;
         this.self = self;
         this.messenger = messenger;
@@ -130,7 +133,7 @@ public final class Healer {
 
         private CompletableFuture<Void> heal(TokenRange range, ReplicaMap map, Stamp stamp) {
             var refill = new Refill(messenger, stamp, clock, map.at(range.end()), loss.table(), range);
-            return refill.fromIntact()
+            return refill.fromIntact(peers::isUp)
                     .thenCompose(_ -> {
                         refilled = refilled.plus(TokenSet.of(range));
                         pages += refill.pages();

@@ -1,6 +1,9 @@
 package dev.ringfort.cluster.healing;
 
+import static java.util.concurrent.CompletableFuture.failedFuture;
+
 import dev.ringfort.cluster.coordination.Reconciliation;
+import dev.ringfort.cluster.identity.HostId;
 import dev.ringfort.cluster.messaging.Messenger;
 import dev.ringfort.cluster.metadatalog.Stamp;
 import dev.ringfort.cluster.placement.Replicas;
@@ -20,6 +23,7 @@ import dev.ringfort.core.request.Scope;
 import dev.ringfort.core.schema.TableId;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
 /**
@@ -52,8 +56,12 @@ final class Refill {
         return pages;
     }
 
-    /** Fails with a {@link NotHealedException} unless some replica is intact. */
-    CompletableFuture<Void> fromIntact() {
+    /** Fails with a {@link NotHealedException} unless some replica is intact. One that is not up may be in an old folder. */
+    CompletableFuture<Void> fromIntact(Predicate<HostId> isUp) {
+        List<HostId> down = others.stream().map(Owner::id).filter(isUp.negate()).toList();
+        if (!down.isEmpty()) {
+            return failedFuture(new NotHealedException("these replicas are down: " + down, false));
+        }
         return Futures.repeat(messenger.loop(), () -> copyPage(false));
     }
 

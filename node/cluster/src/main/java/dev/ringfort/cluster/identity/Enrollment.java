@@ -2,9 +2,18 @@ package dev.ringfort.cluster.identity;
 
 import dev.ringfort.core.bytes.Decoder;
 import dev.ringfort.core.bytes.Encoder;
+import org.jspecify.annotations.Nullable;
 
-/** An empty node's one decision: which cluster it belongs to, on which rack, and whether it is the first member. */
-public record Enrollment(ClusterId cluster, String rack, Action action) {
+/**
+ * An empty node's one decision: which cluster it belongs to, on which rack, and whether it is the first member.
+ *
+ * @param replaces the member whose place it takes, if that is still one
+ */
+public record Enrollment(
+        ClusterId cluster,
+        String rack,
+        Action action,
+        @Nullable HostId replaces) {
     public enum Action {
         FOUND,
         JOIN
@@ -12,10 +21,14 @@ public record Enrollment(ClusterId cluster, String rack, Action action) {
 
     void encode(Encoder out) {
         cluster.encode(out);
-        out.text(rack).constant(action);
+        out.text(rack).constant(action).nullable(replaces, HostId::encode);
     }
 
-    static Enrollment decode(Decoder in) {
-        return new Enrollment(ClusterId.decode(in), in.text(), in.constant(Action.class));
+    static Enrollment decode(Decoder in, int format) {
+        return new Enrollment(
+                ClusterId.decode(in),
+                in.text(),
+                in.constant(Action.class),
+                format == 1 ? null : in.nullable(HostId::decode));
     }
 }

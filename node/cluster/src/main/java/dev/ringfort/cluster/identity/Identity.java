@@ -12,6 +12,9 @@ import org.jspecify.annotations.Nullable;
  */
 public record Identity(
         HostId id, String datacenter, @Nullable Enrollment enrollment) {
+    /** In format 1 no node replaces another. */
+    public static final int FORMAT = 2;
+
     public Identity enrolled(Enrollment decision) {
         return new Identity(id, datacenter, decision);
     }
@@ -21,7 +24,7 @@ public record Identity(
         out.text(datacenter).nullable(enrollment, Enrollment::encode);
     }
 
-    public static Identity decode(Decoder in) {
-        return new Identity(HostId.decode(in), in.text(), in.nullable(Enrollment::decode));
+    public static Identity decode(Decoder in, int format) {
+        return new Identity(HostId.decode(in), in.text(), in.nullable(from -> Enrollment.decode(from, format)));
     }
 }

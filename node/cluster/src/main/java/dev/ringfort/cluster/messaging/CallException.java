@@ -29,7 +29,7 @@ public final class CallException extends RuntimeException {
     }
 
     static CallException shutOut() {
-        return new CallException(Reason.UNREACHABLE, "a recovery of the metadata has parted the two nodes");
+        return new CallException(Reason.UNREACHABLE, "one of the two nodes is no longer part of the cluster");
     }
 
     static CallException of(Throwable failure) {

@@ -7,7 +7,7 @@ import dev.ringfort.core.bytes.Bytes;
 public interface Gate {
     enum Admission {
         FULL,
-        /** Their epochs cannot be compared, so nothing may pass but the metadata that one of them is to adopt. */
+        /** Their epochs cannot be compared, or one has departed, so nothing may pass but the metadata that one of them is to adopt. */
         METADATA_ONLY,
         NONE
     }
@@ -15,7 +15,7 @@ public interface Gate {
     /** What this node says of itself in a handshake. */
     Bytes standing();
 
-    /** Once this has changed, earlier handshakes no longer say what this node is. It is read for every call. */
+    /** Once this has changed, earlier handshakes no longer say what this node is, or whom it admits. It is read for every call. */
     long generation();
 
     Admission admit(HostId peer, Bytes standing);

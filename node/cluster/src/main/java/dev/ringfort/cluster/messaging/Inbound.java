@@ -117,8 +117,11 @@ final class Inbound implements Link.Listener {
 
     private void judge(Hello hello) {
         admittedIn = switchboard.gate().generation();
+        boolean wasFull = admission == Gate.Admission.FULL;
         admission = switchboard.gate().admit(hello.from(), hello.standing());
-        if (admission == Gate.Admission.NONE) {
+        // Only a new handshake tells the caller why it is no longer heard.
+        if (admission == Gate.Admission.NONE || (wasFull && admission != Gate.Admission.FULL)) {
+            admission = Gate.Admission.NONE;
             link.close();
             waiting.clear();
         }

@@ -79,7 +79,7 @@ public final class Messenger {
         Outbound fresh = new Outbound(switchboard, loop, peer, address);
         links.put(peer, fresh);
         if (link != null && link.leadsTo(address)) {
-            loop.schedule(DRAINING, () -> link.closed("this node is of a new generation"));
+            loop.schedule(DRAINING, () -> link.closed("its handshake is outdated"));
         } else if (link != null) {
             link.closed("it has a new address");
         }

@@ -26,7 +26,12 @@ public record Verb<Q, A>(Code code, Codec<Q> question, Codec<A> answer, Duration
         REPAIR_MEND(18),
         REPAIR_MARK(19),
         CANVASS(20),
-        PING(21);
+        PING(21),
+        STREAM_COPY(22),
+        STREAM_ESTIMATE(23),
+        STREAM_PACK(24),
+        STREAM_CRATE(25),
+        ROOM(26);
 
         final int number;
 

@@ -4,10 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import dev.ringfort.cluster.identity.ClusterId;
 import dev.ringfort.cluster.identity.HostId;
+import dev.ringfort.cluster.ring.Owner;
 import dev.ringfort.core.bytes.Bytes;
 import dev.ringfort.core.bytes.Decoder;
 import dev.ringfort.core.bytes.Encoder;
 import dev.ringfort.core.bytes.MalformedException;
+import dev.ringfort.core.schema.Keyspace;
+import dev.ringfort.core.schema.Replication;
 import dev.ringfort.core.schema.Schema;
 import java.util.Collections;
 import java.util.List;
@@ -26,6 +29,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param schemaEpoch the epoch at which the schema last changed
  * @param placementEpoch the epoch at which a move last took a step; replicas refuse requests routed before it
+ * @param departed the nodes that have left or been declared lost, and can never return
  * @param recentChanges the ids of the latest changes, by which a proposer recognises its own
  */
 public record Metadata(
@@ -36,11 +40,12 @@ public record Metadata(
         Epoch schemaEpoch,
         Epoch placementEpoch,
         SortedMap<HostId, Member> members,
+        SortedSet<HostId> departed,
         @Nullable Move move,
         Schema schema,
         List<Long> recentChanges) {
-    /** Format 1 has no lineage. */
-    private static final int FORMAT = 2;
+    /** Format 1 has no lineage. Format 2 has no departed nodes, and another form of move. */
+    private static final int FORMAT = 3;
 
     private static final int CHANGES_REMEMBERED = 64;
 
@@ -54,6 +59,7 @@ public record Metadata(
                 epoch,
                 epoch,
                 byId(List.of(founder)),
+                Collections.emptySortedSet(),
                 null,
                 Schema.EMPTY,
                 List.of());
@@ -63,35 +69,58 @@ public record Metadata(
         return requireNonNull(members.get(id), () -> id + " is not a member");
     }
 
+    /** Whether the node has joined, and may coordinate. */
     public boolean isFullMember(HostId id) {
         Member member = members.get(id);
-        return member != null && member.state() == Member.State.NORMAL;
+        return member != null && (member.state() == Member.State.NORMAL || member.state() == Member.State.LEAVING);
+    }
+
+    public boolean hasDeparted(HostId id) {
+        return departed.contains(id);
+    }
+
+    /** In either placement. */
+    public boolean hasTokens(HostId id) {
+        Member member = members.get(id);
+        return member != null
+                && !(member.tokens().isEmpty() && former(member).tokens().isEmpty());
+    }
+
+    /** Whether the node is leaving, and has no data left to give. */
+    public boolean hasHandedOver(HostId id) {
+        return isFullMember(id) && member(id).state() == Member.State.LEAVING && !hasTokens(id);
     }
 
     public Metadata with(Member member) {
-        SortedMap<HostId, Member> next =
-                byId(Stream.concat(members.values().stream(), Stream.of(member)).toList());
-        return new Metadata(
-                cluster, clusterName, lineage, epoch, schemaEpoch, placementEpoch, next, move, schema, recentChanges);
+        return with(
+                byId(Stream.concat(members.values().stream(), Stream.of(member)).toList()), departed, move, schema);
+    }
+
+    /** For a member without tokens. */
+    public Metadata without(HostId id) {
+        SortedMap<HostId, Member> next = byId(members.values().stream()
+                .filter(member -> !member.id().equals(id))
+                .toList());
+        if (move == null) {
+            return with(next, departed, null, schema);
+        }
+        var formerTokens = new TreeMap<>(move.formerTokens());
+        formerTokens.remove(id);
+        return with(next, departed, move.withFormerTokens(formerTokens), schema);
+    }
+
+    public Metadata departing(HostId id) {
+        var next = new TreeSet<>(departed);
+        next.add(id);
+        return with(members, Collections.unmodifiableSortedSet(next), move, schema);
     }
 
     public Metadata withMove(@Nullable Move next) {
-        return new Metadata(
-                cluster,
-                clusterName,
-                lineage,
-                epoch,
-                schemaEpoch,
-                placementEpoch,
-                members,
-                next,
-                schema,
-                recentChanges);
+        return with(members, departed, next, schema);
     }
 
     public Metadata withSchema(Schema next) {
-        return new Metadata(
-                cluster, clusterName, lineage, epoch, schemaEpoch, placementEpoch, members, move, next, recentChanges);
+        return with(members, departed, move, next);
     }
 
     /** This content as the version that follows {@code base}, made by the given change. */
@@ -103,8 +132,9 @@ public record Metadata(
                 lineage,
                 next,
                 schema.equals(base.schema) ? base.schemaEpoch : next,
-                Objects.equals(move, base.move) ? base.placementEpoch : next,
+                placesLike(base) ? base.placementEpoch : next,
                 members,
+                departed,
                 move,
                 schema,
                 base.changesAfter(change));
@@ -122,6 +152,7 @@ public record Metadata(
                 schemaEpoch,
                 first,
                 members,
+                departed,
                 move,
                 schema,
                 changesAfter(id));
@@ -134,18 +165,41 @@ public record Metadata(
                 && (other.recentChanges.isEmpty() || recentChanges.contains(other.recentChanges.getFirst()));
     }
 
-    /** The members that reads are routed by, which are the ones that drivers are told of. */
+    /** The member with the tokens that it had before the current move. */
+    public Member former(Member member) {
+        return move == null
+                ? member
+                : member.withTokens(move.formerTokens().getOrDefault(member.id(), member.tokens()));
+    }
+
+    public List<Member> formerMembers() {
+        return members.values().stream().map(this::former).toList();
+    }
+
+    /** The members and tokens that reads are routed by, which are the ones that drivers are told of. */
     public List<Member> readMembers() {
-        boolean switched = move != null && move.phase() == Move.Phase.SWITCHING;
         return members.values().stream()
-                .filter(member ->
-                        member.state() == Member.State.NORMAL || (switched && member.state() == Member.State.JOINING))
+                .map(this::asRead)
+                .filter(member -> !member.tokens().isEmpty())
                 .toList();
     }
 
-    /** The datacenters that have a member in any state. */
+    /** The member with the tokens that reads are routed by. */
+    public Member asRead(Member member) {
+        return move != null && move.phase() == Move.Phase.FILLING ? former(member) : member;
+    }
+
+    /** The replication that reads are routed by. */
+    public Replication readReplication(Keyspace keyspace) {
+        return move != null && move.phase() == Move.Phase.FILLING
+                ? move.formerReplication().getOrDefault(keyspace.name(), keyspace.replication())
+                : keyspace.replication();
+    }
+
+    /** The datacenters that have a member which is not on its way out. */
     public SortedSet<String> datacenters() {
         return members.values().stream()
+                .filter(member -> member.state() != Member.State.LEAVING && member.state() != Member.State.LOST)
                 .map(member -> member.location().datacenter())
                 .collect(Collectors.toCollection(TreeSet::new));
     }
@@ -166,23 +220,32 @@ public record Metadata(
         cluster.encode(out);
         schemaEpoch.encode(out.text(clusterName));
         placementEpoch.encode(out);
-        out.list(members.values(), Member::encode).nullable(move, Move::encode);
+        out.list(members.values(), Member::encode)
+                .list(departed, HostId::encode)
+                .nullable(move, Move::encode);
         schema.encode(out);
         return out.list(recentChanges, (change, to) -> to.i64(change)).toBytes();
     }
 
     public static Metadata fromBytes(Bytes bytes) {
         var in = new Decoder(bytes);
+        int format = new Decoder(bytes).count();
         Heading heading = Heading.decode(in);
+        ClusterId cluster = ClusterId.decode(in);
+        String name = in.text();
+        Epoch schemaEpoch = Epoch.decode(in);
+        Epoch placementEpoch = Epoch.decode(in);
+        SortedMap<HostId, Member> members = byId(in.list(Member::decode));
         return new Metadata(
-                ClusterId.decode(in),
-                in.text(),
+                cluster,
+                name,
                 heading.lineage(),
                 heading.epoch(),
-                Epoch.decode(in),
-                Epoch.decode(in),
-                byId(in.list(Member::decode)),
-                in.nullable(Move::decode),
+                schemaEpoch,
+                placementEpoch,
+                members,
+                new TreeSet<>(format < 3 ? List.of() : in.list(HostId::decode)),
+                in.nullable(from -> format < 3 ? Move.decodeDriven(from, members) : Move.decode(from)),
                 Schema.decode(in),
                 List.copyOf(in.list(Decoder::i64)));
     }
@@ -208,6 +271,37 @@ public record Metadata(
 
     public Heading heading() {
         return new Heading(epoch, lineage);
+    }
+
+    private Metadata with(
+            SortedMap<HostId, Member> nextMembers,
+            SortedSet<HostId> nextDeparted,
+            @Nullable Move nextMove,
+            Schema nextSchema) {
+        return new Metadata(
+                cluster,
+                clusterName,
+                lineage,
+                epoch,
+                schemaEpoch,
+                placementEpoch,
+                nextMembers,
+                nextDeparted,
+                nextMove,
+                nextSchema,
+                recentChanges);
+    }
+
+    private boolean placesLike(Metadata other) {
+        return Objects.equals(move, other.move) && owners().equals(other.owners());
+    }
+
+    /** Those that hold data once the move is done. A lost one holds none, whatever its tokens. */
+    private List<Owner> owners() {
+        return members.values().stream()
+                .filter(member -> member.state() != Member.State.LOST && hasTokens(member.id()))
+                .map(Member::asOwner)
+                .toList();
     }
 
     private List<Long> changesAfter(long change) {

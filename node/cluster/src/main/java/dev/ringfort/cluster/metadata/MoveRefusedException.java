@@ -1,8 +1,24 @@
 package dev.ringfort.cluster.metadata;
 
-/** A keyspace's replication cannot change just now. Nothing was changed. */
+/** A change of the members, or of a keyspace's replication, was not made. */
 public final class MoveRefusedException extends RuntimeException {
-    public MoveRefusedException(String message) {
+    private final boolean passing;
+
+    private MoveRefusedException(String message, boolean passing) {
         super(message, null, false, false);
+        this.passing = passing;
+    }
+
+    /** The same request may succeed later. */
+    public static MoveRefusedException forNow(String message) {
+        return new MoveRefusedException(message, true);
+    }
+
+    public static MoveRefusedException because(String message) {
+        return new MoveRefusedException(message, false);
+    }
+
+    public boolean isPassing() {
+        return passing;
     }
 }

@@ -14,7 +14,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Keeps generations apart. Where nodes of two meet, the one whose lineage ranks lower either follows the other or, if
+ * Keeps generations apart, and departed nodes out. Where nodes of two meet, the one whose lineage ranks lower either follows the other or, if
  * it is barred from that, is refused and retires. Both come to the same verdict from the handshake alone. Safe on any
  * thread.
  */
@@ -59,7 +59,7 @@ public final class GenerationGate implements Gate {
 
     @Override
     public long generation() {
-        return local.lineage().id();
+        return local.lineage().id() + local.departures();
     }
 
     @Override
@@ -72,9 +72,15 @@ public final class GenerationGate implements Gate {
         if (isShut()) {
             return Admission.NONE;
         }
-        return own().filter(_ -> standing.length() > 0)
+        Admission admission = own().filter(_ -> standing.length() > 0)
                 .map(own -> admit(own, peer, Standing.fromBytes(standing)))
                 .orElse(Admission.FULL);
+        return admission == Admission.FULL
+                        && local.find()
+                                .filter(metadata -> metadata.hasDeparted(peer))
+                                .isPresent()
+                ? Admission.METADATA_ONLY
+                : admission;
     }
 
     private Admission admit(Standing own, HostId peer, Standing theirs) {
@@ -90,6 +96,9 @@ public final class GenerationGate implements Gate {
             if (retiresBefore(theirs.lineage(), own)) {
                 return Admission.NONE;
             }
+            exchange.fetchSoon(new Stamp(peer, theirs.epoch()));
+        } else if (own.epoch().isBefore(theirs.epoch())) {
+            // A node that has departed gets no heartbeat, so this is how it finds out.
             exchange.fetchSoon(new Stamp(peer, theirs.epoch()));
         }
         return theirs.lineage().continues(own.lineage()) ? Admission.FULL : Admission.METADATA_ONLY;

@@ -10,6 +10,7 @@ import dev.ringfort.cluster.metadata.Metadata;
 import dev.ringfort.cluster.placement.Placement;
 import dev.ringfort.cluster.placement.ReplicaMap;
 import dev.ringfort.core.bytes.Bytes;
+import dev.ringfort.core.port.Futures;
 import dev.ringfort.core.port.Loop;
 import dev.ringfort.core.port.Scheduler;
 import dev.ringfort.core.schema.Table;
@@ -23,6 +24,7 @@ import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -87,14 +89,20 @@ public final class LocalMetadata {
         return placement == null ? Lineage.ORIGINAL : placement.metadata().lineage();
     }
 
+    int departures() {
+        Placement placement = current;
+        return placement == null ? 0 : placement.metadata().departed().size();
+    }
+
     /** The check runs before metadata of another generation is adopted, and prevents that by throwing. */
     void beforeFollowing(Consumer<Lineage> check) {
         mayFollow = check;
     }
 
-    /** Runs a short action on the current placement, which stays current until it returns. */
-    public void whileUnchanged(Consumer<Placement> action) {
-        writer.execute(() -> action.accept(placement()));
+    /** Starts some work on the current placement, which stays current until that has begun. */
+    public <T extends @Nullable Object> CompletableFuture<T> whileUnchanged(
+            Function<Placement, CompletableFuture<T>> work) {
+        return Futures.done().thenComposeAsync(_ -> work.apply(placement()), writer);
     }
 
     /** Adopts committed metadata unless it is old news. Completes on the control loop, after the listener has heard. */

@@ -14,7 +14,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The end of a node that a recovery has shut out. It is kept in a file, so that the node does not serve again by
+ * The end of a node that has departed, or that a recovery has shut out. It is kept in a file, so that the node does not serve again by
  * restarting where it cannot hear the others. Safe on any thread.
  */
 public final class Retirement {
@@ -46,21 +46,31 @@ public final class Retirement {
         return begun.get();
     }
 
+    /** For a node that finds itself among the departed. */
+    public void beginAsDeparted() {
+        begin(
+                ("This node has left its cluster: it was decommissioned, removed or replaced, and can never rejoin. It serves"
+                                + " no clients. To use the machine again, start a new node on it with an empty data folder, in place of %s.")
+                        .formatted(file.path().getParent()));
+    }
+
     void begin(Standing.Bar bar, Standing own, Lineage winner) {
-        if (begun.getAndSet(true)) {
-            return;
-        }
         String cause = switch (bar) {
             case LOST_VOTER -> "it was one of the voters that were given up for lost";
             case DIVERGED -> "its metadata, at epoch " + own.epoch() + ", has changes which that generation lacks";
         };
-        String text =
-                ("This node is retired: `ringfort admin recover-metadata` has formed generation %d of the cluster's"
-                                + " metadata, and %s. It can never rejoin, and serves no clients. Its data is untouched; keep"
-                                + " %s if it may hold writes that the cluster lacks. To use the machine again, start a new node"
-                                + " on it, with an empty data folder and another address. See docs/recovery.md.")
-                        .formatted(winner.number(), cause, file.path().getParent());
-        LOG.error("{}", text);
+        begin(("This node is retired: `ringfort admin recover-metadata` has formed generation %d of the cluster's"
+                        + " metadata, and %s. It can never rejoin, and serves no clients. Its data is untouched; keep"
+                        + " %s if it may hold writes that the cluster lacks. To use the machine again, start a new node"
+                        + " on it, with an empty data folder and another address. See docs/recovery.md.")
+                .formatted(winner.number(), cause, file.path().getParent()));
+    }
+
+    private void begin(String text) {
+        if (begun.getAndSet(true)) {
+            return;
+        }
+        LOG.warn("{}", text);
         ports.scheduler().io().execute(() -> {
             try {
                 file.write(out -> out.text(text));

@@ -27,6 +27,7 @@ import dev.ringfort.core.port.Futures;
 import dev.ringfort.core.port.Ports;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -69,6 +70,7 @@ public final class Voting {
     private final LocalMetadata local;
     private final Peers peers;
     private final Register register;
+    private final Set<HostId> seatless = new HashSet<>();
     private long generation;
     private @Nullable HostId heardToLead;
     private volatile List<HostId> heardVoters = List.of();
@@ -97,7 +99,8 @@ public final class Voting {
         local.find()
                 .ifPresent(metadata -> register.steer(metadata.members().values().stream()
                         .filter(member -> member.state() == Member.State.NORMAL)
-                        .map(member -> new Candidate(member.id(), member.location(), isUp(member.id())))
+                        .map(member -> new Candidate(
+                                member.id(), member.location(), isUp(member.id()), seatless.contains(member.id())))
                         .toList()));
     }
 
@@ -122,6 +125,10 @@ public final class Voting {
         return votesIn(local.lineage()) ? List.copyOf(register.voters()) : List.of();
     }
 
+    public boolean isSeated() {
+        return votesIn(local.lineage());
+    }
+
     public boolean leads() {
         return votesIn(local.lineage()) && register.leader().equals(Optional.of(self));
     }
@@ -130,6 +137,11 @@ public final class Voting {
     public void heard(HostId from, Report report) {
         if (report.epoch().generation() < local.epoch().generation()) {
             return;
+        }
+        if (report.seated()) {
+            seatless.remove(from);
+        } else {
+            seatless.add(from);
         }
         if (report.leads()) {
             heardToLead = from;

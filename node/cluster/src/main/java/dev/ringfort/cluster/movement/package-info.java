@@ -1,6 +1,6 @@
 /**
- * The one way in which data moves: the placement goes from A to B in steps, each an epoch that replicas enforce.
- * A joining node drives its own move; every node then drops what it no longer holds.
+ * The one way in which data moves: the placement goes from A to B in steps, each an epoch that replicas enforce. Joining,
+ * leaving, replacing, removing and a change of replication differ only in how B is made. Every node then drops what it no longer holds.
  */
 @NullMarked
 package dev.ringfort.cluster.movement;

@@ -61,7 +61,7 @@ public final class Convergence {
         hints = shared.hints();
         Switchboard switchboard = shared.switchboard();
         Messenger messenger = switchboard.messenger(coordinator.loop());
-        delivery = new HintDelivery(hints, coordinator, local, shared.peers());
+        delivery = new HintDelivery(switchboard.self(), hints, coordinator, local, shared.peers());
         batches = new BatchLog(batchFolder, ports, floors, coordinator, local);
         participant = new Participant(
                 switchboard,
@@ -72,7 +72,7 @@ public final class Convergence {
                 floors,
                 ports.clock());
         conductor = new Conductor(switchboard.self(), messenger, local, shared.peers(), participant, ports);
-        healer = new Healer(switchboard.self(), messenger, local, store.maintenance(), ports.clock());
+        healer = new Healer(switchboard.self(), messenger, local, shared.peers(), store.maintenance(), ports.clock());
         local.find()
                 .ifPresent(metadata -> metadata.schema()
                         .tables()
@@ -107,6 +107,11 @@ public final class Convergence {
 
     public long hintBytes() {
         return hints.bytes();
+    }
+
+    /** Whether any hint or batch waits here. */
+    boolean keepsWrites() {
+        return Math.min(hints.oldest(), batches.oldest()) != Long.MAX_VALUE;
     }
 
     /** How often this process has recorded that data is repaired. */

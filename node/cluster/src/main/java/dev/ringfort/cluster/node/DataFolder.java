@@ -15,6 +15,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The layout of a node's folder, and the checks that keep it from being opened as something it is not. */
 final class DataFolder {
+    static final String RETIRED = "retired";
+
     private final NodeSettings settings;
     private final Ports ports;
     private final SealedFile identityFile;
@@ -23,8 +25,9 @@ final class DataFolder {
     DataFolder(NodeSettings settings, Ports ports) {
         this.settings = settings;
         this.ports = ports;
-        this.identityFile = new SealedFile(ports.disk(), settings.folder().resolve("identity"), "identity", 1);
-        this.retirement = new Retirement(settings.folder().resolve("retired"), ports);
+        this.identityFile =
+                new SealedFile(ports.disk(), settings.folder().resolve("identity"), "identity", Identity.FORMAT);
+        this.retirement = new Retirement(settings.folder().resolve(RETIRED), ports);
     }
 
     Path store() {
@@ -51,6 +54,10 @@ final class DataFolder {
         return settings.folder().resolve("witnesses");
     }
 
+    Path copied() {
+        return settings.folder().resolve("copied");
+    }
+
     Path claim() {
         return settings.folder().resolve("claim");
     }
@@ -66,7 +73,7 @@ final class DataFolder {
     /** The folder's identity, which is made if the folder is new. */
     Identity open() {
         retirement.refuseIfRetired();
-        Identity stored = identityFile.read(Identity::decode).orElseGet(this::create);
+        Identity stored = identityFile.readByVersion(Identity::decode).orElseGet(this::create);
         Enrollment enrollment = stored.enrollment();
         if (enrollment == null) {
             return new Identity(
@@ -77,8 +84,8 @@ final class DataFolder {
         // Without its data the node would answer reads as if nothing had ever been written.
         if (!Store.isIn(store(), ports.disk())) {
             throw new StartupException(
-                    "%s or its commit log is missing, so this member has lost writes that it acknowledged. Restore the folder."
-                            .formatted(store()));
+                    "%s or its commit log is missing, so this member has lost writes that it acknowledged. Restore the folder, or start a node with an empty one and --replace %s."
+                            .formatted(store(), stored.id()));
         }
         requireUnchanged("datacenter", stored.datacenter(), settings.datacenter());
         requireUnchanged("rack", enrollment.rack(), settings.rack());

@@ -24,13 +24,12 @@ import dev.ringfort.cluster.metadatalog.LocalMetadata;
 import dev.ringfort.cluster.metadatalog.MetadataExchange;
 import dev.ringfort.cluster.metadatalog.MetadataLog;
 import dev.ringfort.cluster.metadatalog.Recovery;
+import dev.ringfort.cluster.metadatalog.Retirement;
 import dev.ringfort.cluster.metadatalog.Stamp;
 import dev.ringfort.cluster.metadatalog.Voting;
-import dev.ringfort.cluster.movement.Cleanup;
-import dev.ringfort.cluster.movement.Joining;
-import dev.ringfort.cluster.movement.MoveSteps;
-import dev.ringfort.cluster.movement.Mover;
-import dev.ringfort.cluster.movement.SchemaChanges;
+import dev.ringfort.cluster.movement.MemberSteps;
+import dev.ringfort.cluster.movement.Movement;
+import dev.ringfort.cluster.movement.Site;
 import dev.ringfort.cluster.replica.Floors;
 import dev.ringfort.cluster.replica.Intake;
 import dev.ringfort.cluster.replica.PublishedTables;
@@ -55,6 +54,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The parts of an enrolled node, put together. What is not part of {@link Cluster} is for the control loop alone. */
@@ -70,11 +70,12 @@ final class Membership implements Cluster {
     private final LocalMetadata local;
     private final MetadataExchange exchange;
     private final Voting voting;
-    private final MetadataLog log;
+
     private final Recovery recovery;
     private final Gossip gossip;
     private final PublishedTables published;
-    private final Mover mover;
+    private final Movement movement;
+    private final Retirement retirement;
     private final Floors floors;
     private final Convergence convergence;
     private final IdentityHashMap<Loop, LoopCoordinator> coordinators = new IdentityHashMap<>();
@@ -85,7 +86,13 @@ final class Membership implements Cluster {
 
     /** Waits for the disk. */
     Membership(
-            ClusterId cluster, Location location, NodeSettings settings, Seeds seeds, DataFolder folder, Store store) {
+            ClusterId cluster,
+            Location location,
+            NodeSettings settings,
+            Seeds seeds,
+            DataFolder folder,
+            Store store,
+            Supplier<CompletableFuture<?>> stopServing) {
         this.self = seeds.self();
         this.location = location;
         this.ports = seeds.ports();
@@ -97,11 +104,12 @@ final class Membership implements Cluster {
         local = new LocalMetadata(folder.metadata(), self, location, store, ports.scheduler(), this::metadataChanged);
         exchange = new MetadataExchange(switchboard, local, peers);
         voting = new Voting(folder.votes(), switchboard, local, peers, ports);
-        log = new MetadataLog(local, voting, exchange, ports);
+
         recovery = new Recovery(folder.claim(), switchboard, local, voting, exchange, peers, ports);
-        GenerationGate.guard(switchboard, local, voting, exchange, folder.retirement());
-        gossip =
-                new Gossip(switchboard, book, peers, new Witnesses(folder.witnesses(), ports), seeds, new GossipHost());
+        retirement = folder.retirement();
+        GenerationGate.guard(switchboard, local, voting, exchange, retirement);
+        gossip = new Gossip(
+                switchboard, book, peers, new Witnesses(folder.witnesses(), self, ports), seeds, new GossipHost());
         floors = new Floors(self, ports.clock());
         var hints =
                 new HintStore(ports.disk(), folder.hints(), ports.scheduler().newWorker("hints"), floors);
@@ -116,13 +124,23 @@ final class Membership implements Cluster {
         for (Loop loop : ports.scheduler().requestLoops()) {
             Messenger messenger = switchboard.messenger(loop);
             coordinators.put(
-                    loop,
-                    new LoopCoordinator(
-                            self, location.datacenter(), messenger, local, exchange, peers, hints, ports.clock()));
+                    loop, new LoopCoordinator(self, location, messenger, local, exchange, peers, hints, ports.clock()));
         }
         published = new PublishedTables(switchboard);
         Loop first = ports.scheduler().requestLoops().getFirst();
-        mover = new Mover(switchboard, local, log, peers, requireNonNull(coordinators.get(first)));
+        movement = new Movement(
+                new Site(
+                        location,
+                        switchboard,
+                        local,
+                        exchange,
+                        new MetadataLog(local, voting, exchange, ports),
+                        peers,
+                        store,
+                        ports),
+                new Movement.Ties(stopServing, this::isUntied),
+                folder.copied(),
+                settings.streamBytesPerSecond());
         convergence = new Convergence(
                 new Convergence.Shared(switchboard, local, exchange, peers, floors, hints),
                 requireNonNull(coordinators.get(first)),
@@ -148,7 +166,7 @@ final class Membership implements Cluster {
 
     @Override
     public CompletableFuture<Boolean> changeSchema(Function<Metadata, Schema> change) {
-        return new SchemaChanges(self, local, log, peers, ports.scheduler().controlLoop()).apply(change);
+        return movement.changeSchema(change);
     }
 
     @Override
@@ -183,8 +201,16 @@ final class Membership implements Cluster {
         return local.find();
     }
 
+    String datacenter() {
+        return location.datacenter();
+    }
+
     Recovery recovery() {
         return recovery;
+    }
+
+    Movement movement() {
+        return movement;
     }
 
     Convergence convergence() {
@@ -203,14 +229,15 @@ final class Membership implements Cluster {
     }
 
     void found(String clusterName) {
-        voting.found(MoveSteps.found(switchboard.cluster(), clusterName, self, location, ports.random()));
+        voting.found(MemberSteps.found(switchboard.cluster(), clusterName, self, location, ports.random()));
     }
 
     /** Starts taking part. Completes when every node that it knows of has been tried once. */
     CompletableFuture<Void> start(Consumer<Probe.Found> seedAnswered) {
         if (local.find().isPresent()) {
             hasMetadata.complete(null);
-            followPlacement();
+            retireIfDeparted();
+            movement.followPlacement();
         }
         steer();
         convergence.start();
@@ -221,10 +248,6 @@ final class Membership implements Cluster {
 
     CompletableFuture<Void> awaitMetadata() {
         return hasMetadata;
-    }
-
-    CompletableFuture<Void> join() {
-        return new Joining(self, location, local, log, store, ports).run();
     }
 
     /** On any thread. */
@@ -240,8 +263,9 @@ final class Membership implements Cluster {
     private void metadataChanged(@Nullable Metadata before, Metadata after) {
         voting.followGeneration();
         hasMetadata.complete(null);
+        retireIfDeparted();
         if (before == null || !before.placementEpoch().equals(after.placementEpoch())) {
-            followPlacement();
+            movement.followPlacement();
         }
         if (before != null) {
             listeners.forEach(each -> each.metadataChanged(before, after));
@@ -258,21 +282,34 @@ final class Membership implements Cluster {
         listeners.forEach(each -> each.peerChanged(before, after));
     }
 
-    private void followPlacement() {
-        local.whileUnchanged(new Cleanup(self, store)::run);
-        mover.wake();
+    private void retireIfDeparted() {
+        if (metadata().hasDeparted(self)) {
+            retirement.beginAsDeparted();
+        }
+    }
+
+    private boolean isUntied() {
+        return !voting.voters().contains(self) && !convergence.keepsWrites();
     }
 
     private final class GossipHost implements Gossip.Host {
         @Override
         public Report report() {
             return new Report(
-                    serving, store.diskBytes(), local.epoch(), voting.votersIfVoting(), voting.leads(), floors.own());
+                    serving,
+                    store.diskBytes(),
+                    local.epoch(),
+                    voting.votersIfVoting(),
+                    voting.isSeated(),
+                    voting.leads(),
+                    floors.own(),
+                    movement.ownProgress().orElse(null));
         }
 
         @Override
         public void answered(HostId from, Report report) {
             floors.heard(from, report.floor());
+            Optional.ofNullable(report.move()).ifPresent(movement::heard);
         }
 
         @Override
@@ -294,6 +331,7 @@ final class Membership implements Cluster {
         @Override
         public CompletableFuture<Void> startOver(HostId witness, Report report) {
             voting.resign();
+            floors.refuseUntilHeard();
             return exchange.catchUp(
                             new Stamp(witness, report.epoch()),
                             ports.scheduler().controlLoop())

@@ -10,9 +10,12 @@ import dev.ringfort.cluster.identity.HostId;
 import dev.ringfort.cluster.identity.Identity;
 import dev.ringfort.cluster.identity.Location;
 import dev.ringfort.cluster.identity.StartupException;
+import dev.ringfort.cluster.metadata.Metadata;
 import dev.ringfort.cluster.metadata.RecoveryRefusedException;
 import dev.ringfort.cluster.metadatalog.Recovered;
+import dev.ringfort.cluster.movement.Movement;
 import dev.ringfort.core.bytes.Bytes;
+import dev.ringfort.core.port.Disk;
 import dev.ringfort.core.port.Futures;
 import dev.ringfort.core.port.Link;
 import dev.ringfort.core.port.Ports;
@@ -20,6 +23,7 @@ import dev.ringfort.core.schema.TableId;
 import dev.ringfort.storage.store.Store;
 import dev.ringfort.storage.store.StoreSettings;
 import dev.ringfort.storage.store.TableSettings;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -27,6 +31,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -42,7 +47,11 @@ public final class Node {
         STARTING,
         /** Enrolled, but still without its tokens or their data. */
         JOINING,
-        SERVING
+        SERVING,
+        /** Has stopped taking clients' requests until its next start, or for good. */
+        DRAINED,
+        /** No longer a member. */
+        LEFT
     }
 
     private final NodeSettings settings;
@@ -53,7 +62,8 @@ public final class Node {
     private final CompletableFuture<Cluster> ready = new CompletableFuture<>();
     private volatile Identity identity;
     private volatile @Nullable Membership membership;
-    private volatile boolean serving;
+    private volatile State service = State.STARTING;
+    private volatile Supplier<CompletableFuture<?>> stopServing = Futures::done;
 
     private Node(NodeSettings settings, Ports ports) {
         this.settings = settings;
@@ -81,6 +91,11 @@ public final class Node {
         var node = new Node(settings, ports);
         node.begin();
         return node;
+    }
+
+    /** Whether the folder is of a node that can never start again. Waits for the disk. */
+    public static boolean hasRetired(Path folder, Disk disk) {
+        return disk.exists(folder.resolve(DataFolder.RETIRED));
     }
 
     public HostId id() {
@@ -116,12 +131,17 @@ public final class Node {
         if (enrollment == null) {
             return State.EMPTY;
         }
-        if (serving) {
-            return State.SERVING;
+        Optional<Metadata> metadata = cluster().map(Cluster::metadata);
+        if (metadata.filter(found -> found.hasDeparted(id())).isPresent()) {
+            return State.LEFT;
         }
-        boolean joined = cluster()
-                .filter(cluster -> cluster.metadata().isFullMember(id()))
-                .isPresent();
+        if (service != State.STARTING) {
+            return service;
+        }
+        if (metadata.filter(found -> found.hasHandedOver(id())).isPresent()) {
+            return State.DRAINED;
+        }
+        boolean joined = metadata.filter(found -> found.isFullMember(id())).isPresent();
         return joined || enrollment.action() == Enrollment.Action.FOUND ? State.STARTING : State.JOINING;
     }
 
@@ -143,6 +163,11 @@ public final class Node {
         return requireNonNull(membership).convergence();
     }
 
+    /** Only for a node that has a {@link #cluster}. */
+    public Movement movement() {
+        return requireNonNull(membership).movement();
+    }
+
     /**
      * Forms a new quorum for the metadata from the nodes that this one reaches, and retires the voters that it does not.
      * Fails with a {@link RecoveryRefusedException} while a quorum of the voters answers, and with a {@link
@@ -155,7 +180,7 @@ public final class Node {
     }
 
     /**
-     * Completes, with a notice for people, if the node learns that a recovery has shut it out. From then on it fails
+     * Completes, with a notice for people, if the node learns that it has departed or that a recovery has shut it out. From then on it fails
      * every request, and {@link #start} refuses its folder with a {@link StartupException}.
      */
     public CompletableFuture<String> retired() {
@@ -164,8 +189,13 @@ public final class Node {
 
     /** Says whether clients can reach this node, so that the others tell their drivers. */
     public void setServing(boolean now) {
-        serving = now;
+        service = now ? State.SERVING : State.DRAINED;
         Optional.ofNullable(membership).ifPresent(each -> each.setServing(now));
+    }
+
+    /** Says how to stop taking clients' requests, which a node that leaves does before it hands over its last hints. */
+    public void stopServingBy(Supplier<CompletableFuture<?>> action) {
+        stopServing = action;
     }
 
     /** Closes the node's files. Its links and loops end with its ports. */
@@ -181,14 +211,16 @@ public final class Node {
             takePart(enrollment);
         } else if (settings.awaitEnrollment()) {
             LOG.info("Node {} is empty and waits to be enrolled", id());
+        } else if (settings.seeds().isEmpty() && settings.replace() != null) {
+            ready.completeExceptionally(new StartupException("--replace needs --seeds, to find the member's cluster."));
         } else if (settings.seeds().isEmpty()) {
-            enroll(new Enrollment(ClusterId.random(ports.random()), rack, Enrollment.Action.FOUND));
+            enroll(new Enrollment(ClusterId.random(ports.random()), rack, Enrollment.Action.FOUND, null));
         } else {
             Futures.then(
                     new Discovery(seeds)
                             .run()
                             .thenAcceptAsync(
-                                    cluster -> enroll(new Enrollment(cluster, rack, Enrollment.Action.JOIN)),
+                                    cluster -> enroll(new Enrollment(cluster, rack, Enrollment.Action.JOIN, null)),
                                     ports.scheduler().io()),
                     _ -> {},
                     ready::completeExceptionally);
@@ -198,7 +230,8 @@ public final class Node {
     private void takePart(Enrollment enrollment) {
         var location = new Location(datacenter(), enrollment.rack());
         LOG.info("Node {} of cluster {} is in {}, rack {}", id(), enrollment.cluster(), datacenter(), location.rack());
-        var started = new Membership(enrollment.cluster(), location, settings, seeds, folder, store);
+        var started =
+                new Membership(enrollment.cluster(), location, settings, seeds, folder, store, () -> stopServing.get());
         membership = started;
         var arrival = new Arrival(started, enrollment, settings, ports);
         ports.scheduler()

@@ -13,6 +13,8 @@ import org.jspecify.annotations.Nullable;
  * @param rack null for the one that the folder records, or else {@link #DEFAULT_RACK}
  * @param seeds names or addresses of other nodes. An empty node founds a cluster only if there are none
  * @param awaitEnrollment whether an empty node waits to be told its cluster, rather than going by the seeds
+ * @param replace the host id or address of a member that is gone for good, and whose place a new node takes
+ * @param streamBytesPerSecond the most that the node sends to new replicas; zero for no limit
  * @param storageMemory the bytes, off the heap, for memtables and the block cache together
  */
 public record NodeSettings(
@@ -22,9 +24,12 @@ public record NodeSettings(
         @Nullable String rack,
         List<String> seeds,
         boolean awaitEnrollment,
+        @Nullable String replace,
+        long streamBytesPerSecond,
         long storageMemory) {
     public static final String DEFAULT_DATACENTER = "datacenter1";
     public static final String DEFAULT_RACK = "rack1";
+    public static final long DEFAULT_STREAM_BYTES_PER_SECOND = 100 << 20;
 
     /** The heap for calls that peers have not answered: about an eighth of it, which is what clients may fill. */
     long callMemory() {

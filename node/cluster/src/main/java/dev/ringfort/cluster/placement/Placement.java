@@ -12,6 +12,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** One version of the metadata together with the routing that follows from it. Immutable. */
@@ -50,18 +51,27 @@ public final class Placement {
         return byTable.get(table);
     }
 
-    /** The old and new holders of every range of a table that the current move changes. */
+    /** The nodes that the current move needs. */
     public List<HostId> movingReplicas() {
-        return byTable.values().stream()
-                .distinct()
-                .flatMap(map -> map.moving().stream())
-                .flatMap(replicas -> replicas.writers().stream())
-                .map(Owner::id)
-                .distinct()
-                .toList();
+        return ofMovingRanges(Replicas::writers);
+    }
+
+    /** The nodes that gain a range by the current move. */
+    public List<HostId> newcomers() {
+        return ofMovingRanges(Replicas::newcomers);
     }
 
     public Map<TableId, ReplicaMap> tables() {
         return Collections.unmodifiableMap(byTable);
+    }
+
+    private List<HostId> ofMovingRanges(Function<Replicas, List<Owner>> chosen) {
+        return byTable.values().stream()
+                .distinct()
+                .flatMap(map -> map.moving().stream())
+                .flatMap(replicas -> chosen.apply(replicas).stream())
+                .map(Owner::id)
+                .distinct()
+                .toList();
     }
 }

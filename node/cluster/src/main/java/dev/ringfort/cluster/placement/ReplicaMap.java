@@ -10,10 +10,15 @@ import java.util.List;
 /** The whole ring for one replication setting, cut wherever the replicas change. */
 public final class ReplicaMap {
     private final List<Replicas> ranges;
+    private final List<Replicas> moving;
     private final long[] ends;
 
     ReplicaMap(List<Replicas> ranges) {
         this.ranges = List.copyOf(ranges);
+        this.moving = ranges.stream()
+                .filter(Replicas::isMoving)
+                .map(Replicas::concerned)
+                .toList();
         this.ends =
                 ranges.stream().mapToLong(each -> each.range().end().value()).toArray();
     }
@@ -27,8 +32,9 @@ public final class ReplicaMap {
         return ranges;
     }
 
+    /** Each with only the replicas that its move needs. */
     public List<Replicas> moving() {
-        return ranges.stream().filter(Replicas::isMoving).toList();
+        return moving;
     }
 
     /** The tokens whose writes reach the node. */

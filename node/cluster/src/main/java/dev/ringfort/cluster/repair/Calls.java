@@ -40,11 +40,8 @@ final class Calls {
             new Codec<>(Begin::encode, Begin::decode),
             new Codec<>(Begun::encode, Begun::decode),
             STEP);
-    static final Verb<Span, Long> SYNC = new Verb<>(
-            Verb.Code.REPAIR_SYNC,
-            new Codec<>(Span::encode, Span::decode),
-            new Codec<>((sent, out) -> out.varint(sent), Decoder::varint),
-            SPAN);
+    static final Verb<Span, Long> SYNC =
+            new Verb<>(Verb.Code.REPAIR_SYNC, new Codec<>(Span::encode, Span::decode), Codec.COUNT, SPAN);
     static final Verb<Hash, List<Leaf>> HASH = new Verb<>(
             Verb.Code.REPAIR_HASH, new Codec<>(Hash::encode, Hash::decode), listOf(Leaf::encode, Leaf::decode), STEP);
     static final Verb<Fetch, Reply> FETCH =
@@ -69,15 +66,15 @@ final class Calls {
     }
 
     /** Has a replica cut the table, and tell the sizes of its ranges. */
-    record Begin(Session session, Stamp conductor, List<TokenRange> ranges) {
+    record Begin(Session session, Stamp conductor, boolean forMove, List<TokenRange> ranges) {
         void encode(Encoder out) {
             session.encode(out);
             conductor.encode(out);
-            out.list(ranges, TokenRange::encode);
+            out.bool(forMove).list(ranges, TokenRange::encode);
         }
 
         static Begin decode(Decoder in) {
-            return new Begin(Session.decode(in), Stamp.decode(in), in.list(TokenRange::decode));
+            return new Begin(Session.decode(in), Stamp.decode(in), in.bool(), in.list(TokenRange::decode));
         }
     }
 

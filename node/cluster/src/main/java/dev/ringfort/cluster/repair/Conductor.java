@@ -173,7 +173,7 @@ public final class Conductor {
     }
 
     private CompletableFuture<Outcome> insist(TableId table, boolean full, int tries) {
-        return run(table, new Round.Reach(true, full)).thenCompose(round -> {
+        return run(table, new Round.Reach(true, full, false)).thenCompose(round -> {
             if (round.isEmpty()) {
                 return completedFuture(new Outcome(table, 0, 0, 0, "the table has been dropped or truncated"));
             }
@@ -201,7 +201,8 @@ public final class Conductor {
             return completedFuture(Optional.empty());
         }
         var stamp = new Stamp(self, placement.metadata().epoch());
-        var round = new Round(messenger, stamp, new Calls.Session(table, random.nextLong()), reach, map, this::isUp);
+        var round = new Round(
+                messenger, stamp, new Calls.Session(table, random.nextLong()), reach, map.ranges(), this::isUp);
         current = round;
         Horizon horizon = scheduleOf(table).horizon;
         return round.run(floor -> horizon.afterCompleteRound(floor, clock.seconds()))

@@ -134,7 +134,8 @@ public final class Participant {
 
     private synchronized CompletableFuture<Calls.Begun> begin(Calls.Begin begin) {
         Metadata metadata = local.placement().metadata();
-        if (metadata.move() != null || begin.conductor().epoch().isBefore(metadata.placementEpoch())) {
+        if ((metadata.move() != null) != begin.forMove()
+                || begin.conductor().epoch().isBefore(metadata.placementEpoch())) {
             return failedFuture(CallException.refused("data is moving"));
         }
         TableId table = begin.session().table();
@@ -142,7 +143,10 @@ public final class Participant {
         if (earlier != null && earlier.session.equals(begin.session())) {
             return failedFuture(CallException.refused("the round has begun already"));
         }
-        if (earlier != null && !earlier.conductor.equals(begin.conductor().holder()) && isUp(earlier.conductor)) {
+        if (earlier != null
+                && earlier.placement.equals(metadata.placementEpoch())
+                && !earlier.conductor.equals(begin.conductor().holder())
+                && isUp(earlier.conductor)) {
             return failedFuture(CallException.refused("another node is repairing the table"));
         }
         end(table);

@@ -7,7 +7,6 @@ import dev.ringfort.cluster.identity.HostId;
 import dev.ringfort.cluster.messaging.CallException;
 import dev.ringfort.cluster.messaging.Messenger;
 import dev.ringfort.cluster.metadatalog.Stamp;
-import dev.ringfort.cluster.placement.ReplicaMap;
 import dev.ringfort.cluster.placement.Replicas;
 import dev.ringfort.cluster.ring.Owner;
 import dev.ringfort.core.data.TokenRange;
@@ -42,8 +41,11 @@ final class Round {
      *
      * @param partial whether to compare also the ranges of which a replica is down, which cannot be marked
      * @param full whether to compare also what is repaired already
+     * @param forMove whether it is a step of a move. Such a round marks nothing, as the new replicas take no part
      */
-    record Reach(boolean partial, boolean full) {}
+    record Reach(boolean partial, boolean full, boolean forMove) {
+        static final Reach FOR_MOVE = new Reach(false, false, true);
+    }
 
     private record Task(Calls.Span span, boolean marks) {}
 
@@ -71,13 +73,13 @@ final class Round {
             Stamp stamp,
             Calls.Session session,
             Reach reach,
-            ReplicaMap map,
+            List<Replicas> ranges,
             Predicate<HostId> isUp) {
         this.messenger = messenger;
         this.stamp = stamp;
         this.session = session;
         this.reach = reach;
-        this.ranges = map.ranges();
+        this.ranges = ranges;
         this.isUp = isUp;
     }
 
@@ -126,7 +128,7 @@ final class Round {
                 .map(Replicas::range)
                 .toList();
         return noting(messenger
-                .ask(replica, Calls.BEGIN, new Calls.Begin(session, stamp, held))
+                .ask(replica, Calls.BEGIN, new Calls.Begin(session, stamp, reach.forMove(), held))
                 .thenAccept(answer -> {
                     begun.put(replica, answer);
                     for (int i = 0; i < held.size(); i++) {
@@ -144,11 +146,11 @@ final class Round {
             if (!whole && obstacle == null) {
                 obstacle = "a replica is down";
             }
-            if (isWorthComparing(range, begun::containsKey)) {
+            if (isWorthComparing(range, begun::containsKey) && (replicas.size() > 1 || !reach.forMove())) {
                 replicas.sort(Comparator.comparingInt(
                         id -> byLeader.getOrDefault(id, List.of()).size()));
                 byLeader.computeIfAbsent(replicas.getFirst(), _ -> new ArrayList<>())
-                        .addAll(tasks(range.range(), replicas, whole));
+                        .addAll(tasks(range.range(), replicas, whole && !reach.forMove()));
             }
         }
         return Futures.all(byLeader.values().stream()
@@ -160,7 +162,7 @@ final class Round {
      * A replica that has joined or been refilled has as unrepaired what the others have as repaired. Where that may be
      * so, comparing everything costs little more, and spares sending it all back to them.
      */
-    private List<Task> tasks(TokenRange range, List<HostId> replicas, boolean whole) {
+    private List<Task> tasks(TokenRange range, List<HostId> replicas, boolean marks) {
         Cut.Size size = requireNonNull(sizes.get(range));
         boolean repairedToo = reach.full() || 2 * size.unrepaired() > size.total();
         long bytes = repairedToo ? size.total() : size.unrepaired();
@@ -172,7 +174,7 @@ final class Round {
         totalBytes += bytes;
         List<TokenRange> spans = bytes == 0 ? List.of() : range.split(Math.toIntExact(Math.ceilDiv(bytes, SPAN_BYTES)));
         return spans.stream()
-                .map(span -> new Task(new Calls.Span(session, view, span, bytes / spans.size(), replicas), whole))
+                .map(span -> new Task(new Calls.Span(session, view, span, bytes / spans.size(), replicas), marks))
                 .toList();
     }
 

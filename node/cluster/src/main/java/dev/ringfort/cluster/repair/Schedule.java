@@ -55,7 +55,7 @@ final class Schedule {
         boolean partial = urgent || now - lastPartial >= WITHOUT_ALL;
         urgent = false;
         lastPartial = partial ? now : lastPartial;
-        return new Round.Reach(partial, false);
+        return new Round.Reach(partial, false, false);
     }
 
     void end(Round.Reach reach, boolean hasFailed, long now) {

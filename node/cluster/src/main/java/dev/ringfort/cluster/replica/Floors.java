@@ -106,6 +106,12 @@ public final class Floors {
         floors.put(from, floor);
     }
 
+    /** Takes no write from any other node until that has answered another heartbeat. */
+    public void refuseUntilHeard() {
+        floors.replaceAll(
+                (node, floor) -> node.equals(self) ? floor : new Floor(Long.MAX_VALUE, floor.age(), floor.clock()));
+    }
+
     /** Null unless the write is too old to be taken. */
     public @Nullable CallException refusal(Origin origin) {
         Floor floor = floors.get(origin.routedBy().holder());

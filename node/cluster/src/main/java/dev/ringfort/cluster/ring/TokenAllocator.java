@@ -12,13 +12,14 @@ import java.util.random.RandomGenerator;
 import java.util.stream.Stream;
 
 /**
- * Chooses a new node's tokens so that its datacenter stays balanced with one copy and with three. Tokens are placed one
+ * Chooses a new node's tokens so that its datacenter stays balanced with one, two and three copies. Tokens are placed one
  * by one where they even out the loads most; then each is lifted and placed again, now that the others are known.
  */
 public final class TokenAllocator {
     public static final int TOKENS = 16;
 
-    private static final List<Integer> BALANCED_FACTORS = List.of(1, 3);
+    /** A datacenter is balanced for these even before a keyspace has them, since creating one moves nothing. */
+    static final List<Integer> USUAL_FACTORS = List.of(1, 2, 3);
     /** A cut stays this far from a range's ends, as slivers would leave later nodes nothing to choose from. */
     private static final double MARGIN = 0.3;
 
@@ -28,13 +29,8 @@ public final class TokenAllocator {
 
     /** Sorted tokens that no node of any datacenter has, and never {@link Token#MIN}. */
     public static List<Token> allocate(List<Owner> existing, Location newcomer, RandomGenerator random) {
-        Set<Token> taken = new HashSet<>(List.of(Token.MIN));
-        existing.forEach(owner -> taken.addAll(owner.tokens()));
-        List<Owner> neighbours = existing.stream()
-                .filter(owner -> owner.location().datacenter().equals(newcomer.datacenter()))
-                .filter(owner -> !owner.tokens().isEmpty())
-                .toList();
-
+        Set<Token> taken = taken(existing);
+        List<Owner> neighbours = within(newcomer.datacenter(), existing);
         List<Token> tokens = new ArrayList<>(List.of(claim(new Token(random.nextLong()), taken)));
         for (int placed = 1; placed <= 2 * TOKENS; placed++) {
             // The random first token only gives the newcomer a place on the circle, so it is lifted at once.
@@ -43,10 +39,23 @@ public final class TokenAllocator {
             }
             Token next = neighbours.isEmpty()
                     ? roughlyEvenStep(tokens.getLast(), random)
-                    : best(neighbours, new Owner(NEWCOMER, newcomer, tokens));
+                    : best(neighbours, new Owner(NEWCOMER, newcomer, tokens), USUAL_FACTORS);
             tokens.add(claim(next, taken));
         }
         return tokens.stream().sorted().toList();
+    }
+
+    static Set<Token> taken(List<Owner> owners) {
+        Set<Token> taken = new HashSet<>(List.of(Token.MIN));
+        owners.forEach(owner -> taken.addAll(owner.tokens()));
+        return taken;
+    }
+
+    static List<Owner> within(String datacenter, List<Owner> owners) {
+        return owners.stream()
+                .filter(owner -> owner.location().datacenter().equals(datacenter)
+                        && !owner.tokens().isEmpty())
+                .toList();
     }
 
     private static Token roughlyEvenStep(Token last, RandomGenerator random) {
@@ -54,12 +63,13 @@ public final class TokenAllocator {
         return new Token(last.value() + step + random.nextLong(-step / 4, step / 4));
     }
 
-    private static Token best(List<Owner> neighbours, Owner newcomer) {
+    /** Where one more token of the newcomer evens out the loads most. */
+    static Token best(List<Owner> neighbours, Owner newcomer, List<Integer> factors) {
         List<Owner> owners =
                 Stream.concat(neighbours.stream(), Stream.of(newcomer)).toList();
         Circle circle = Circle.overRacks(owners);
         int tokensLeft = TOKENS - newcomer.tokens().size();
-        List<Loads> loads = BALANCED_FACTORS.stream()
+        List<Loads> loads = factors.stream()
                 .map(factor -> new Loads(circle, owners, factor, tokensLeft))
                 .toList();
         Token best = Token.MIN;
@@ -78,7 +88,7 @@ public final class TokenAllocator {
         return best;
     }
 
-    private static Token claim(Token wanted, Set<Token> taken) {
+    static Token claim(Token wanted, Set<Token> taken) {
         Token token = wanted;
         while (!taken.add(token)) {
             token = new Token(token.value() + 1);

@@ -132,7 +132,7 @@ class CouncilTest {
 
     private List<Candidate> members(String members) {
         return Stream.of(members.split(" ", -1))
-                .map(name -> new Candidate(id(name), location(name), health(name) == Health.LIVE))
+                .map(name -> new Candidate(id(name), location(name), health(name) == Health.LIVE, false))
                 .toList();
     }
 

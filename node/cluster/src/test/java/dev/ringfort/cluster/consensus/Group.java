@@ -214,7 +214,7 @@ final class Group {
         private void steerForEver(Loop loop) {
             register.steer(machines.stream()
                     .filter(other -> other.member)
-                    .map(other -> new Candidate(other.id, other.location, reaches(other)))
+                    .map(other -> new Candidate(other.id, other.location, reaches(other), false))
                     .toList());
             loop.schedule(Duration.ofMillis(500), () -> steerForEver(loop));
         }

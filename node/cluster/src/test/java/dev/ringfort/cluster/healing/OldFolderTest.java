@@ -14,12 +14,15 @@ import dev.ringfort.core.sim.SimulatedDisk;
 import dev.ringfort.core.sim.Simulation;
 import dev.ringfort.storage.store.Loss;
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A data folder that is put back from an older copy counts as empty. */
 class OldFolderTest {
@@ -66,6 +69,33 @@ class OldFolderTest {
         deleteBothAndWriteAThird();
 
         putBack(victim, snapshot);
+
+        assertAllEndWith(registers, Map.of(3, 3L));
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 100, 300, 700, 1100, 5000})
+    void twoOldFoldersGiveEachOtherNeitherRowsNorHints(int millisApart) {
+        Machine other = cluster.machine(1);
+        other.crash();
+        simulation.runFor(Duration.ofSeconds(1));
+        simulation.await(victim.write(registers.set(1, 1), Consistency.ONE));
+        simulation.runFor(Duration.ofMillis(100));
+        List<SimulatedDisk> snapshots = List.of(snapshotOf(other), snapshotOf(victim));
+        other.start();
+        cluster.settle();
+        deleteBothAndWriteAThird();
+        victim.crash();
+        putBack(other, snapshots.getFirst());
+        simulation.runUntil(() -> !lossesOf(other).isEmpty());
+        cluster.network()
+                .cut((from, to) -> Set.of(cluster.machine(0).address(), victim.address())
+                        .equals(new HashSet<>(List.of(from, to))));
+
+        simulation.runFor(Duration.ofMillis(millisApart));
+        putBack(victim, snapshots.getLast());
+        simulation.runFor(Duration.ofSeconds(20));
+        cluster.network().heal();
 
         assertAllEndWith(registers, Map.of(3, 3L));
     }

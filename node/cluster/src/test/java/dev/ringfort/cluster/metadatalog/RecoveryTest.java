@@ -361,8 +361,8 @@ class RecoveryTest {
         disaster.loseEast();
 
         disaster.recoverOn(disaster.westVoter);
+        disaster.simulation.runFor(Duration.ofMinutes(5));
         disaster.simulation.runUntil(() -> metadata(disaster.westVoter).move() == null);
-
         assertThat(metadata(disaster.westVoter).member(joining.node().id()).state())
                 .isEqualTo(Member.State.WAITING);
     }

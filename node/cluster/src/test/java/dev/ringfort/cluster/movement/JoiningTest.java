@@ -134,8 +134,8 @@ class JoiningTest {
         cluster.simulation()
                 .runUntil(() -> cluster.machine(0).cluster().metadata().move() != null);
         first.crash();
-
         cluster.addMachine("east", "rack1").start();
+        cluster.simulation().runFor(Duration.ofMinutes(5));
         cluster.settle();
         assertThat(cluster.machine(4).cluster().metadata().readMembers()).hasSize(4);
         first.start();

@@ -170,8 +170,8 @@ class NodeTest {
     void anEnrollmentIsFinalAndSurvivesACrash() {
         var cluster = new SimulatedCluster(1);
         Machine machine = cluster.addMachine("east", "rack1");
-        var enrollment =
-                new Enrollment(ClusterId.random(cluster.simulation().random()), "zone-a", Enrollment.Action.FOUND);
+        var enrollment = new Enrollment(
+                ClusterId.random(cluster.simulation().random()), "zone-a", Enrollment.Action.FOUND, null);
         machine.start(settings("east", true));
         cluster.simulation().runFor(Duration.ofMinutes(1));
         assertThat(machine.node().state()).isEqualTo(Node.State.EMPTY);
@@ -184,13 +184,14 @@ class NodeTest {
         Metadata metadata = cluster.simulation().await(machine.node().ready()).metadata();
         assertThat(metadata.cluster()).isEqualTo(enrollment.cluster());
         assertThat(metadata.member(machine.node().id()).location()).isEqualTo(new Location("east", "zone-a"));
-        assertThatThrownBy(() ->
-                        machine.node().enroll(new Enrollment(enrollment.cluster(), "zone-a", Enrollment.Action.JOIN)))
+        assertThatThrownBy(() -> machine.node()
+                        .enroll(new Enrollment(enrollment.cluster(), "zone-a", Enrollment.Action.JOIN, null)))
                 .isInstanceOf(StartupException.class);
     }
 
     private static NodeSettings settings(String datacenter, boolean awaitEnrollment) {
-        return new NodeSettings(Machine.FOLDER, "simulated", datacenter, null, List.of(), awaitEnrollment, 1 << 20);
+        return new NodeSettings(
+                Machine.FOLDER, "simulated", datacenter, null, List.of(), awaitEnrollment, null, 0, 1 << 20);
     }
 
     private static void assertRefused(SimulatedCluster cluster, Machine machine, String cause) {

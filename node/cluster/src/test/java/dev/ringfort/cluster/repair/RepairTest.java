@@ -144,7 +144,7 @@ class RepairTest {
         assertThat(valuesOn(newcomer)).isNotEmpty();
         newcomer.kill();
         cluster.machine(2).start();
-        simulation.runFor(Duration.ofSeconds(90));
+        simulation.runFor(Duration.ofMinutes(6));
         assertThat(cluster.machine(0).cluster().metadata().move()).isNull();
 
         IntStream.range(0, 40).forEach(i -> simulation.await(cluster.machine(0).write(deletion(i), Consistency.ALL)));

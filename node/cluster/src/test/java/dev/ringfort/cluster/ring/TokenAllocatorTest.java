@@ -15,6 +15,7 @@ import java.util.TreeMap;
 import java.util.UUID;
 import java.util.random.RandomGenerator;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -22,18 +23,47 @@ import org.junit.jupiter.params.provider.CsvSource;
 class TokenAllocatorTest {
     @ParameterizedTest
     @CsvSource({"1, 1, 100", "3, 2, 100", "1, 3, 30", "3, 4, 30", "1, 5, 30", "3, 6, 30", "2, 7, 30", "4, 8, 30"})
-    void nodesOfARackStayWithinAboutATenthOfEvenAtEverySize(int racks, long seed, int nodes) {
+    void nodesOfARackStayWithinATenthOfEvenAsAnyOfThemComeAndGo(int racks, long seed, int nodes) {
         var random = new Random(seed);
         List<Owner> owners = new ArrayList<>();
         while (owners.size() < nodes) {
             join(owners, new Location("east", "rack" + owners.size() % racks), random);
-            assertThat(worstImbalance(owners, 1))
-                    .as("one copy on %d nodes", owners.size())
-                    .isLessThan(0.12);
-            assertThat(worstImbalance(owners, 3))
-                    .as("three copies on %d nodes", owners.size())
-                    .isLessThan(0.12);
+            owners = balanced(owners, 3);
         }
+        while (owners.size() > 1) {
+            owners.remove(random.nextInt(owners.size()));
+            owners = balanced(owners, 3);
+        }
+    }
+
+    @Test
+    void aFactorThatIsInUseIsBalancedToo() {
+        var random = new Random(1);
+        List<Owner> owners = new ArrayList<>();
+        while (owners.size() < 20) {
+            join(owners, new Location("east", "rack1"), random);
+            owners = balanced(owners, 5);
+        }
+    }
+
+    @Test
+    void aRingThatIsEvenKeepsItsTokens() {
+        var random = new Random(1);
+        List<Owner> owners = new ArrayList<>();
+        IntStream.range(0, 6).forEach(_ -> join(owners, new Location("east", "rack1"), random));
+        List<Owner> even = balanced(owners, 3);
+
+        assertThat(balanced(even, 3)).isEqualTo(even);
+    }
+
+    private static List<Owner> balanced(List<Owner> owners, int inUse) {
+        List<Owner> balanced = new ArrayList<>(Balance.of(owners, "east", List.of(inUse)));
+        for (int factor : List.of(1, 2, 3, inUse)) {
+            assertThat(worstImbalance(balanced, factor))
+                    .as("%d copies on %d nodes", factor, owners.size())
+                    .isLessThan(0.1);
+        }
+        return balanced;
     }
 
     @Test

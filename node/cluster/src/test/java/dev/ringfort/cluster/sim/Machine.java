@@ -11,6 +11,7 @@ import dev.ringfort.cluster.node.Node;
 import dev.ringfort.cluster.node.NodeSettings;
 import dev.ringfort.core.data.Chunk;
 import dev.ringfort.core.port.Clock;
+import dev.ringfort.core.port.Futures;
 import dev.ringfort.core.port.Loop;
 import dev.ringfort.core.port.Ports;
 import dev.ringfort.core.request.Mutation;
@@ -49,6 +50,9 @@ public final class Machine {
     private long clockErrorMicros;
     private boolean doomed;
     private boolean founds;
+    private String replaces;
+    private long streamLimit;
+    private boolean drained;
     private InetAddress address;
     private SimulatedScheduler scheduler;
     private SimulatedNetwork.Host host;
@@ -65,13 +69,25 @@ public final class Machine {
         this.address = cluster.newAddress();
     }
 
+    /** The folder of a node that has left would refuse. */
     public void start() {
+        if (hasLeft()) {
+            return;
+        }
         start(founds ? List.of() : List.of(SimulatedCluster.ALL_MACHINES, SimulatedCluster.NOBODY));
     }
 
     public void start(List<String> seeds) {
         start(new NodeSettings(
-                FOLDER, "simulated", location.datacenter(), location.rack(), seeds, false, STORAGE_MEMORY));
+                FOLDER,
+                "simulated",
+                location.datacenter(),
+                location.rack(),
+                seeds,
+                false,
+                replaces,
+                streamLimit,
+                STORAGE_MEMORY));
     }
 
     public void start(NodeSettings settings) {
@@ -86,6 +102,26 @@ public final class Machine {
         }
         cluster.started(node);
         founds = false;
+        drained = false;
+        // Requests in flight have this long to end, as when a server closes its port.
+        node.stopServingBy(() -> {
+            drained = true;
+            return Futures.after(Duration.ofSeconds(12), scheduler.controlLoop());
+        });
+    }
+
+    /** From its next start on. */
+    public void replace(Machine old) {
+        replaces = old.node().id().toString();
+    }
+
+    /** From its next start on. */
+    public void limitStreaming(long bytesPerSecond) {
+        streamLimit = bytesPerSecond;
+    }
+
+    public boolean hasLeft() {
+        return node != null && node.state() == Node.State.LEFT;
     }
 
     /** Ends the process and loses what it had not synced. Unlike after {@link #cutPower}, peers notice at once. */
@@ -159,6 +195,10 @@ public final class Machine {
         return scheduler;
     }
 
+    public String rack() {
+        return location.rack();
+    }
+
     public String datacenter() {
         return location.datacenter();
     }
@@ -172,7 +212,7 @@ public final class Machine {
     }
 
     public boolean isReady() {
-        return running && node.ready().state() == Future.State.SUCCESS;
+        return running && node.ready().state() == Future.State.SUCCESS && !drained && !hasLeft();
     }
 
     public InetAddress address() {

@@ -1,7 +1,11 @@
 package dev.ringfort.cluster.sim;
 
+import dev.ringfort.cluster.gossip.Peer;
 import dev.ringfort.cluster.identity.Location;
+import dev.ringfort.cluster.metadata.Metadata;
+import dev.ringfort.cluster.node.ClusterListener;
 import dev.ringfort.cluster.node.Node;
+import dev.ringfort.core.port.Futures;
 import dev.ringfort.core.schema.Keyspace;
 import dev.ringfort.core.schema.Replication;
 import dev.ringfort.core.schema.Table;
@@ -31,6 +35,7 @@ public final class SimulatedCluster {
     private final SimulatedNetwork network;
     private final List<Machine> machines = new ArrayList<>();
     private final List<Node> everStarted = new ArrayList<>();
+    private final List<Runnable> onMetadataChange = new ArrayList<>();
     private int addressesUsed;
 
     public SimulatedCluster(long seed) {
@@ -67,7 +72,9 @@ public final class SimulatedCluster {
     }
 
     public List<Machine> running() {
-        return machines.stream().filter(Machine::isRunning).toList();
+        return machines.stream()
+                .filter(machine -> machine.isRunning() && !machine.hasLeft())
+                .toList();
     }
 
     /** The first machine founds the cluster when it starts; the others join it. */
@@ -86,7 +93,8 @@ public final class SimulatedCluster {
     public void settle() {
         running().forEach(machine -> simulation.await(machine.node().ready()));
         simulation.runUntil(() -> running().stream()
-                .allMatch(machine -> machines.stream().allMatch(other -> machine.sees(other) == other.isRunning())));
+                .allMatch(machine -> machines.stream()
+                        .allMatch(other -> machine.sees(other) == running().contains(other))));
     }
 
     /** Runs until the metadata log has as many voters as it wants. */
@@ -108,8 +116,25 @@ public final class SimulatedCluster {
         everStarted.forEach(node -> NativeMemory.free(node.store()));
     }
 
+    /** Runs the action whenever a node that has joined has new metadata. */
+    public void onMetadataChange(Runnable action) {
+        onMetadataChange.add(action);
+    }
+
     void started(Node node) {
         everStarted.add(node);
+        Futures.then(
+                node.ready(),
+                cluster -> cluster.subscribe(new ClusterListener() {
+                    @Override
+                    public void metadataChanged(Metadata before, Metadata after) {
+                        onMetadataChange.forEach(Runnable::run);
+                    }
+
+                    @Override
+                    public void peerChanged(Peer before, Peer after) {}
+                }),
+                _ -> {});
     }
 
     /** Its tombstones go as soon as repair allows. */

@@ -87,7 +87,7 @@ final class KeyspaceStatements {
     private static Keyspace replicate(Keyspace keyspace, KeyspaceOptions options, Metadata metadata) {
         Replication next = options.after(keyspace.replication()).replication(metadata.datacenters());
         if (!next.equals(keyspace.replication())) {
-            requireUnmanaged(keyspace, "Its replication is the one in that resource, and cannot be changed in CQL.");
+            requireUnmanaged(keyspace, "Change the replication in that resource instead.");
         }
         return keyspace.withReplication(next);
     }

@@ -1,7 +1,5 @@
 package dev.ringfort.cql.system;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.ringfort.cluster.gossip.Peer;
 import dev.ringfort.cluster.metadata.Member;
 import dev.ringfort.cluster.metadata.Metadata;
@@ -28,9 +26,9 @@ record NodeRows(Cluster cluster, int nativePort, String version, long startedAt)
             return;
         }
         Bytes address = Bytes.wrap(peer.get().address().getAddress());
-        rows.add(member(self, address, metadata)
+        rows.add(member(metadata.asRead(self), address, metadata)
                 .text("key", "local")
-                .text("bootstrapped", self.state() == Member.State.NORMAL ? "COMPLETED" : "IN_PROGRESS")
+                .text("bootstrapped", metadata.isFullMember(self.id()) ? "COMPLETED" : "IN_PROGRESS")
                 .bytes("broadcast_address", address)
                 .integer("broadcast_port", INTERNODE_PORT)
                 .text("cluster_name", metadata.clusterName())
@@ -54,7 +52,7 @@ record NodeRows(Cluster cluster, int nativePort, String version, long startedAt)
                 .sorted(Comparator.comparing(Peer::up))
                 .forEach(peer -> {
                     Bytes address = Bytes.wrap(peer.address().getAddress());
-                    rows.add(member(requireNonNull(metadata.members().get(peer.id())), address, metadata)
+                    rows.add(member(metadata.asRead(metadata.member(peer.id())), address, metadata)
                             .bytes("peer", address)
                             .integer("peer_port", INTERNODE_PORT)
                             .bytes("native_address", address)

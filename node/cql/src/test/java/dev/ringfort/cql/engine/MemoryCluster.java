@@ -38,6 +38,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
@@ -86,6 +87,7 @@ final class MemoryCluster implements Cluster, Coordinator {
                 epoch,
                 Epoch.NONE,
                 members,
+                new TreeSet<>(),
                 null,
                 schema,
                 List.of());

@@ -12,10 +12,13 @@ import dev.ringfort.admin.TableSelection;
 import dev.ringfort.cluster.healing.NotHealedException;
 import dev.ringfort.cluster.identity.ClusterId;
 import dev.ringfort.cluster.identity.Enrollment;
+import dev.ringfort.cluster.identity.HostId;
 import dev.ringfort.cluster.identity.StartupException;
 import dev.ringfort.cluster.metadata.Metadata;
 import dev.ringfort.cluster.metadata.MetadataUnavailableException;
+import dev.ringfort.cluster.metadata.MoveRefusedException;
 import dev.ringfort.cluster.metadata.RecoveryRefusedException;
+import dev.ringfort.cluster.metadatalog.Recovered;
 import dev.ringfort.cluster.node.Cluster;
 import dev.ringfort.cluster.node.Node;
 import dev.ringfort.core.port.Futures;
@@ -46,8 +49,11 @@ import java.util.stream.Collectors;
 public final class AdminRoutes {
     private final Node node;
     private final String version;
+    private final Runnable stopServing;
 
-    public AdminRoutes(Node node, String version) {
+    /** {@code stopServing} returns once the CQL port is closed. */
+    public AdminRoutes(Node node, String version, Runnable stopServing) {
+        this.stopServing = stopServing;
         this.node = node;
         this.version = version;
     }
@@ -61,6 +67,8 @@ public final class AdminRoutes {
                 case Refusal refusal -> refusal;
                 case MetadataUnavailableException e -> new Refusal(HTTP_UNAVAILABLE, String.valueOf(e.getMessage()));
                 case RecoveryRefusedException e -> new Refusal(HTTP_CONFLICT, String.valueOf(e.getMessage()));
+                case MoveRefusedException e ->
+                    new Refusal(e.isPassing() ? HTTP_UNAVAILABLE : HTTP_CONFLICT, String.valueOf(e.getMessage()));
                 case NotHealedException e -> new Refusal(HTTP_UNAVAILABLE, String.valueOf(e.getMessage()));
                 case WriteRefusedException e -> new Refusal(HTTP_UNAVAILABLE, String.valueOf(e.getMessage()));
                 case DamagedFileException e -> new Refusal(HTTP_UNAVAILABLE, String.valueOf(e.getMessage()));
@@ -80,6 +88,14 @@ public final class AdminRoutes {
             case AdminApi.NODE -> info(request);
             case AdminApi.ENROLLMENT -> enroll(request);
             case AdminApi.RING -> ring(request);
+            case AdminApi.TOKENS -> members().tokens(request);
+            case AdminApi.ENDPOINTS -> members().endpoints(request);
+            case AdminApi.DECOMMISSION -> members().decommission(request);
+            case AdminApi.STAY -> members().stay(request);
+            case AdminApi.REMOVE -> members().remove(request);
+            case AdminApi.CLEANUP -> members().cleanUp(request);
+            case AdminApi.THROUGHPUT -> members().throughput(request);
+            case AdminApi.DRAIN -> drain(request);
             case AdminApi.RECOVER_METADATA -> recoverMetadata(request);
             case AdminApi.FLUSH -> maintain(request, node.store().maintenance()::flush);
             case AdminApi.COMPACT -> maintain(request, node.store().maintenance()::compact);
@@ -120,7 +136,11 @@ public final class AdminRoutes {
             case JOIN -> Enrollment.Action.JOIN;
         };
         try {
-            node.enroll(new Enrollment(new ClusterId(wanted.clusterId()), wanted.rack(), action));
+            node.enroll(new Enrollment(
+                    new ClusterId(wanted.clusterId()),
+                    wanted.rack(),
+                    action,
+                    wanted.replaces() == null ? null : new HostId(wanted.replaces())));
         } catch (StartupException e) {
             throw new Refusal(HTTP_CONFLICT, String.valueOf(e.getMessage()));
         }
@@ -132,14 +152,15 @@ public final class AdminRoutes {
         Cluster cluster = cluster();
         Metadata metadata = cluster.metadata();
         Optional<Replication> replication = request.parameter(AdminApi.KEYSPACE)
-                .map(name -> ManagedKeyspaces.find(metadata.schema(), name).replication());
-        return Response.json(RingReport.of(cluster, metadata, replication.orElse(null), node.convergence()::floorAge));
+                .map(name -> metadata.readReplication(ManagedKeyspaces.find(metadata.schema(), name)));
+        return Response.json(new RingReport(node, cluster, metadata).ring(replication.orElse(null)));
     }
 
     private Response recoverMetadata(Request request) {
         request.requireMethod("POST");
         Cluster cluster = cluster();
-        return Response.json(RingReport.after(node.recoverMetadata().join(), cluster));
+        Recovered recovered = node.recoverMetadata().join();
+        return Response.json(new RingReport(node, cluster, cluster.metadata()).after(recovered));
     }
 
     private Response keyspace(Request request, String name) {
@@ -199,6 +220,16 @@ public final class AdminRoutes {
         return Response.DONE;
     }
 
+    private Response drain(Request request) {
+        request.requireMethod("POST");
+        stopServing.run();
+        return maintain(request, node.store().maintenance()::flush);
+    }
+
+    private MemberRoutes members() {
+        return new MemberRoutes(cluster(), node.movement());
+    }
+
     private StorageReports storage() {
         return new StorageReports(cluster().metadata().schema(), node.store());
     }
@@ -226,9 +257,7 @@ public final class AdminRoutes {
             return keyspace.tables().values();
         }
         return selection.tables().stream()
-                .map(name -> Optional.ofNullable(keyspace.tables().get(name))
-                        .orElseThrow(() -> new Refusal(
-                                HTTP_NOT_FOUND, "keyspace '%s' has no table '%s'".formatted(keyspace.name(), name))))
+                .map(name -> ManagedKeyspaces.table(keyspace, name))
                 .toList();
     }
 

@@ -10,6 +10,7 @@ import dev.ringfort.cluster.metadata.Metadata;
 import dev.ringfort.core.schema.Keyspace;
 import dev.ringfort.core.schema.Replication;
 import dev.ringfort.core.schema.Schema;
+import dev.ringfort.core.schema.Table;
 import dev.ringfort.cql.api.CqlException;
 import dev.ringfort.cql.definition.KeyspaceOptions;
 import dev.ringfort.cql.definition.SchemaNames;
@@ -28,12 +29,18 @@ final class ManagedKeyspaces {
                 .orElseThrow(() -> new Refusal(HTTP_NOT_FOUND, "there is no keyspace '" + name + "'"));
     }
 
+    static Table table(Keyspace keyspace, String name) {
+        return keyspace.table(name)
+                .orElseThrow(() -> new Refusal(
+                        HTTP_NOT_FOUND, "keyspace '%s' has no table '%s'".formatted(keyspace.name(), name)));
+    }
+
     static KeyspaceSettings settings(Schema schema, String name) {
         Keyspace keyspace = find(schema, name);
         return new KeyspaceSettings(factors(keyspace.replication()), keyspace.managedBy());
     }
 
-    /** Creates the keyspace, or adopts one that is replicated as wanted. */
+    /** Creates or adopts the keyspace, and gives it the replication. */
     static Function<Metadata, Schema> manage(String name, KeyspaceSettings wanted) {
         String resource = requireResource(wanted.managedBy());
         requireValid(name, wanted.replication());
@@ -42,13 +49,7 @@ final class ManagedKeyspaces {
             Replication replication = replication(options, metadata);
             Keyspace keyspace = metadata.schema().keyspace(name).orElse(Keyspace.empty(name, replication));
             requireNoOtherManager(keyspace, resource);
-            if (!keyspace.replication().equals(replication)) {
-                throw new Refusal(
-                        HTTP_CONFLICT,
-                        "keyspace '%s' exists with the replication %s, which cannot be changed to %s"
-                                .formatted(name, KeyspaceOptions.shown(keyspace.replication()), wanted.replication()));
-            }
-            return metadata.schema().with(keyspace.withManagedBy(resource));
+            return metadata.schema().with(keyspace.withReplication(replication).withManagedBy(resource));
         };
     }
 

@@ -1,56 +1,49 @@
 package dev.ringfort.server.admin;
 
 import dev.ringfort.admin.MetadataRecovery;
+import dev.ringfort.admin.Move.Step;
+import dev.ringfort.admin.Move.Transfer;
 import dev.ringfort.admin.Ring;
+import dev.ringfort.cluster.gossip.MoveProgress;
 import dev.ringfort.cluster.gossip.Peer;
 import dev.ringfort.cluster.identity.HostId;
 import dev.ringfort.cluster.metadata.Generation;
 import dev.ringfort.cluster.metadata.Member;
 import dev.ringfort.cluster.metadata.Metadata;
+import dev.ringfort.cluster.metadata.Move;
 import dev.ringfort.cluster.metadatalog.Recovered;
 import dev.ringfort.cluster.node.Cluster;
+import dev.ringfort.cluster.node.Node;
 import dev.ringfort.core.data.Token;
 import dev.ringfort.core.schema.Replication;
 import io.netty.util.NetUtil;
-import java.time.Duration;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Puts the metadata and what gossip has heard together, as the admin API shows them. */
-final class RingReport {
+record RingReport(Node node, Cluster cluster, Metadata metadata) {
     private static final double TOKEN_SPACE = 0x1p64;
 
-    private RingReport() {}
-
     /** Given a replication, a member's share is the part of the data so replicated of which it holds a copy. */
-    static Ring of(
-            Cluster cluster,
-            Metadata metadata,
-            @Nullable Replication replication,
-            Function<HostId, Duration> floorAge) {
-        Collection<Member> members = metadata.members().values();
+    Ring ring(@Nullable Replication replication) {
         Map<HostId, Double> shares = shares(metadata.readMembers(), replication);
         return new Ring(
                 metadata.cluster().value(),
                 metadata.clusterName(),
                 new Ring.Epoch(metadata.epoch().generation(), metadata.epoch().number()),
-                members.stream()
-                        .map(member -> describe(
-                                cluster, member, shares.getOrDefault(member.id(), 0.0), floorAge.apply(member.id())))
+                metadata.members().values().stream()
+                        .map(member -> describe(member, shares.getOrDefault(member.id(), 0.0)))
                         .toList(),
-                List.of(),
-                null);
+                metadata.departed().stream().map(HostId::value).toList(),
+                metadata.move() == null ? null : describe(metadata.move()));
     }
 
-    static MetadataRecovery after(Recovered recovered, Cluster cluster) {
+    MetadataRecovery after(Recovered recovered) {
         Generation generation = recovered.generation();
-        Metadata metadata = cluster.metadata();
         return new MetadataRecovery(
                 generation.number(),
                 new Ring.Epoch(generation.base().generation(), generation.base().number()),
@@ -58,7 +51,21 @@ final class RingReport {
                 generation.survivors().stream().map(HostId::value).toList(),
                 generation.lostVoters().stream().map(HostId::value).toList(),
                 metadata.move() != null,
-                of(cluster, metadata, null, _ -> Duration.ZERO));
+                ring(null));
+    }
+
+    private dev.ringfort.admin.Move describe(Move move) {
+        Optional<MoveProgress> progress = node.movement().progress(metadata);
+        List<Transfer> transfers = progress.stream()
+                .flatMap(known -> known.transfers().stream())
+                .map(each -> new Transfer(each.receiver().value(), each.copiedBytes(), each.totalBytes()))
+                .toList();
+        Step filling = transfers.isEmpty() ? Step.MERGING : Step.COPYING;
+        return new dev.ringfort.admin.Move(
+                move.phase() == Move.Phase.FILLING ? filling : Step.SWITCHING,
+                List.copyOf(move.formerReplication().keySet()),
+                transfers,
+                progress.map(MoveProgress::obstacle).orElse(null));
     }
 
     private static Map<HostId, Double> shares(List<Member> members, @Nullable Replication replication) {
@@ -78,7 +85,7 @@ final class RingReport {
         return shares;
     }
 
-    private static Ring.Member describe(Cluster cluster, Member member, double share, Duration floorAge) {
+    private Ring.Member describe(Member member, double share) {
         Optional<Peer> peer = cluster.peer(member.id());
         return new Ring.Member(
                 member.id().value(),
@@ -88,9 +95,10 @@ final class RingReport {
                 Ring.Member.State.valueOf(member.state().name()),
                 peer.map(Peer::up).orElse(false),
                 cluster.voters().contains(member.id()),
-                member.tokens().size(),
+                Math.max(
+                        member.tokens().size(), metadata.former(member).tokens().size()),
                 Math.min(1, share),
                 peer.map(Peer::diskBytes).orElse(0L),
-                floorAge.toSeconds());
+                node.convergence().floorAge(member.id()).toSeconds());
     }
 }

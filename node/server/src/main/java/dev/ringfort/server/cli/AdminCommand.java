@@ -6,6 +6,7 @@ import dev.ringfort.admin.Damage;
 import dev.ringfort.admin.Ports;
 import dev.ringfort.admin.TableSelection;
 import dev.ringfort.admin.TableStats;
+import java.io.PrintWriter;
 import java.net.InetSocketAddress;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,7 +22,21 @@ import picocli.CommandLine.ScopeType;
 @Command(
         name = "admin",
         description = "Look at a node, or have it look after its data.",
-        synopsisSubcommandLabel = "VERB")
+        synopsisSubcommandLabel = "VERB",
+        subcommands = {
+            RingVerbs.Identify.class,
+            RingVerbs.Show.class,
+            RingVerbs.Endpoints.class,
+            MoveVerbs.Leave.class,
+            MoveVerbs.Stay.class,
+            MoveVerbs.Remove.class,
+            MoveVerbs.Show.class,
+            MoveVerbs.Await.class,
+            MoveVerbs.CleanUp.class,
+            MoveVerbs.Drain.class,
+            MoveVerbs.ShowLimit.class,
+            MoveVerbs.Limit.class
+        })
 final class AdminCommand {
     @Option(
             names = {"-h", "--host"},
@@ -66,6 +81,9 @@ final class AdminCommand {
         try (var client = new AdminClient()) {
             var ring = keyspace == null ? client.ring(node()) : client.ring(node(), keyspace);
             StatusTable.lines(ring, keyspace != null).forEach(surroundings.out()::println);
+            if (ring.move() != null) {
+                surroundings.out().println(MoveText.summary(ring));
+            }
             QuorumText.status(ring).forEach(surroundings.out()::println);
         }
     }
@@ -203,7 +221,11 @@ final class AdminCommand {
         return new TableSelection(parts.getFirst(), parts.subList(1, parts.size()));
     }
 
-    private InetSocketAddress node() {
+    PrintWriter out() {
+        return surroundings.out();
+    }
+
+    InetSocketAddress node() {
         return new InetSocketAddress(
                 Sources.parse("--host", host, Parse::address), Sources.parse("--port", port, Parse::port));
     }

@@ -5,10 +5,7 @@ import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Locale;
 import java.util.Optional;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -19,22 +16,13 @@ record Memory(long bytes) {
     private static final long LEAST = 256 * MIB;
     private static final long LEAST_FOR_A_STORE = 16 * MIB;
     private static final long LOCAL_NODE = 512 * MIB;
-    private static final Pattern QUANTITY =
-            Pattern.compile("(\\d{1,19}(?:\\.\\d{1,9})?) ?(?:([KMGT])(i)?)?B?", Pattern.CASE_INSENSITIVE);
 
-    /** Reads a quantity as Kubernetes writes it: {@code 4Gi} is a power of two, and {@code 4G} one of ten. */
     static Memory parse(String text) {
-        Matcher quantity = QUANTITY.matcher(text);
-        if (!quantity.matches()) {
-            throw new IllegalArgumentException("'" + text + "' is not a size such as 512Mi or 4Gi");
-        }
-        String prefix = quantity.group(2);
-        int power = prefix == null ? 0 : "KMGT".indexOf(prefix.toUpperCase(Locale.ROOT)) + 1;
-        double bytes = Double.parseDouble(quantity.group(1)) * Math.pow(quantity.group(3) == null ? 1000 : 1024, power);
+        long bytes = Parse.size(text);
         if (bytes < LEAST) {
             throw new IllegalArgumentException(text + " is less than the " + new Memory(LEAST) + " that a node needs");
         }
-        return new Memory((long) bytes);
+        return new Memory(bytes);
     }
 
     /** The container's limit, or else all that the machine has. */

@@ -1,6 +1,7 @@
 package dev.ringfort.server.cli;
 
 import dev.ringfort.cluster.identity.StartupException;
+import dev.ringfort.cluster.node.Node;
 import dev.ringfort.cluster.node.NodeSettings;
 import dev.ringfort.server.dev.Layout;
 import dev.ringfort.server.node.Server;
@@ -31,6 +32,8 @@ final class NodeCommand implements Runnable {
             "rack",
             "cluster-name",
             "memory",
+            "replace",
+            "stream-throughput",
             "also-loopback",
             "await-enrollment",
             "log-level");
@@ -69,6 +72,20 @@ final class NodeCommand implements Runnable {
                     + " Default: the container's limit, or a quarter of the machine's.")
     @Nullable
     String memory;
+
+    @Option(
+            names = "--replace",
+            paramLabel = "HOST_ID",
+            description = "For a new node: take the place of this member, whose data is gone for good.")
+    @Nullable
+    String replace;
+
+    @Option(
+            names = "--stream-throughput",
+            paramLabel = "SIZE",
+            description = "The most that it sends to new replicas in a second; 0 for no limit. Default: 100Mi.")
+    @Nullable
+    String streamThroughput;
 
     @Option(names = "--also-loopback", description = "Open every port on 127.0.0.1 as well.")
     @Nullable
@@ -109,9 +126,12 @@ final class NodeCommand implements Runnable {
             CompletableFuture.anyOf(stop, server.joined()).join();
             if (!stop.isDone()) {
                 server.serve();
-                if (CompletableFuture.anyOf(stop, server.node().retired()).join() instanceof String notice) {
+                if (CompletableFuture.anyOf(stop, server.node().retired()).join() instanceof String notice
+                        && server.node().state() != Node.State.LEFT) {
                     throw new StartupException(notice);
                 }
+                // A node that has left stays up, so that whoever waits for that can see it.
+                stop.join();
             }
         }
     }
@@ -125,6 +145,9 @@ final class NodeCommand implements Runnable {
                 sources.find("rack", rack, Parse::name).orElse(null),
                 sources.find("seeds", seeds, Parse::hosts).orElse(List.of()),
                 flag(sources, "await-enrollment", awaitEnrollment),
+                sources.find("replace", replace, Parse::member).orElse(null),
+                sources.find("stream-throughput", streamThroughput, Parse::throughput)
+                        .orElse(NodeSettings.DEFAULT_STREAM_BYTES_PER_SECOND),
                 memory().store(1));
         return new ServerSettings(
                 "node",

@@ -1,5 +1,6 @@
 package dev.ringfort.server.cli;
 
+import dev.ringfort.admin.Throughput;
 import dev.ringfort.server.shell.Printable;
 import io.netty.util.NetUtil;
 import java.io.IOException;
@@ -11,12 +12,17 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.UUID;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.slf4j.event.Level;
 
 /** Reads the kinds of value that options take. Each throws an {@link IllegalArgumentException} for the user to read. */
 final class Parse {
     private static final Pattern HOST_NAME = Pattern.compile("[\\w.-]*[A-Za-z][\\w.-]*");
+    private static final Pattern QUANTITY =
+            Pattern.compile("(\\d{1,19}(?:\\.\\d{1,9})?) ?(?:([KMGT])(i)?)?B?", Pattern.CASE_INSENSITIVE);
+    private static final Pattern HOST_ID = Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
     private static final int LONGEST_NAME = 255;
     private static final int HIGHEST_PORT = 65_535;
 
@@ -59,6 +65,41 @@ final class Parse {
                 .findFirst()
                 .orElseThrow(() ->
                         new IllegalArgumentException("'" + text + "' is none of error, warn, info, debug and trace"));
+    }
+
+    /** Reads a quantity as Kubernetes writes it: {@code 4Gi} is a power of two, and {@code 4G} one of ten. */
+    static long size(String text) {
+        Matcher quantity = QUANTITY.matcher(text);
+        if (!quantity.matches()) {
+            throw new IllegalArgumentException("'" + text + "' is not a size such as 512Mi or 4Gi");
+        }
+        String prefix = quantity.group(2);
+        int power = prefix == null ? 0 : "KMGT".indexOf(prefix.toUpperCase(Locale.ROOT)) + 1;
+        return (long)
+                (Double.parseDouble(quantity.group(1)) * Math.pow(quantity.group(3) == null ? 1000 : 1024, power));
+    }
+
+    static long throughput(String text) {
+        long bytes = size(text);
+        if (bytes != 0 && bytes < Throughput.LEAST) {
+            throw new IllegalArgumentException(
+                    "'" + text + "' is less than 64Ki a second; give a unit, as in 100Mi, or 0 for no limit");
+        }
+        return bytes;
+    }
+
+    static UUID hostId(String text) {
+        if (!HOST_ID.matcher(text).matches()) {
+            throw new IllegalArgumentException("'" + text + "' is not a host id; `ringfort admin status` shows them");
+        }
+        return UUID.fromString(text);
+    }
+
+    /** A host id or an address, each in its one spelling. */
+    static String member(String text) {
+        return HOST_ID.matcher(text).matches()
+                ? hostId(text).toString()
+                : address(text).getHostAddress();
     }
 
     static int port(String text) {

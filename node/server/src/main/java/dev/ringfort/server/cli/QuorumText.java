@@ -44,7 +44,8 @@ final class QuorumText {
                 + (recovery.lostVoters().isEmpty() ? "not known to the survivors" : names(ring, lost)));
         lines.add("Also absent:  " + names(ring, survived.or(lost).negate()));
         lines.add("");
-        lines.add("The schema can change again. Absent members stay in the ring, as down.");
+        lines.add(
+                "The schema can change again. Absent members stay in the ring, as down, until `removenode` names them.");
         lines.add(
                 "If an old voter returns, it is refused and stops. Any other member rejoins by itself, unless it has");
         lines.add("changes to the metadata that this generation lacks.");

@@ -28,9 +28,8 @@ final class StatusTable {
                 .collect(Collectors.groupingBy(Ring.Member::datacenter, TreeMap::new, Collectors.toList()));
         List<String> lines = new ArrayList<>();
         datacenters.forEach((name, members) -> {
-            String title = "Datacenter: " + Printable.of(name);
-            lines.addAll(List.of(title, "=".repeat(title.length()), "Status=Up/Down"));
-            lines.add("|/ State=Normal/Leaving/Joining/Moving");
+            lines.addAll(heading(name));
+            lines.addAll(List.of("Status=Up/Down", "|/ State=Normal/Leaving/Joining/Moving"));
             List<List<String>> rows = new ArrayList<>();
             rows.add(List.of(
                     "--", "Address", "Load", "Tokens", effective ? "Owns (effective)" : "Owns", "Host ID", "Rack"));
@@ -50,17 +49,25 @@ final class StatusTable {
         return member.up()
                 ? "%s holds back the purging of tombstones by %d minutes: it has hints or batches that some replica does not take."
                         .formatted(node, member.purgeLagSeconds() / 60)
-                : node + " is down, and holds back the purging of tombstones until it returns.";
+                : node + " is down, and holds back the purging of tombstones until it returns or is removed.";
+    }
+
+    static List<String> heading(String datacenter) {
+        String title = "Datacenter: " + Printable.of(datacenter);
+        return List.of(title, "=".repeat(title.length()));
+    }
+
+    static String state(Ring.Member member) {
+        return switch (member.state()) {
+            case WAITING, JOINING -> "Joining";
+            case NORMAL -> "Normal";
+            case LEAVING, LOST -> "Leaving";
+        };
     }
 
     private static List<String> row(Ring.Member member) {
-        String state = switch (member.state()) {
-            case WAITING, JOINING -> "J";
-            case NORMAL -> "N";
-            case LEAVING, LOST -> "L";
-        };
         return List.of(
-                (member.up() ? "U" : "D") + state,
+                (member.up() ? "U" : "D") + state(member).charAt(0),
                 address(member),
                 Columns.size(member.bytesOnDisk()),
                 String.valueOf(member.tokens()),
@@ -69,7 +76,7 @@ final class StatusTable {
                 Printable.of(member.rack()));
     }
 
-    private static String address(Ring.Member member) {
+    static String address(Ring.Member member) {
         return Printable.of(Objects.requireNonNullElse(member.address(), "?"));
     }
 }

@@ -6,6 +6,7 @@ import dev.ringfort.cluster.identity.Location;
 import dev.ringfort.cluster.identity.StartupException;
 import dev.ringfort.cluster.metadata.Member;
 import dev.ringfort.cluster.node.Cluster;
+import dev.ringfort.cluster.node.Node;
 import dev.ringfort.cluster.node.NodeSettings;
 import dev.ringfort.core.port.Futures;
 import dev.ringfort.core.port.LocalDisk;
@@ -100,8 +101,13 @@ public final class LocalCluster implements AutoCloseable {
                     location.rack(),
                     i == 0 ? List.of() : List.of(first.getHostAddress()),
                     false,
+                    null,
+                    NodeSettings.DEFAULT_STREAM_BYTES_PER_SECOND,
                     storageMemory);
-            servers.add(parts.add(Server.start(new ServerSettings(name, addresses.get(i), false, requestLoops, node))));
+            if (!Node.hasRetired(node.folder(), new LocalDisk())) {
+                servers.add(
+                        parts.add(Server.start(new ServerSettings(name, addresses.get(i), false, requestLoops, node))));
+            }
         }
     }
 
@@ -136,7 +142,7 @@ public final class LocalCluster implements AutoCloseable {
         }
         Cluster view = server.joined().resultNow();
         Set<HostId> members = view.metadata().members().values().stream()
-                .filter(member -> member.state() == Member.State.NORMAL)
+                .filter(member -> view.metadata().isFullMember(member.id()))
                 .map(Member::id)
                 .collect(Collectors.toSet());
         return servers.stream()

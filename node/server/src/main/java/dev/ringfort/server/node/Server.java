@@ -8,6 +8,7 @@ import static dev.ringfort.admin.Ports.METRICS;
 import dev.ringfort.cluster.identity.StartupException;
 import dev.ringfort.cluster.node.Cluster;
 import dev.ringfort.cluster.node.Node;
+import dev.ringfort.core.port.Futures;
 import dev.ringfort.core.port.Ports;
 import dev.ringfort.core.request.Mutation;
 import dev.ringfort.cql.engine.Engine;
@@ -42,6 +43,11 @@ public final class Server implements AutoCloseable {
     private final NodeRuntime runtime;
     private final Node node;
 
+    /** What serves clients, and whether it has been stopped. Guarded by this. */
+    private final Parts serving = new Parts();
+
+    private boolean drained;
+
     private Server(ServerSettings settings, Parts parts) {
         this.settings = settings;
         this.parts = parts;
@@ -55,7 +61,11 @@ public final class Server implements AutoCloseable {
         node = Node.start(settings.node(), runtime.ports());
         parts.add(() -> node.close().join());
         monitor.register(new NodeMetrics(node, Release.VERSION));
-        parts.add(new HttpPort(runtime.sockets().addresses(), ADMIN, new AdminRoutes(node, Release.VERSION)::answer));
+        parts.add(new HttpPort(
+                runtime.sockets().addresses(), ADMIN, new AdminRoutes(node, Release.VERSION, this::drain)::answer));
+        parts.add(this::drain);
+        node.stopServingBy(this::drainSoon);
+        Futures.forget(node.retired().thenCompose(_ -> drainSoon()));
     }
 
     /**
@@ -77,19 +87,25 @@ public final class Server implements AutoCloseable {
         return node.ready();
     }
 
-    /** Opens the CQL port, waiting first until the node has {@link #joined}. */
+    /** Opens the CQL port, once the node has {@link #joined}. It stays closed if the node has been drained. */
     public void serve() {
+        serve(joined().join());
+    }
+
+    private synchronized void serve(Cluster cluster) {
+        if (drained) {
+            return;
+        }
         Ports ports = ports();
-        Cluster cluster = joined().join();
         long heap = Runtime.getRuntime().maxMemory();
         var engine = new Engine(
                 cluster, ports.clock(), ports.random(), CQL, Release.VERSION, heap / 10, Mutation.largestFor(heap));
-        NativeServer clients = parts.add(new NativeServer(runtime, cluster, engine));
+        NativeServer clients = serving.add(new NativeServer(runtime, cluster, engine));
         monitor.register(new ClientMetrics(clients::statistics));
         clients.start();
         node.setServing(true);
         monitor.setReady(true);
-        parts.add(() -> {
+        serving.add(() -> {
             monitor.setReady(false);
             node.setServing(false);
         });
@@ -101,6 +117,16 @@ public final class Server implements AutoCloseable {
         if (!address().isLoopbackAddress()) {
             LOG.warn("There is no authentication or TLS: whoever reaches this address can read and change all data.");
         }
+    }
+
+    /** Closes the CQL port for good, after the requests in flight. */
+    private synchronized void drain() {
+        drained = true;
+        serving.close();
+    }
+
+    private CompletableFuture<Void> drainSoon() {
+        return CompletableFuture.runAsync(this::drain, Thread.ofVirtual().name("drain")::start);
     }
 
     public InetAddress address() {

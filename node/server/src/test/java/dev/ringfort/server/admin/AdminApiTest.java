@@ -133,7 +133,7 @@ class AdminApiTest {
     }
 
     @Test
-    void aManagedKeyspaceKeepsItsManagerAndItsReplication() throws Exception {
+    void aManagedKeyspaceChangesItsReplicationOnlyForItsManager() throws Exception {
         var settings = new KeyspaceSettings(ONE_COPY, "owner");
         admin.manageKeyspace(NODE, "kept", settings);
 
@@ -141,8 +141,8 @@ class AdminApiTest {
         assertRefused(() -> admin.releaseKeyspace(NODE, "kept", "other"), 409, "managed by 'owner'");
         assertRefused(() -> admin.dropKeyspace(NODE, "kept", "other"), 409, "managed by 'owner'");
         var more = new KeyspaceSettings(Map.of("datacenter1", 2), "owner");
-        assertRefused(() -> admin.manageKeyspace(NODE, "kept", more), 409, "exists with the replication");
-        assertThat(admin.keyspace(NODE, "kept")).contains(settings);
+        admin.manageKeyspace(NODE, "kept", more);
+        assertThat(admin.keyspace(NODE, "kept")).contains(more);
     }
 
     @ParameterizedTest

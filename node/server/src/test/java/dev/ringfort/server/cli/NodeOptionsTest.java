@@ -27,25 +27,18 @@ class NodeOptionsTest {
 
     @Test
     void everyOptionIsAlsoAVariableAndAKey() throws IOException {
-        Map<String, String> values = Map.of(
-                "data",
-                "/var/db",
-                "listen",
-                "127.0.125.31",
-                "seeds",
-                "a.example, ::1",
-                "datacenter",
-                "dc_East",
-                "rack",
-                "r2",
-                "cluster-name",
-                "Shop ${HOME}",
-                "memory",
-                "1Gi",
-                "also-loopback",
-                "true",
-                "await-enrollment",
-                "true");
+        Map<String, String> values = Map.ofEntries(
+                Map.entry("data", "/var/db"),
+                Map.entry("listen", "127.0.125.31"),
+                Map.entry("seeds", "a.example, ::1"),
+                Map.entry("datacenter", "dc_East"),
+                Map.entry("rack", "r2"),
+                Map.entry("cluster-name", "Shop ${HOME}"),
+                Map.entry("memory", "1Gi"),
+                Map.entry("replace", "127.0.125.9"),
+                Map.entry("stream-throughput", "20Mi"),
+                Map.entry("also-loopback", "true"),
+                Map.entry("await-enrollment", "true"));
         var node = new NodeSettings(
                 Path.of("/var/db"),
                 "Shop ${HOME}",
@@ -53,6 +46,8 @@ class NodeOptionsTest {
                 "r2",
                 List.of("a.example", "::1"),
                 true,
+                "127.0.125.9",
+                20 << 20,
                 Memory.parse("1Gi").store(1));
         var expected = new ServerSettings(
                 "node",

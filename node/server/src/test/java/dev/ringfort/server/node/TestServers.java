@@ -16,7 +16,16 @@ public final class TestServers {
     private TestServers() {}
 
     public static Server start(Path folder, String address, boolean awaitEnrollment, String... seeds) {
-        var node = new NodeSettings(folder, "Test", null, null, List.of(seeds), awaitEnrollment, STORAGE_MEMORY);
+        var node = new NodeSettings(
+                folder,
+                "Test",
+                null,
+                null,
+                List.of(seeds),
+                awaitEnrollment,
+                null,
+                NodeSettings.DEFAULT_STREAM_BYTES_PER_SECOND,
+                STORAGE_MEMORY);
         return Server.start(new ServerSettings(address, InetAddress.ofLiteral(address), false, 1, node));
     }
 

@@ -11,6 +11,7 @@ import dev.ringfort.cluster.metadata.Member;
 import dev.ringfort.cluster.metadata.Metadata;
 import dev.ringfort.cluster.node.Cluster;
 import dev.ringfort.cluster.node.ClusterListener;
+import dev.ringfort.core.data.Token;
 import dev.ringfort.core.data.TokenRange;
 import dev.ringfort.core.port.Loop;
 import dev.ringfort.core.request.Page;
@@ -26,6 +27,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -59,7 +61,13 @@ final class ScriptedCluster implements Cluster {
     void setMember(int number, Member.State state) {
         change(before -> {
             SortedMap<HostId, Member> members = new TreeMap<>(before.members());
-            members.put(host(number), new Member(host(number), new Location("dc", "rack"), state, List.of()));
+            members.put(
+                    host(number),
+                    new Member(
+                            host(number),
+                            new Location("dc", "rack"),
+                            state,
+                            state == Member.State.NORMAL ? List.of(new Token(number)) : List.of()));
             return metadata(members, before.schema());
         });
     }
@@ -84,7 +92,17 @@ final class ScriptedCluster implements Cluster {
     private static Metadata metadata(SortedMap<HostId, Member> members, Schema schema) {
         var id = new ClusterId(new UUID(0, 0));
         return new Metadata(
-                id, "test", Lineage.ORIGINAL, Epoch.NONE, Epoch.NONE, Epoch.NONE, members, null, schema, List.of());
+                id,
+                "test",
+                Lineage.ORIGINAL,
+                Epoch.NONE,
+                Epoch.NONE,
+                Epoch.NONE,
+                members,
+                new TreeSet<>(),
+                null,
+                schema,
+                List.of());
     }
 
     @Override

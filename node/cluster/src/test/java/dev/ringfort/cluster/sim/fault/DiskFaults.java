@@ -72,7 +72,9 @@ final class DiskFaults {
             return;
         }
         world.simulation().after(Duration.ofSeconds(3), () -> verify(world, victim, sound));
-        if (victim.isReady()) {
+        if (!world.machines().contains(victim)) {
+            sound.complete(null);
+        } else if (victim.isReady()) {
             Futures.then(
                     victim.node().store().maintenance().verify(world.tableIds(victim)),
                     losses -> {

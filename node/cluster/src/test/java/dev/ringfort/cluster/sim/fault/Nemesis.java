@@ -10,7 +10,8 @@ import java.util.stream.Stream;
 
 /** The faults of one run. Each run has only some kinds, since a few that recur find more than all at once. */
 public final class Nemesis {
-    private static final List<Fault> ALL = Stream.of(NetworkFaults.ALL, Outages.ALL, ClockFaults.ALL, DiskFaults.ALL)
+    private static final List<Fault> ALL = Stream.of(
+                    NetworkFaults.ALL, Outages.ALL, ClockFaults.ALL, DiskFaults.ALL, Wipes.ALL)
             .flatMap(List::stream)
             .toList();
 

@@ -1,6 +1,7 @@
 package dev.ringfort.cluster.sim.invariant;
 
 import dev.ringfort.cluster.coordination.Consistency;
+import dev.ringfort.cluster.metadata.Member;
 import dev.ringfort.cluster.metadata.Metadata;
 import dev.ringfort.cluster.sim.Machine;
 import dev.ringfort.cluster.sim.model.Change;
@@ -68,6 +69,9 @@ public final class Agreement implements Observer {
         Metadata newest = world.metadata();
         if (newest.move() != null) {
             return Optional.of("a move has not finished: " + newest.move());
+        }
+        if (newest.members().values().stream().anyMatch(member -> member.state() == Member.State.LEAVING)) {
+            return Optional.of("a member has not finished leaving");
         }
         return world.survivors().stream()
                 .filter(machine -> !machine.isReady()
@@ -141,7 +145,7 @@ public final class Agreement implements Observer {
         Replication replication = World.replicationIn(world.metadata());
         String datacenter = world.survivors().getFirst().datacenter();
         Need survivors =
-                Need.within(Map.of(datacenter, Need.factors(replication).get(datacenter)));
+                Need.within(Map.of(datacenter, Need.factors(replication).getOrDefault(datacenter, 0)));
         return survivors.overlaps(witness.level().need(replication), replication);
     }
 

@@ -58,6 +58,6 @@ public final class LocalService implements Observer {
                         .noneMatch(machine -> machine.datacenter().equals(here))
                 && request.replications().stream()
                         .allMatch(each -> each instanceof Replication.Simple
-                                || Need.factors(each).get(here) > 0);
+                                || Need.factors(each).getOrDefault(here, 0) > 0);
     }
 }

@@ -18,12 +18,16 @@ public final class Traffic {
     private final List<Consistency> favourites;
     private int sent;
 
-    /** With some of the rare commands. */
+    /** With some of the commands that change the metadata. */
     public static Traffic varied(World world) {
         return new Traffic(
                 world,
-                Commands.RARE.stream()
-                        .filter(_ -> world.random().nextInt(3) == 0)
+                Stream.concat(
+                                Commands.RARE.stream()
+                                        .filter(_ -> world.random().nextInt(3) == 0),
+                                Topology.ALL.stream()
+                                        .filter(_ -> world.layout().moves()
+                                                && world.random().nextInt(3) > 0))
                         .toList());
     }
 
@@ -44,7 +48,7 @@ public final class Traffic {
     }
 
     public static List<String> names() {
-        return Stream.of(Writes.ALL, Reads.ALL, Commands.ROUTINE, Commands.RARE)
+        return Stream.of(Writes.ALL, Reads.ALL, Commands.ROUTINE, Commands.RARE, Topology.ALL)
                 .flatMap(List::stream)
                 .map(Operation::name)
                 .toList();

@@ -26,14 +26,17 @@ final class Coverage {
 
     private static final String SUCCEEDED = "(succeeded)";
     private static final String FAILED = "(failed)";
+    private static final String ALL_MOVES = "(steps in all)";
 
     private final Map<List<String>, Long> cells = new HashMap<>();
     private final Map<String, Long> totals = new TreeMap<>();
 
     /** Counts a request once for each fault that is in force at its start, or strikes before its answer. */
-    Observer observe(World world) {
+    Observer observe(World world, MoveWatch moves) {
+        List<String> active = new ArrayList<>();
+        moves.listen(
+                stage -> Stream.concat(active.stream(), Stream.of(ALL_MOVES)).forEach(row -> count(row, stage)));
         return new Observer() {
-            private final List<String> active = new ArrayList<>();
 
             @Override
             public void began(Request request) {
@@ -44,6 +47,7 @@ final class Coverage {
             public void struck(String fault, Strike strike) {
                 active.add(fault);
                 world.unanswered().forEach(request -> count(fault, request));
+                moves.stage().ifPresent(stage -> count(fault, stage));
             }
 
             @Override
@@ -71,16 +75,22 @@ final class Coverage {
         return totals.getOrDefault(name, 0L);
     }
 
-    /** The pairs of a fault and an operation that never met. */
+    /** The pairs of a fault and an operation, or a step of a move, that never met. */
     List<List<String>> gaps() {
-        return faults().flatMap(fault -> Traffic.names().stream().map(operation -> List.of(fault, operation)))
+        return faults().flatMap(fault -> Stream.concat(Traffic.names().stream(), MoveWatch.STEPS.stream())
+                        .map(column -> List.of(fault, column)))
                 .filter(cell -> !cells.containsKey(cell))
                 .toList();
     }
 
     void print(PrintStream out) {
-        printTable(out, Traffic.names());
-        printTable(out, Stream.of(Consistency.values()).map(Consistency::name).toList());
+        printTable(out, Traffic.names(), SUCCEEDED, FAILED);
+        printTable(out, Stream.of(Consistency.values()).map(Consistency::name).toList(), SUCCEEDED, FAILED);
+        printTable(
+                out,
+                Stream.concat(MoveWatch.STEPS.stream(), MoveWatch.KINDS.stream())
+                        .toList(),
+                ALL_MOVES);
         totals.forEach((name, total) -> out.printf(Locale.ROOT, "%,12d %s%n", total, name));
         out.println("Never met: " + (gaps().isEmpty() ? "none" : gaps()));
     }
@@ -96,9 +106,13 @@ final class Coverage {
         }
     }
 
-    private void printTable(PrintStream out, List<String> columns) {
+    private void count(String row, MoveWatch.Stage stage) {
+        stage.columns().forEach(column -> cells.merge(List.of(row, column), 1L, Long::sum));
+    }
+
+    private void printTable(PrintStream out, List<String> columns, String... sums) {
         printRow(out, "", columns, column -> column);
-        Stream.concat(faults(), Stream.of(SUCCEEDED, FAILED))
+        Stream.concat(faults(), Stream.of(sums))
                 .forEach(row -> printRow(
                         out,
                         row,

@@ -18,7 +18,8 @@ import java.util.concurrent.CompletableFuture;
 
 /**
  * The last act of some runs. The datacenters with most of the metadata's voters are lost under load, and the survivors
- * recover the metadata. Then the lost machines return: the voters among them must retire, and disturb nothing.
+ * recover the metadata. Then the lost machines return: the voters among them must retire, and disturb nothing. In
+ * most runs the lost members have been removed by then.
  */
 final class QuorumLoss {
     static final String FAULT = "quorum lost";
@@ -26,9 +27,11 @@ final class QuorumLoss {
     private static final Duration PATIENCE = Duration.ofMinutes(1);
 
     private final World world;
+    private final MoveWatch moves;
     private final Traffic traffic;
 
-    QuorumLoss(World world) {
+    QuorumLoss(World world, MoveWatch moves) {
+        this.moves = moves;
         this.world = world;
         this.traffic = Traffic.routine(world);
     }
@@ -51,6 +54,10 @@ final class QuorumLoss {
         String surviving = world.pick(spared);
         List<Machine> lost = world.machines(machine -> !machine.datacenter().equals(surviving));
         serve(Duration.ofMillis(20));
+        boolean joining = world.random().nextBoolean();
+        if (joining) {
+            joinUpToSomeStep(surviving);
+        }
         inflict(FAULT, lost, () -> {
             world.lost().addAll(lost);
             lost.forEach(Machine::cutPower);
@@ -58,6 +65,9 @@ final class QuorumLoss {
         serve(Duration.ofSeconds(20));
         recover();
         truncate();
+        if (joining || world.random().nextBoolean()) {
+            remove(lost);
+        }
         lost.forEach(Machine::start);
         serve(Duration.ofSeconds(10));
         world.await(
@@ -69,7 +79,29 @@ final class QuorumLoss {
                         .map(voter -> "the old voter " + voter + " has not retired")
                         .findFirst());
         lost.forEach(Machine::kill);
+
         return true;
+    }
+
+    private void joinUpToSomeStep(String datacenter) {
+        String step = world.pick(MoveWatch.STEPS);
+        Machine joiner = world.addMachine(datacenter);
+        world.simulation()
+                .runUntil(() -> joiner.isReady()
+                        || moves.stage()
+                                .filter(stage -> stage.step().equals(step))
+                                .isPresent());
+    }
+
+    private void remove(List<Machine> lost) {
+        world.simulation()
+                .await(survivor()
+                        .node()
+                        .movement()
+                        .remove(lost.stream()
+                                .map(machine -> machine.node().id())
+                                .toList()));
+        serve(Duration.ofSeconds(5));
     }
 
     /** Half of the time the node dies during its first attempt, as a rule within a call to its disk. */
@@ -128,6 +160,8 @@ final class QuorumLoss {
     }
 
     private Machine survivor() {
-        return world.pick(world.survivors());
+        return world.pick(world.survivors().stream()
+                .filter(machine -> world.metadata().isFullMember(machine.node().id()))
+                .toList());
     }
 }

@@ -59,12 +59,13 @@ final class Scenario {
                             new LocalService(world),
                             agreement)
                     .forEach(world::observe);
-            serveUnderFaults();
+            var moves = new MoveWatch(world);
+            serveUnderFaults(moves);
             world.note("The faults are over");
             agreement.await();
             purgeAndRestart();
             agreement.await();
-            if (world.random().nextInt(3) == 0 && new QuorumLoss(world).strike()) {
+            if (world.random().nextInt(3) == 0 && new QuorumLoss(world, moves).strike()) {
                 coverage.add("recoveries of the metadata", 1);
                 agreement.awaitAmongSurvivors();
             }
@@ -87,7 +88,8 @@ final class Scenario {
     private void form() {
         world.layout()
                 .nodes()
-                .forEach((datacenter, nodes) -> IntStream.range(0, nodes).forEach(_ -> world.addMachine(datacenter)));
+                .forEach((datacenter, nodes) ->
+                        IntStream.range(0, nodes + spares()).forEach(_ -> world.addMachine(datacenter)));
         world.cluster().settle();
         Keyspace keyspace = Keyspace.empty(World.KEYSPACE, world.layout().anyReplication(world.random()));
         for (Shape shape : Shape.values()) {
@@ -107,6 +109,14 @@ final class Scenario {
                         world.note("%s is %s", machine, machine.node().id()));
     }
 
+    /** Nodes that can leave. */
+    private int spares() {
+        return world.layout().moves()
+                        && world.random().nextInt(world.layout().nodes().size()) == 0
+                ? 1
+                : 0;
+    }
+
     private TableOptions eagerToPurge() {
         var compaction = new TreeMap<>(Map.of(
                 "class",
@@ -119,15 +129,22 @@ final class Scenario {
                 new TreeMap<>(Map.of("compaction", compaction)));
     }
 
-    private void serveUnderFaults() {
+    private void serveUnderFaults(MoveWatch moves) {
         var traffic = Traffic.varied(world);
         var nemesis = new Nemesis(world);
-        world.observe(coverage.observe(world));
+        world.observe(coverage.observe(world, moves));
+        Runnable burst = () -> traffic.burst(BURST / 3, world.between(Duration.ofMillis(10), Duration.ofSeconds(2)));
+        moves.listen(_ -> {
+            if (traffic.sent() < LEAST_OPERATIONS && world.random().nextInt(3) == 0) {
+                traffic.burst(BURST / 3, Duration.ofMillis(20));
+                nemesis.strike(burst);
+            }
+        });
         while (traffic.sent() < LEAST_OPERATIONS) {
             Duration span = world.between(Duration.ofMillis(2), Duration.ofMillis(200));
             traffic.burst(BURST, span);
             world.simulation().runFor(span.dividedBy(2));
-            nemesis.strike(() -> traffic.burst(BURST / 3, world.between(Duration.ofMillis(10), Duration.ofSeconds(2))));
+            nemesis.strike(burst);
             // Now and then a lull is long enough for repair to go round, and for tombstones to be purged.
             Duration lull = world.random().nextInt(25) == 0
                     ? Duration.ofSeconds(45)

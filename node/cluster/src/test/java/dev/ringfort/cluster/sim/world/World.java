@@ -1,5 +1,6 @@
 package dev.ringfort.cluster.sim.world;
 
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import com.google.errorprone.annotations.FormatMethod;
 import dev.ringfort.cluster.metadata.Metadata;
 import dev.ringfort.cluster.node.Cluster;
@@ -46,11 +47,18 @@ public final class World {
     private final Set<Request> open = new LinkedHashSet<>();
     private final Set<Machine> damaged = new LinkedHashSet<>();
     private final Set<Machine> lost = new LinkedHashSet<>();
+    private final Set<Machine> outgoing = new LinkedHashSet<>();
+    private final Set<Machine> gone = new LinkedHashSet<>();
+    private final long streamLimit;
 
     public World(SimulatedCluster cluster, Layout layout, Trace trace) {
         this.cluster = cluster;
         this.layout = layout;
         this.trace = trace;
+        // So slow that a few kilobytes take long enough for faults to strike.
+        streamLimit = pick(List.of(0, 5_000, 20_000));
+        cluster.onMetadataChange(() -> gone.addAll(machines(machine ->
+                machine.node() != null && metadata().hasDeparted(machine.node().id()))));
         wires = new Wires(cluster, Duration.ofMillis(pick(List.of(1, 5, 40))));
     }
 
@@ -78,8 +86,11 @@ public final class World {
         return model;
     }
 
+    /** Without those that have left the cluster, or lost their disks. */
     public List<Machine> machines() {
-        return cluster.machines();
+        return cluster.machines().stream()
+                .filter(machine -> !gone.contains(machine))
+                .toList();
     }
 
     public List<Machine> machines(Predicate<Machine> chosen) {
@@ -94,6 +105,30 @@ public final class World {
     /** The machines that are given up for good. No client uses them, even if they run. */
     public Set<Machine> lost() {
         return lost;
+    }
+
+    /** The machines that have been asked to leave, and so may. */
+    public Set<Machine> outgoing() {
+        return outgoing;
+    }
+
+    /** Whether its datacenter has enough nodes without it. */
+    public boolean canSpare(Machine machine) {
+        Metadata metadata = metadata();
+        return machines(other -> other.datacenter().equals(machine.datacenter())
+                                && !other.equals(machine)
+                                && !outgoing.contains(other)
+                                && metadata.isFullMember(other.node().id()))
+                        .size()
+                >= layout.nodes().getOrDefault(machine.datacenter(), Integer.MAX_VALUE);
+    }
+
+    /** For a machine that has lost its disk. It counts as damaged until the others have made up for that. */
+    public void giveUp(Machine machine) {
+        gone.add(machine);
+        damaged.add(machine);
+        model.diskDamaged();
+        model.hintsDiscarded();
     }
 
     public List<Machine> survivors() {
@@ -116,16 +151,23 @@ public final class World {
     }
 
     /** Starts a machine that joins the cluster, or founds it. */
-    public void addMachine(String datacenter) {
-        Machine machine = cluster.addMachine(datacenter, "rack" + random().nextInt(2));
-        wires.readdress();
-        machine.start();
+    @CanIgnoreReturnValue
+    public Machine addMachine(String datacenter) {
+        return start(cluster.addMachine(datacenter, "rack" + random().nextInt(2)));
+    }
+
+    /** Starts a machine that takes the place of another. */
+    public Machine addHeir(Machine old) {
+        Machine heir = cluster.addMachine(old.datacenter(), random().nextInt(4) == 0 ? "rack2" : old.rack());
+        heir.replace(old);
+        return start(heir);
     }
 
     /** The newest that any node has had. */
     public Metadata metadata() {
-        return machines().stream()
-                .flatMap(machine -> machine.node().cluster().stream())
+        return cluster.machines().stream()
+                .flatMap(machine -> Stream.ofNullable(machine.node()))
+                .flatMap(node -> node.cluster().stream())
                 .map(Cluster::metadata)
                 .reduce((a, b) -> a.epoch().isBefore(b.epoch()) ? b : a)
                 .orElseThrow();
@@ -214,6 +256,13 @@ public final class World {
         if (trace.isOn()) {
             trace.add(format.formatted(arguments));
         }
+    }
+
+    private Machine start(Machine machine) {
+        machine.limitStreaming(streamLimit);
+        wires.readdress();
+        machine.start();
+        return machine;
     }
 
     private void poll(BooleanSupplier condition, CompletableFuture<Void> holds) {
