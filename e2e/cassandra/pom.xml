@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- Names the Cassandra that Ringfort is compared with. No module of the build: e2e/lib/servers.sh asks it for a class path. -->
+<!-- Names the Cassandra that Ringfort is compared with. No module of the build: e2e/cassandra/run asks it for a class path. -->
 <project xmlns="http://maven.apache.org/POM/4.0.0">
   <modelVersion>4.0.0</modelVersion>
   <groupId>dev.ringfort</groupId>

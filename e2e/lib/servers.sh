@@ -33,43 +33,8 @@ serve() {
   done
 }
 
-find_jdk17() {
-  local home
-  for home in "${JAVA17_HOME:-}" /usr/lib/jvm/*; do
-    if grep -qs '^JAVA_VERSION="17' "$home/release"; then
-      echo "$home"
-      return
-    fi
-  done
-  die "Cassandra 5 needs JDK 17, and none was found: set JAVA17_HOME to one"
-}
-
 start_cassandra() {
-  local source=$checkout/e2e/cassandra home=$scratch/cassandra jdk package options=()
-  jdk=$(find_jdk17)
-  mkdir -p "$home/triggers"
-  maven -f "$source/pom.xml" dependency:build-classpath -DincludeScope=runtime -Dmdep.outputFile="$home/classpath"
-  sed "s/ADDRESS/$cassandra_address/" "$source/cassandra.yaml" >"$home/cassandra.yaml"
-  # Cassandra looks up a malformed inet as a host name. With this file it asks no name server.
-  echo "127.0.0.1 localhost $(hostname)" >"$home/hosts"
-  for package in java.{io,lang,lang.reflect,math,net,nio,util,util.concurrent,util.concurrent.atomic} \
-    jdk.internal.{misc,ref} sun.nio.ch; do
-    options+=("--add-opens=java.base/$package=ALL-UNNAMED")
-  done
-  options+=(
-    --add-opens=jdk.management/com.sun.management.internal=ALL-UNNAMED
-    -javaagent:"$(tr : '\n' <"$home/classpath" | grep '/jamm-')"
-    -Xms3g -Xmx3g -XX:+UseParallelGC -Duser.timezone=UTC -Dfile.encoding=UTF-8
-    -Djava.net.preferIPv4Stack=true -Djdk.net.hosts.file="$home/hosts"
-    -Dcom.sun.management.jmxremote.{host="$cassandra_address",port=7199,rmi.port=7199,authenticate=false,ssl=false}
-    -Djava.rmi.server.hostname="$cassandra_address"
-    -Dlogback.configurationFile="$source/logback.xml" -Dcassandra-foreground=yes
-    -Dcassandra.{config="file://$home/cassandra.yaml",storagedir="$home",triggers_dir="$home/triggers"}
-    # It waits for no peer, and does not force its own tables to disk at each change of schema.
-    -Dcassandra.{skip_wait_for_gossip_to_settle=0,unsafesystem=true,skip_sync=true,test.flush_local_schema_changes=false}
-  )
-  serve cassandra "$cassandra_address" \
-    "$jdk/bin/java" "${options[@]}" -cp "$(<"$home/classpath")" org.apache.cassandra.service.CassandraDaemon
+  serve cassandra "$cassandra_address" "$checkout/e2e/cassandra/run" alone "$scratch/cassandra" "$cassandra_address"
 }
 
 start_ringfort() {

@@ -8,6 +8,7 @@ import dev.ringfort.admin.TableSelection;
 import dev.ringfort.admin.TableStats;
 import java.net.InetSocketAddress;
 import java.util.List;
+import java.util.function.Predicate;
 
 /** One node's admin API, for the trials' keyspace. A call that fails is a violation. Any thread may use it. */
 record Admin(AdminClient client, InetSocketAddress node) {
@@ -70,16 +71,29 @@ record Admin(AdminClient client, InetSocketAddress node) {
 
     /** Waits until the node hears from so many full members, itself included. */
     void awaitMembers(int count) {
+        await(
+                count + " members up",
+                ring -> ring.members().stream()
+                                .filter(member -> member.up() && member.state() == Ring.Member.State.NORMAL)
+                                .count()
+                        >= count);
+    }
+
+    void await(String what, Predicate<Ring> condition) {
         var watch = Stopwatch.start();
-        while (ask("status", () -> client.ring(node)).members().stream()
-                        .filter(member -> member.up() && member.state() == Ring.Member.State.NORMAL)
-                        .count()
-                < count) {
+        while (!condition.test(ask("status", () -> client.ring(node)))) {
             if (watch.seconds() > SECONDS_TO_MEET) {
-                throw new Violation("%s does not see %d members up", node.getHostString(), count);
+                throw new Violation("%s does not see %s", node.getHostString(), what);
             }
-            Stopwatch.pause(0.02);
+            Stopwatch.pause(0.05);
         }
+    }
+
+    void cleanUp() {
+        var _ = ask("cleanup", () -> {
+            client.cleanUp(node);
+            return TABLES;
+        });
     }
 
     private <T> T ask(String verb, Call<T> call) {

@@ -14,6 +14,7 @@ import java.net.Socket;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
@@ -63,12 +64,16 @@ final class Node {
 
     /** Waits until the node takes CQL, or has ended. */
     boolean comesUp() {
+        return comesUp(Duration.ofSeconds(SECONDS_TO_START_OR_STOP));
+    }
+
+    private boolean comesUp(Duration patience) {
         var watch = Stopwatch.start();
         while (process().isAlive()) {
             if (isOpen(Ports.CQL)) {
                 return true;
             }
-            if (watch.seconds() > SECONDS_TO_START_OR_STOP) {
+            if (watch.seconds() > (double) patience.toSeconds()) {
                 throw new Violation("%s neither serves nor ends: %s", this, lastWords());
             }
             Stopwatch.pause(0.02);
@@ -77,7 +82,11 @@ final class Node {
     }
 
     void awaitUp() {
-        if (!comesUp()) {
+        awaitUp(Duration.ofSeconds(SECONDS_TO_START_OR_STOP));
+    }
+
+    void awaitUp(Duration patience) {
+        if (!comesUp(patience)) {
             throw ended();
         }
     }

@@ -58,14 +58,32 @@ final class Site implements AutoCloseable {
     Node node(String name, int number, String memory, String... options) throws IOException {
         Path data = folder.resolve(name);
         InetAddress address = address(number);
-        Path log = logs.resolve("trial-%s-%s.log".formatted(trial, name.replace('/', '-')));
-        Files.write(log, new byte[0]);
         List<String> words = new ArrayList<>(List.of(launcher.toString(), "node", "--data", data.toString()));
         words.addAll(List.of("--listen", address.getHostAddress(), "--memory", memory));
         words.addAll(List.of(options));
         if (number > 1) {
             words.addAll(List.of("--seeds", address(1).getHostAddress()));
         }
+        return process(name, address, words);
+    }
+
+    /** The same for Cassandra. */
+    Node cassandra(int number) throws IOException {
+        String name = "cassandra-" + number;
+        return process(
+                name,
+                address(number),
+                List.of(
+                        System.getProperty("trial.cassandra"),
+                        "clustered",
+                        folder.resolve(name).toString(),
+                        address(number).getHostAddress(),
+                        address(1).getHostAddress()));
+    }
+
+    private Node process(String name, InetAddress address, List<String> words) throws IOException {
+        Path log = logs.resolve("trial-%s-%s.log".formatted(trial, name.replace('/', '-')));
+        Files.write(log, new byte[0]);
         var command =
                 new ProcessBuilder(words).redirectErrorStream(true).redirectOutput(Redirect.appendTo(log.toFile()));
         command.environment()
@@ -73,7 +91,7 @@ final class Site implements AutoCloseable {
                 .removeIf(key -> key.startsWith("RINGFORT_") && !key.equals("RINGFORT_JAVA_OPTS"));
         return new Node(
                 address,
-                data,
+                folder.resolve(name),
                 log,
                 new Admin(admin, new InetSocketAddress(address, Ports.ADMIN)),
                 () -> launch(command));

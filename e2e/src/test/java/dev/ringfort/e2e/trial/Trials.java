@@ -20,7 +20,8 @@ import picocli.CommandLine.ScopeType;
             AmplificationTrial.class,
             AbsenceTrial.class,
             DistanceTrial.class,
-            FrozenTrial.class
+            FrozenTrial.class,
+            GrowthTrial.class
         },
         description = "Starts real nodes, puts them through a trial, and checks every answer.")
 final class Trials {
