@@ -14,13 +14,13 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * What an earlier release stored must open in this one. Each folder is that of a node which was killed with the same
- * data in its SSTables and its log. They are never changed; a new format adds one.
+ * data: in its SSTables and its log, or for format 3 as received from a node that has left. They are never changed; a new format adds one.
  */
 class DataFolderFormatsTest {
     private static final String HOST = "127.0.125.71";
 
     @ParameterizedTest
-    @ValueSource(strings = {"format-1", "format-2"})
+    @ValueSource(strings = {"format-1", "format-2", "format-3"})
     void aDataFolderOpensWholeAndGoesOnWorking(String name, @TempDir Path data) throws Exception {
         Path fixtures = Path.of(getClass().getResource("/folders").toURI());
         Path fixture = fixtures.resolve(name);
