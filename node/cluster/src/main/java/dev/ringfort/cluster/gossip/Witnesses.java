@@ -1,5 +1,6 @@
 package dev.ringfort.cluster.gossip;
 
+import java.util.List;
 import dev.ringfort.cluster.identity.HostId;
 import dev.ringfort.core.bytes.Decoder;
 import dev.ringfort.core.bytes.Encoder;
@@ -82,13 +83,13 @@ public final class Witnesses {
     }
 
     /**
-     * Called at every round of gossip. The number rises only once every member has been met, so that an old folder cannot
+     * Called at every round of gossip. The number rises only once every full member has been met, so that an old folder cannot
      * catch up by running without its witnesses. Until then nothing is purged either.
      *
      * @param eventsSoFar changes whenever the number has to rise
      */
-    void review(long eventsSoFar, Set<HostId> members) {
-        if (eventsSoFar != events && met.containsAll(members)) {
+    void review(long eventsSoFar, List<HostId> fullMembers) {
+        if (eventsSoFar != events && met.containsAll(fullMembers)) {
             events = eventsSoFar;
             overtake(Map.of());
         }

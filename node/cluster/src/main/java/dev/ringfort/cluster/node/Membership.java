@@ -323,7 +323,9 @@ final class Membership implements Cluster {
         }
 
         @Override
-        public long milestones() {
+public boolean isFullMember(HostId id) { return metadata().isFullMember(id); }
+
+@Override public long milestones() {
             return local.epoch().number() + convergence.repairMarks();
         }
 
