@@ -28,9 +28,11 @@ public final class AdminApi {
 
     /**
      * POST takes {@link Members} that are gone for good, and answers once they are shut out; the {@link Ring} shows the
-     * rest. Idempotent. 409 if one is up and has joined, 404 if one never was a member, 503 without a quorum of the voters.
+     * rest. Idempotent. 409 if one is up and has joined, or has the only copy of some data and the parameter {@link #FORCE} is not true; 404 if one never was a member, 503 without a quorum of the voters.
      */
     public static final String REMOVE = "/v1/members/remove";
+
+    public static final String FORCE = "force";
 
     /** POST answers once the node has dropped the data that moves have taken from it, as it also does by itself. */
     public static final String CLEANUP = "/v1/cleanup";

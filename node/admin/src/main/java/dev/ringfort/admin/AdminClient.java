@@ -72,8 +72,8 @@ public final class AdminClient implements AutoCloseable {
     }
 
     /** Only for members that are gone for good: they can never return. Any node may be asked. */
-    public void remove(InetSocketAddress node, Members lost) throws AdminException {
-        call(node, "POST", AdminApi.REMOVE, lost, timeouts.change());
+    public void remove(InetSocketAddress node, Members lost, boolean force) throws AdminException {
+        call(node, "POST", AdminApi.REMOVE + "?" + AdminApi.FORCE + "=" + force, lost, timeouts.change());
     }
 
     public void drain(InetSocketAddress node) throws AdminException {

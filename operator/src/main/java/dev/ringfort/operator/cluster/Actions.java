@@ -37,7 +37,7 @@ record Actions(KubernetesClient client, AdminClient admin, Reporter reporter, Cl
             case Step.Decommission leaver ->
                 admin.decommission(leaver.address(), new Decommission(leaver.hostId(), false));
             case Step.Stay stay -> admin.stay(stay.through(), new Members(List.of(stay.hostId())));
-            case Step.ShutOut(var through, var hostIds) -> admin.remove(through, new Members(hostIds));
+            case Step.ShutOut(var through, var hostIds) -> admin.remove(through, new Members(hostIds), true);
             case Step.Recover(var through) -> admin.recoverMetadata(through);
             case Step.Apply(var manifest) -> apply(manifest);
             case Step.Scale(var workload, int replicas) -> set(workload.object(), "/spec/replicas", replicas);

@@ -164,7 +164,7 @@ record Diagnosis(Desired desired, Observed observed) {
         return observed.occupant(seat)
                 .flatMap(new Losses(desired, observed)::endangeredBy)
                 .map(keyspace -> Reason.MEMBER_LOST.because(
-                        "Pod %s has an empty volume, and keyspace %s may have no other copy of some of its rows. Restore the volume, or accept the loss: drop the keyspace, or run 'ringfort admin removenode %s'.",
+                        "Pod %s has an empty volume, and keyspace %s may have no other copy of some of its rows. Restore the volume, or accept the loss: drop the keyspace, or run 'ringfort admin removenode --force %s'.",
                         pod.name(), keyspace.keyspace(), seat.hostId()))
                 .orElseGet(() -> Reason.NODE_STARTING.because(
                         "Pod %s has an empty volume. Member %s is given up once the others see it down and have a quorum.",

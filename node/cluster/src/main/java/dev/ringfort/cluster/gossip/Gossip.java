@@ -43,7 +43,7 @@ public final class Gossip {
         /** The members by this node's metadata; none while it has no metadata. */
         Set<HostId> members();
 
- boolean isFullMember(HostId id);
+        boolean isFullMember(HostId id);
 
         /** Changes with each event that the other nodes rely on this one's folder never to forget. */
         long milestones();
@@ -104,7 +104,9 @@ public final class Gossip {
     private void round() {
         messenger.loop().schedule(ROUND, this::round);
         List<Peer> known = peers.all();
-        witnesses.review(host.milestones(), host.members().stream().filter(host::isFullMember).toList());
+        witnesses.review(
+                host.milestones(),
+                host.members().stream().filter(host::isFullMember).toList());
         int confidant = known.isEmpty() ? 0 : random.nextInt(known.size());
         for (int i = 0; i < known.size(); i++) {
             Peer peer = known.get(i);

@@ -1,6 +1,5 @@
 package dev.ringfort.cluster.gossip;
 
-import java.util.List;
 import dev.ringfort.cluster.identity.HostId;
 import dev.ringfort.core.bytes.Decoder;
 import dev.ringfort.core.bytes.Encoder;
@@ -10,6 +9,7 @@ import dev.ringfort.core.port.Ports;
 import dev.ringfort.core.port.SealedFile;
 import java.nio.file.Path;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;

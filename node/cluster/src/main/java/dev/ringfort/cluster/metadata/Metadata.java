@@ -165,6 +165,11 @@ public record Metadata(
                 && (other.recentChanges.isEmpty() || recentChanges.contains(other.recentChanges.getFirst()));
     }
 
+    /** Whether a move is under way, and reads go to its new placement already. */
+    public boolean hasSwitched() {
+        return move != null && move.phase() == Move.Phase.SWITCHING;
+    }
+
     /** The member with the tokens that it had before the current move. */
     public Member former(Member member) {
         return move == null
@@ -186,12 +191,12 @@ public record Metadata(
 
     /** The member with the tokens that reads are routed by. */
     public Member asRead(Member member) {
-        return move != null && move.phase() == Move.Phase.FILLING ? former(member) : member;
+        return hasSwitched() ? member : former(member);
     }
 
     /** The replication that reads are routed by. */
     public Replication readReplication(Keyspace keyspace) {
-        return move != null && move.phase() == Move.Phase.FILLING
+        return move != null && !hasSwitched()
                 ? move.formerReplication().getOrDefault(keyspace.name(), keyspace.replication())
                 : keyspace.replication();
     }

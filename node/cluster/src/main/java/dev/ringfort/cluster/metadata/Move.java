@@ -31,7 +31,9 @@ public record Move(
         /** Reads go to A while B is filled. A is whole, so B may still change, or be given up. */
         FILLING,
         /** Reads go to B; A is still written, for coordinators that have not heard so. */
-        SWITCHING
+        SWITCHING,
+        /** Reads go back to A, as a member of B is lost. B stays as it is, for coordinators that have not heard so. */
+        RETURNING
     }
 
     public Move in(Phase next) {

@@ -10,6 +10,7 @@ import dev.ringfort.cluster.metadata.Metadata;
 import dev.ringfort.cluster.placement.Placement;
 import dev.ringfort.cluster.placement.ReplicaMap;
 import dev.ringfort.core.bytes.Bytes;
+import dev.ringfort.core.data.TokenSet;
 import dev.ringfort.core.port.Futures;
 import dev.ringfort.core.port.Loop;
 import dev.ringfort.core.port.Scheduler;
@@ -107,7 +108,9 @@ public final class LocalMetadata {
 
     /** Adopts committed metadata unless it is old news. Completes on the control loop, after the listener has heard. */
     CompletableFuture<Void> install(Bytes encoded) {
-        return CompletableFuture.runAsync(() -> adopt(encoded), writer).whenCompleteAsync((_, _) -> {}, control);
+        return Futures.done()
+                .thenComposeAsync(_ -> consider(encoded, null), writer)
+                .whenCompleteAsync((_, _) -> {}, control);
     }
 
     private Map<TableId, TableSettings> settingsUnder(Placement placement) {
@@ -121,18 +124,33 @@ public final class LocalMetadata {
         return all;
     }
 
-    private void adopt(Bytes encoded) {
+    /** @param cleared the placement under which what this version needs dropped has been dropped */
+    private CompletableFuture<Void> consider(Bytes encoded, @Nullable Placement cleared) {
         Placement before = current;
         if (before != null) {
             var heading = Metadata.Heading.of(encoded);
             if (!heading.supersedes(before.metadata())) {
-                return;
+                return Futures.done();
             }
             if (heading.lineage().id() != lineage().id()) {
                 mayFollow.accept(heading.lineage());
             }
         }
         var after = new Placement(Metadata.fromBytes(encoded), self, location, before);
+        Map<TableId, TokenSet> stale =
+                before == null || before.equals(cleared) ? Map.of() : after.regainedSince(before, self);
+        if (stale.isEmpty()) {
+            adopt(encoded, before, after);
+            return Futures.done();
+        }
+        return Futures.all(stale.entrySet().stream()
+                        .map(table -> store.maintenance()
+                                .retainOnly(table.getKey(), table.getValue().rest()))
+                        .toList())
+                .thenComposeAsync(_ -> consider(encoded, before), writer);
+    }
+
+    private void adopt(Bytes encoded, @Nullable Placement before, Placement after) {
         file.write(encoded);
         // The store has every table that a request can be routed to, under the old version as under the new. And it
         // stops taking writes for repaired before any can be routed to a second replica.

@@ -1,7 +1,6 @@
 package dev.ringfort.cluster.movement;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.ringfort.cluster.gossip.MoveProgress;
 import dev.ringfort.cluster.identity.HostId;
@@ -22,11 +21,14 @@ import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 
 /**
- * Gives every replica of a new placement the merge of the old placement's survivors: it makes those equal, table by
- * table, and then has the newcomers copy from them. After a failure it goes on where it stopped. Only the carrier's loop
+ * Gives every replica of a new placement the merge of the old placement's survivors: it makes those equal,
+ * and then has the newcomers copy from them. After a failure it goes on where it stopped. Only the carrier's loop
  * may touch it.
  */
 final class Filling {
+    /** A small table costs only round trips and a flush, which those at once share. */
+    private static final int TABLES_AT_ONCE = 8;
+
     private final Site site;
     private final Messenger messenger;
     private final Placement placement;
@@ -56,21 +58,23 @@ final class Filling {
 
     /** Called on any thread, once the replicas are fenced and when no earlier run is under way. */
     CompletableFuture<Void> run() {
-        return Futures.repeat(messenger.loop(), this::levelNextTable)
+        return Futures.repeat(messenger.loop(), this::levelNextTables)
                 .thenCompose(_ -> Futures.repeat(messenger.loop(), this::askNewcomers));
     }
 
-    private CompletableFuture<Boolean> levelNextTable() {
-        TableId table = unequal.peek();
-        if (table == null) {
-            return completedFuture(false);
-        }
+    private CompletableFuture<Boolean> levelNextTables() {
+        List<TableId> tables = unequal.stream().limit(TABLES_AT_ONCE).toList();
+        return Futures.all(tables.stream()
+                        .map(table -> level(table).thenRun(() -> unequal.remove(table)))
+                        .toList())
+                .thenApply(_ -> !tables.isEmpty());
+    }
+
+    private CompletableFuture<Void> level(TableId table) {
         List<Replicas> moving = requireNonNull(placement.of(table)).moving();
-        CompletableFuture<Void> levelled =
-                moving.isEmpty() || site.local().placement().of(table) == null
-                        ? Futures.done()
-                        : new Levelling(messenger, site::isUp, site.ports().random()).run(stamp, table, moving);
-        return levelled.thenApply(_ -> unequal.remove(table));
+        return moving.isEmpty() || site.local().placement().of(table) == null
+                ? Futures.done()
+                : new Levelling(messenger, site::isUp, site.ports().random()).run(stamp, table, moving);
     }
 
     /** Gives whether any is still copying. */

@@ -74,7 +74,7 @@ final class Leaving {
                     "Other data is still moving. Try again when that is done; `ringfort admin netstats` shows how far it is.");
         }
         Placement placement = site.placementOf(leaving);
-        Safety.requireUp(placement, site::isUp);
+        Safety.requireUp(placement, site);
         return force
                 ? Futures.done()
                 : Futures.all(gains(placement).entrySet().stream()
@@ -104,12 +104,12 @@ final class Leaving {
                 .ask(receiver, ROOM, Nothing.NOTHING)
                 .exceptionallyCompose(failure ->
                         failedFuture(MoveRefusedException.forNow("Node %s does not say how much room it has: %s"
-                                .formatted(receiver, CallException.describe(failure)))))
+                                .formatted(site.describe(receiver), CallException.describe(failure)))))
                 .thenAccept(spare -> {
                     if (spare < bytes) {
                         throw MoveRefusedException.because(
                                 "Node %s would receive %d KiB, but its disk has room for %d KiB. Grow the disks first."
-                                        .formatted(receiver, bytes >> 10, spare >> 10));
+                                        .formatted(site.describe(receiver), bytes >> 10, spare >> 10));
                     }
                 });
     }

@@ -101,6 +101,9 @@ public final class MemberSteps {
                     throw MoveRefusedException.because("Node " + id
                             + " has handed its data over already, and cannot stay. Add a new node instead.");
                 }
+                if (!MoveSteps.isOpen(metadata)) {
+                    throw MoveRefusedException.forNow("The move is between two steps. Try again in a moment.");
+                }
                 next = next.with(metadata.member(id).in(Member.State.NORMAL));
                 begun |= metadata.member(id).tokens().isEmpty();
             }

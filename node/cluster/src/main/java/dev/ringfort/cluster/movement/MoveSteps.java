@@ -1,10 +1,13 @@
 package dev.ringfort.cluster.movement;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.ringfort.cluster.identity.HostId;
-import dev.ringfort.cluster.metadata.Epoch;
 import dev.ringfort.cluster.metadata.Member;
 import dev.ringfort.cluster.metadata.Metadata;
 import dev.ringfort.cluster.metadata.Move;
+import dev.ringfort.cluster.placement.Placement;
+import dev.ringfort.cluster.placement.Replicas;
 import dev.ringfort.cluster.ring.Balance;
 import dev.ringfort.cluster.ring.Owner;
 import dev.ringfort.core.data.Token;
@@ -80,19 +83,38 @@ final class MoveSteps {
         return next;
     }
 
-    /** Takes the move from the step that began at the epoch to the next one, or to its end. */
-    static Metadata advance(Metadata metadata, Epoch step) {
-        Move move = metadata.move();
-        if (move == null || !metadata.placementEpoch().equals(step)) {
-            return metadata;
-        }
-        if (move.phase() == Move.Phase.FILLING) {
-            return metadata.withMove(move.in(Move.Phase.SWITCHING));
-        }
-        return proceed(withEach(
-                        metadata,
-                        member -> member.state() == Member.State.JOINING ? member.in(Member.State.NORMAL) : member)
-                .withMove(null));
+    /** Takes the move from its step to the next one, or to its end. */
+    static Metadata advance(Metadata metadata) {
+        Move move = requireNonNull(metadata.move());
+        return switch (move.phase()) {
+            case FILLING -> metadata.withMove(move.in(Move.Phase.SWITCHING));
+            case RETURNING -> proceed(metadata.withMove(move.in(Move.Phase.FILLING)));
+            case SWITCHING ->
+                proceed(withEach(
+                                metadata,
+                                member -> member.state() == Member.State.JOINING
+                                        ? member.in(Member.State.NORMAL)
+                                        : member)
+                        .withMove(null));
+        };
+    }
+
+    /**
+     * Whether a move that has switched must go back, because the new placement has lost a member and the old one may have
+     * the last copy of what that took. It goes on if that would give up data which only the new placement still has.
+     */
+    static boolean mustReturn(Placement placement) {
+        Metadata metadata = placement.metadata();
+        return metadata.hasSwitched()
+                && metadata.members().values().stream()
+                        .anyMatch(member -> member.state() == Member.State.LOST
+                                && !member.tokens().isEmpty())
+                && (!placement.keyspacesWith(Replicas::isOnlyInOld).isEmpty()
+                        || placement.keyspacesWith(Replicas::isOnlyInNew).isEmpty());
+    }
+
+    static Metadata turnBack(Metadata metadata) {
+        return metadata.withMove(requireNonNull(metadata.move()).in(Move.Phase.RETURNING));
     }
 
     /**

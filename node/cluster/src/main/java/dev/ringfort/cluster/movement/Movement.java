@@ -102,8 +102,11 @@ public final class Movement {
         return site.log().change(metadata -> MemberSteps.stay(metadata, members));
     }
 
-    /** Shuts out for good members that are down, or have yet to join. The other replicas then make up for their data. */
-    public CompletableFuture<Boolean> remove(List<HostId> members) {
+    /** Shuts out for good members that are down, or have yet to join. The other replicas then make up for their data.
+     *
+     * @param force whether to go on though they have the only copies of some
+     */
+    public CompletableFuture<Boolean> remove(List<HostId> members, boolean force) {
         return site.log().change(metadata -> {
             for (HostId member : members) {
                 if (site.isUp(member) && !metadata.hasDeparted(member) && holdsData(metadata, member)) {
@@ -111,6 +114,9 @@ public final class Movement {
                             "Node %s is up. Run `ringfort admin decommission` on it, which keeps every write that it has."
                                     .formatted(member));
                 }
+            }
+            if (!force) {
+                Safety.requireOtherCopies(site.placementOf(metadata), members);
             }
             return MemberSteps.lose(metadata, members);
         });

@@ -14,6 +14,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -92,12 +93,22 @@ final class Mover {
     }
 
     private CompletableFuture<Boolean> takeStep(Move move, Placement placement) {
-        Epoch step = placement.metadata().placementEpoch();
+        if (MoveSteps.mustReturn(placement)) {
+            return change(placement.metadata(), MoveSteps::turnBack);
+        }
         CompletableFuture<Void> work = switch (move.phase()) {
-            case FILLING -> fill(placement);
-            case SWITCHING -> fence(placement);
+            // A newcomer that was done early may have died since, and reads must not go over to it.
+            case FILLING -> fill(placement).thenComposeAsync(_ -> fence(placement), site.control());
+            case SWITCHING, RETURNING -> fence(placement);
         };
-        return work.thenCompose(_ -> site.log().change(metadata -> MoveSteps.advance(metadata, step)));
+        return work.thenCompose(_ -> change(placement.metadata(), MoveSteps::advance));
+    }
+
+    /** Does nothing if the move has taken another step since it was seen. */
+    private CompletableFuture<Boolean> change(Metadata seen, UnaryOperator<Metadata> step) {
+        return site.log()
+                .change(metadata ->
+                        metadata.placementEpoch().equals(seen.placementEpoch()) ? step.apply(metadata) : metadata);
     }
 
     private CompletableFuture<Void> fill(Placement placement) {
@@ -112,7 +123,7 @@ final class Mover {
 
     /** Makes every replica of a moving range refuse requests that were routed before the move's current step. */
     private CompletableFuture<Void> fence(Placement placement) {
-        Safety.requireUp(placement, site::isUp);
+        Safety.requireUp(placement, site);
         var stamp = new Stamp(site.self(), placement.metadata().epoch());
         return Futures.all(placement.movingReplicas().stream()
                 .map(replica -> site.switchboard().controlMessenger().ask(replica, Replica.FENCE, stamp))
@@ -144,10 +155,7 @@ final class Mover {
                 "A joining node has been down for {} minutes, and starts over if it returns",
                 PATIENCE_WITH_JOINER.toMinutes());
         joinersLastUp = now;
-        Futures.forget(site.log()
-                .change(metadata -> metadata.placementEpoch().equals(seen.placementEpoch())
-                        ? MoveSteps.takeBackTokens(metadata)
-                        : metadata));
+        Futures.forget(change(seen, MoveSteps::takeBackTokens));
         return true;
     }
 }

@@ -47,8 +47,8 @@ final class ReplicationSteps {
                     changed.withMove(MoveSteps.unlessIdle(move.withFormerReplication(Collections.emptySortedMap()))));
         }
         throw MoveRefusedException.forNow(
-                move.formerReplication().isEmpty()
-                        ? "Data is still moving, because a node is joining or leaving. Try again when that is done; `ringfort admin netstats` shows how far it is."
+                move.formerReplication().isEmpty() || !MoveSteps.isOpen(metadata)
+                        ? "Data is still moving. Try again when that is done; `ringfort admin netstats` shows how far it is."
                         : "Data is still moving for the new replication of %s. Try again when that is done, or set that replication back; `ringfort admin netstats` shows how far it is."
                                 .formatted(String.join(
                                         ", ", move.formerReplication().keySet())));

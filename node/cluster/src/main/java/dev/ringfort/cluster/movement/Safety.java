@@ -1,15 +1,14 @@
 package dev.ringfort.cluster.movement;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.ringfort.cluster.identity.HostId;
 import dev.ringfort.cluster.metadata.Member;
 import dev.ringfort.cluster.metadata.Metadata;
 import dev.ringfort.cluster.metadata.MoveRefusedException;
 import dev.ringfort.cluster.placement.Placement;
+import dev.ringfort.cluster.placement.Replicas;
+import dev.ringfort.cluster.ring.Owner;
 import dev.ringfort.core.schema.Keyspace;
 import dev.ringfort.core.schema.Replication;
-import dev.ringfort.core.schema.Table;
 import java.util.List;
 import java.util.function.Predicate;
 
@@ -54,25 +53,38 @@ final class Safety {
 
     /** The same for a move that is under way, whose new replicas may have been lost since it began. */
     static void requireHeirs(Placement placement) {
-        for (Table table : placement.metadata().schema().tables()) {
-            if (requireNonNull(placement.of(table.id())).moving().stream()
-                    .anyMatch(range -> range.after().nodes().isEmpty()
-                            && !range.before().nodes().isEmpty())) {
-                throw MoveRefusedException.forNow(
-                        "no node would hold keyspace %s any more; take back the decommission or the change of replication"
-                                .formatted(table.keyspace()));
-            }
+        List<String> orphaned = placement.keyspacesWith(Replicas::isOnlyInOld);
+        if (!orphaned.isEmpty()) {
+            throw MoveRefusedException.forNow(
+                    "no node would hold %s any more; take back the decommission or the change of replication"
+                            .formatted(String.join(", ", orphaned)));
+        }
+    }
+
+    /** For members that are about to be declared lost. A newcomer that is still filling has no whole copy. */
+    static void requireOtherCopies(Placement placement, List<HostId> lost) {
+        boolean switched = placement.metadata().hasSwitched();
+        List<String> bereft = placement.keyspacesWith(range -> {
+            List<Owner> whole = switched ? range.writers() : range.before().nodes();
+            return !whole.isEmpty() && whole.stream().map(Owner::id).allMatch(lost::contains);
+        });
+        if (!bereft.isEmpty()) {
+            throw MoveRefusedException.because(
+                    "No other node has all of keyspace %s, so some of its rows would be gone for good. Bring the node back, or accept that with --force."
+                            .formatted(String.join(", ", bereft)));
         }
     }
 
     /** The move could not finish, and meanwhile writes would have to meet their level in two placements. */
-    static void requireUp(Placement moving, Predicate<HostId> isUp) {
-        List<HostId> down =
-                moving.movingReplicas().stream().filter(isUp.negate()).toList();
+    static void requireUp(Placement moving, Site site) {
+        List<String> down = moving.movingReplicas().stream()
+                .filter(id -> !site.isUp(id))
+                .map(site::describe)
+                .toList();
         if (!down.isEmpty()) {
             throw MoveRefusedException.forNow(
                     "Moving data needs every node that holds or is to hold it, and these are down: %s. Start them, or remove them if they are gone for good."
-                            .formatted(down));
+                            .formatted(String.join(", ", down)));
         }
     }
 

@@ -37,7 +37,7 @@ record SchemaChanges(Site site) {
                     Metadata next = ReplicationSteps.changeSchema(metadata, change.apply(metadata));
                     begins.set(metadata.move() == null && next.move() != null);
                     if (begins.get()) {
-                        Safety.requireUp(site.placementOf(next), site::isUp);
+                        Safety.requireUp(site.placementOf(next), site);
                     }
                     return next;
                 })

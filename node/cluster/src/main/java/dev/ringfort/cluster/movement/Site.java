@@ -45,6 +45,12 @@ public record Site(
         return id.equals(self()) || peers.isUp(id);
     }
 
+    String describe(HostId id) {
+        return peers.get(id)
+                .map(peer -> peer.address().getHostAddress() + " (" + id + ")")
+                .orElse(id.toString());
+    }
+
     Placement placementOf(Metadata proposed) {
         return new Placement(proposed, self(), location, null);
     }

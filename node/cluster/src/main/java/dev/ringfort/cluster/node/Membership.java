@@ -323,9 +323,12 @@ final class Membership implements Cluster {
         }
 
         @Override
-public boolean isFullMember(HostId id) { return metadata().isFullMember(id); }
+        public boolean isFullMember(HostId id) {
+            return metadata().isFullMember(id);
+        }
 
-@Override public long milestones() {
+        @Override
+        public long milestones() {
             return local.epoch().number() + convergence.repairMarks();
         }
 

@@ -33,6 +33,18 @@ public record Replicas(
         return change != Change.NONE;
     }
 
+    public boolean isOnlyInOld() {
+        return after.nodes().isEmpty() && !before.nodes().isEmpty();
+    }
+
+    public boolean isOnlyInNew() {
+        return before.nodes().isEmpty() && !after.nodes().isEmpty();
+    }
+
+    public boolean isNewTo(HostId id) {
+        return newcomers().stream().anyMatch(owner -> owner.id().equals(id));
+    }
+
     public boolean includes(HostId id) {
         return writers.stream().anyMatch(owner -> owner.id().equals(id));
     }

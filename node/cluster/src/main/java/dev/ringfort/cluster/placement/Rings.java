@@ -4,7 +4,6 @@ import dev.ringfort.cluster.identity.HostId;
 import dev.ringfort.cluster.identity.Location;
 import dev.ringfort.cluster.metadata.Member;
 import dev.ringfort.cluster.metadata.Metadata;
-import dev.ringfort.cluster.metadata.Move;
 import dev.ringfort.cluster.ring.Owner;
 import dev.ringfort.cluster.ring.Ring;
 import dev.ringfort.core.data.Token;
@@ -33,7 +32,7 @@ final class Rings {
         before = Ring.of(metadata.formerMembers().stream().map(Member::asOwner).toList());
         after = Ring.of(
                 metadata.members().values().stream().map(Member::asOwner).toList());
-        switched = metadata.move() != null && metadata.move().phase() == Move.Phase.SWITCHING;
+        switched = metadata.hasSwitched();
         metadata.members().values().stream()
                 .filter(member -> member.state() != Member.State.LOST)
                 .forEach(member -> survivors.put(member.id(), member.asOwner()));

@@ -18,10 +18,12 @@ import dev.ringfort.cluster.ring.Owner;
 import dev.ringfort.core.bytes.Bytes;
 import dev.ringfort.core.data.TokenSet;
 import dev.ringfort.core.port.Futures;
+import dev.ringfort.core.port.Ports;
 import dev.ringfort.core.port.SealedFile;
 import dev.ringfort.core.schema.TableId;
 import dev.ringfort.storage.store.Delivery;
 import dev.ringfort.storage.store.Transfers;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -34,7 +36,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executor;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -46,6 +47,9 @@ final class Copying {
     /** Crates asked for ahead, which keeps a long link busy. */
     private static final int WINDOW = 4;
 
+    /** A restart costs this much work at most, and a parcel. */
+    private static final Duration SAVE_EVERY = Duration.ofSeconds(1);
+
     record Means(
             HostId self,
             Messenger messenger,
@@ -53,7 +57,7 @@ final class Copying {
             Peers peers,
             Transfers transfers,
             SealedFile file,
-            Executor io) {}
+            Ports ports) {}
 
     private final Means means;
     private final Messenger messenger;
@@ -68,6 +72,7 @@ final class Copying {
     private Copied copied;
     private long bytesOfParcel;
     private long totalBytes;
+    private long lastSaved;
 
     /** Tables made after {@code placement} need no copy: all their writes have gone to both placements. */
     Copying(Means means, Placement placement, Copied copied) {
@@ -75,6 +80,7 @@ final class Copying {
         this.messenger = means.messenger();
         this.stamp = new Stamp(means.self(), placement.metadata().epoch());
         this.copied = copied;
+        this.lastSaved = means.ports().clock().nanos();
         placement
                 .tables()
                 .forEach((table, map) -> gains.put(
@@ -100,8 +106,7 @@ final class Copying {
     }
 
     private boolean isGain(Replicas replicas) {
-        return !replicas.before().nodes().isEmpty()
-                && replicas.newcomers().stream().anyMatch(owner -> owner.id().equals(means.self()));
+        return !replicas.before().nodes().isEmpty() && replicas.isNewTo(means.self());
     }
 
     private void estimate() {
@@ -163,13 +168,17 @@ final class Copying {
                         : failedFuture(CallException.refused("the move has changed")));
     }
 
-    /** An empty parcel is quicker to ask for again than to write down. */
     private CompletableFuture<Void> remember(TableId table, TokenSet tokens) {
-        boolean wasEmpty = bytesOfParcel == 0;
         Copied next = copied.plus(table, tokens, bytesOfParcel);
         copied = next;
         bytesOfParcel = 0;
-        return wasEmpty ? Futures.done() : CompletableFuture.runAsync(() -> save(next), means.io());
+        long now = means.ports().clock().nanos();
+        if (now - lastSaved < SAVE_EVERY.toNanos()) {
+            return Futures.done();
+        }
+        lastSaved = now;
+        return CompletableFuture.runAsync(
+                () -> save(next), means.ports().scheduler().io());
     }
 
     /** A copying for an earlier placement may not have ended yet. */

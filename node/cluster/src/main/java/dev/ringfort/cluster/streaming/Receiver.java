@@ -59,14 +59,7 @@ public final class Receiver {
             Path path,
             Ports ports) {
         SealedFile file = Copied.file(ports.disk(), path);
-        means = new Copying.Means(
-                self,
-                messenger,
-                local,
-                peers,
-                transfers,
-                file,
-                ports.scheduler().io());
+        means = new Copying.Means(self, messenger, local, peers, transfers, file, ports);
         try {
             stored = file.read(Copied::decode).orElse(Copied.nothing(Epoch.NONE));
         } catch (MalformedException damaged) {

@@ -323,7 +323,7 @@ class RecoveryTest {
     }
 
     @ParameterizedTest
-    @EnumSource(Move.Phase.class)
+    @EnumSource(names = {"FILLING", "SWITCHING"})
     void aSurvivorsJoinGoesOnFromWhereItWas(Move.Phase phase) {
         var disaster = new Disaster(1);
         var registers = new Registers(disaster.cluster.createTable(WEST_ONLY));

@@ -16,6 +16,7 @@ import dev.ringfort.core.sim.Simulation;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -116,6 +117,55 @@ class LostMemberTest {
     }
 
     @Test
+    void aMoveThatHasSwitchedToALostReplicaGoesBack() {
+        Rows rows = Rows.written(cluster, Rows.inEast(3), 300, 100);
+        Futures.forget(cluster.machine(1).replicate(rows.registers().table(), Rows.inEast(1)));
+        simulation.runUntil(() -> cluster.machine(1).cluster().metadata().hasSwitched());
+        kill(lost);
+        assertThat(cluster.machine(1).cluster().metadata().hasSwitched()).isTrue();
+        simulation.runFor(Duration.ofSeconds(10));
+
+        remove(lost);
+
+        rows.assertEachIsOnExactlyItsReplicas();
+    }
+
+    @Test
+    void theOnlyCopyIsGivenUpOnlyByForceAndWhatACancelledMoveLeftDoesNotStandInForIt() {
+        Rows rows = Rows.written(cluster, Rows.inEast(1), 100, 1000);
+        Registers registers = rows.registers();
+        Machine via = cluster.machine(1);
+        Machine absent = cluster.machines().stream()
+                .filter(machine -> !machine.equals(via)
+                        && !via.cluster().voters().contains(machine.node().id()))
+                .findFirst()
+                .orElseThrow();
+        cluster.machines().forEach(machine -> machine.node().movement().limitStreaming(100));
+        simulation.await(via.replicate(registers.table(), Rows.inEast(5)));
+        IntStream.range(0, 100).forEach(row -> simulation.await(via.write(registers.set(row, 11), Consistency.ALL)));
+        kill(absent);
+        simulation.await(via.replicate(registers.table(), Rows.inEast(1)));
+
+        simulation.runFor(Duration.ofSeconds(2));
+        List<Integer> only = List.copyOf(
+                Registers.valuesOf(lost.readLocally(registers.all())).keySet());
+        only.forEach(row -> simulation.await(
+                via.write(registers.delete(row, 12, simulation.clock().seconds()), Consistency.ALL)));
+        kill(lost);
+        simulation.runFor(Duration.ofSeconds(10));
+        assertThatThrownBy(() -> remove(lost)).hasMessageContaining("--force");
+
+        simulation.await(via.node().movement().remove(List.of(lost.node().id()), true));
+        absent.start();
+        cluster.running().forEach(machine -> machine.node().movement().limitStreaming(0));
+        simulation.runUntil(() -> via.cluster().metadata().move() == null);
+
+        assertThat(Registers.valuesOf(via.readAll(registers.all(), Consistency.ONE)))
+                .hasSize(100 - only.size())
+                .doesNotContainKeys(only.toArray(Integer[]::new));
+    }
+
+    @Test
     void aNodeThatIsUpIsNeitherRemovedNorReplaced() {
         assertThatThrownBy(() -> remove(lost)).hasMessageContaining("is up");
         assertThatThrownBy(() -> simulation.await(heirOf(lost).node().ready())).hasMessageContaining("is up");
@@ -180,7 +230,7 @@ class LostMemberTest {
         simulation.await(cluster.machine(1)
                 .node()
                 .movement()
-                .remove(List.of(machine.node().id())));
+                .remove(List.of(machine.node().id()), false));
     }
 
     @CanIgnoreReturnValue

@@ -63,7 +63,7 @@ class StreamingTest {
         joiner.start();
         simulation.runFor(Duration.ofSeconds(3));
 
-        assertThat(transferSeenBy(cluster.machine(0)).copiedBytes()).isGreaterThan(before - 100_000);
+        assertThat(transferSeenBy(cluster.machine(0)).copiedBytes()).isGreaterThan(before * 3 / 4);
         rows.assertEachIsOnExactlyItsReplicas();
     }
 

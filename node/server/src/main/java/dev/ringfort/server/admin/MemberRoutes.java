@@ -53,7 +53,12 @@ record MemberRoutes(Cluster cluster, Movement movement) {
     }
 
     Response remove(Request request) {
-        movement.remove(members(request)).join();
+        movement.remove(
+                        members(request),
+                        request.parameter(AdminApi.FORCE)
+                                .map(Boolean::parseBoolean)
+                                .orElse(false))
+                .join();
         return Response.DONE;
     }
 

@@ -62,7 +62,7 @@ record RingReport(Node node, Cluster cluster, Metadata metadata) {
                 .toList();
         Step filling = transfers.isEmpty() ? Step.MERGING : Step.COPYING;
         return new dev.ringfort.admin.Move(
-                move.phase() == Move.Phase.FILLING ? filling : Step.SWITCHING,
+                metadata.hasSwitched() ? Step.SWITCHING : filling,
                 List.copyOf(move.formerReplication().keySet()),
                 transfers,
                 progress.map(MoveProgress::obstacle).orElse(null));

@@ -30,6 +30,7 @@ import picocli.CommandLine.ScopeType;
             MoveVerbs.Leave.class,
             MoveVerbs.Stay.class,
             MoveVerbs.Remove.class,
+            MoveVerbs.Abort.class,
             MoveVerbs.Show.class,
             MoveVerbs.Await.class,
             MoveVerbs.CleanUp.class,

@@ -14,6 +14,7 @@ import java.net.InetSocketAddress;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -69,15 +70,18 @@ final class MoveVerbs {
 
     @Command(
             name = "removenode",
-            aliases = "abortbootstrap",
-            description =
-                    "Shut out for good members that are down, or still joining, and wait until the others have made up for them.")
+            description = "Shut out for good members that are down, and wait until the others have made up for them.")
     static final class Remove extends AdminVerb {
         @Parameters(
                 arity = "1..*",
                 paramLabel = "HOST_ID",
                 description = "As status shows it. Or `status`, for netstats.")
         List<String> ids = new ArrayList<>();
+
+        @Option(
+                names = {"-f", "--force"},
+                description = "Even if they have the only copies of some rows.")
+        boolean force;
 
         @Override
         void run(AdminClient client, InetSocketAddress node, PrintWriter out)
@@ -87,13 +91,31 @@ final class MoveVerbs {
                 return;
             }
             Members lost = members(ids);
-            client.remove(node, lost);
+            client.remove(node, lost, force);
             var _ = MoveText.follow(
                     client,
                     node,
                     out,
                     ring -> lost.hostIds().stream().noneMatch(id -> ring.isIn(id, Ring.Member.State.LOST)));
             out.println("Removed: " + lost.hostIds());
+        }
+    }
+
+    @Command(name = "abortbootstrap", description = "Shut out for good a node that has not finished joining.")
+    static final class Abort extends AdminVerb {
+        @Parameters(paramLabel = "HOST_ID", description = "As status shows it.")
+        String id = "";
+
+        @Override
+        void run(AdminClient client, InetSocketAddress node, PrintWriter out) throws AdminException {
+            Members joiner = members(List.of(id));
+            Ring ring = client.ring(node);
+            if (Stream.of(Ring.Member.State.WAITING, Ring.Member.State.JOINING)
+                    .noneMatch(state -> ring.isIn(joiner.hostIds().getFirst(), state))) {
+                throw new AdminException.Refused(HttpURLConnection.HTTP_CONFLICT, "No node " + id + " is joining.");
+            }
+            client.remove(node, joiner, false);
+            out.println("Removed: " + joiner.hostIds());
         }
     }
 
@@ -120,7 +142,7 @@ final class MoveVerbs {
         void run(AdminClient client, InetSocketAddress node, PrintWriter out)
                 throws AdminException, InterruptedException {
             var _ = MoveText.follow(client, node, out, ring -> ring.move() == null);
-            out.println("Every replica has its data.");
+            out.println("No data is moving.");
         }
     }
 

@@ -80,6 +80,7 @@ class MoveCommandsTest {
         nodes.remove(2).close();
         await().atMost(TestServers.PATIENCE)
                 .until(() -> admin(1, "status").succeeds().contains("DN"));
+        admin(1, "abortbootstrap", second).failsWith(1, "is joining");
         assertThat(admin(1, "removenode", second).succeeds()).contains("Removed");
         assertThat(cql(3, "CONSISTENCY ONE; SELECT count(*) FROM k.t")).contains(" " + ROWS);
     }
@@ -93,7 +94,7 @@ class MoveCommandsTest {
                 .allMatch(line -> line.startsWith(NET));
         admin(1, "getendpoints", "k", "t", "seven:x").failsWith(1, "'seven' is not a valid int for a");
         assertThat(admin(1, "netstats").succeeds()).contains("No data is moving");
-        assertThat(admin(1, "rebuild", "datacenter1").succeeds()).contains("Every replica has its data");
+        assertThat(admin(1, "rebuild", "datacenter1").succeeds()).contains("No data is moving");
         assertThat(admin(1, "abortdecommission").succeeds()).contains("No node is leaving");
         assertThat(admin(1, "cleanup", "k").succeeds()).isEmpty();
         admin(1, "removenode", "first").failsWith(2, "not a host id");

@@ -60,7 +60,7 @@ final class Wipes {
                 world.anyMachine(Machine::isReady)
                         .ifPresent(via -> Futures.forget(via.node()
                                 .movement()
-                                .remove(List.of(victim.node().id()))));
+                                .remove(List.of(victim.node().id()), false)));
             }
             return isMadeGood(world, victim);
         });

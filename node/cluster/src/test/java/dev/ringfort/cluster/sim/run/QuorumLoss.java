@@ -98,9 +98,11 @@ final class QuorumLoss {
                 .await(survivor()
                         .node()
                         .movement()
-                        .remove(lost.stream()
-                                .map(machine -> machine.node().id())
-                                .toList()));
+                        .remove(
+                                lost.stream()
+                                        .map(machine -> machine.node().id())
+                                        .toList(),
+                                true));
         serve(Duration.ofSeconds(5));
     }
 
