@@ -189,6 +189,9 @@ record Diagnosis(Desired desired, Observed observed) {
     }
 
     private Optional<Finding> enrolled(NodePod pod, Answer.Enrolled node) {
+        if (observed.hasDeparted(node.hostId())) {
+            return Optional.of(Reason.NODE_LEAVING.because("Pod %s has left the ring.", pod.name()));
+        }
         if (node.state() == NodeInfo.State.JOINING) {
             return Optional.of(Reason.NODE_JOINING.because("Pod %s is joining the ring.", pod.name()));
         }
