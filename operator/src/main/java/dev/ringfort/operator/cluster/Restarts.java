@@ -38,7 +38,7 @@ record Restarts(Provisioning provisioning, Observed observed) {
                 due);
         return Stream.concat(
                 observed.pods()
-                        .filter(pod -> observed.keyspacesKnown() && holdsLastCopy(pod))
+                        .filter(pod -> observed.keyspacesKnown() && claimDeleted(pod) && holdsLastCopy(pod))
                         .map(pod -> Reason.MEMBER_LOST.because(
                                 "The claim of pod %s has been deleted, and its volume goes when the pod stops. It may have the only copy of some rows: raise the keyspaces' replication first.",
                                 pod.name())),
