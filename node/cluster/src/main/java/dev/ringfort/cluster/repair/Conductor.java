@@ -164,7 +164,7 @@ public final class Conductor {
             long start = clock.nanos();
             Round.Reach reach = schedule.begin(start);
             return run(table, reach).thenCompose(round -> {
-                schedule.end(reach, round.filter(Round::hasFailed).isPresent(), clock.nanos());
+                schedule.end(reach, round, clock.nanos());
                 return Futures.after(
                         Duration.ofNanos(urgent ? 0 : Math.min(clock.nanos() - start, LOOK_EVERY.toNanos())),
                         messenger.loop());

@@ -37,8 +37,8 @@ import java.util.concurrent.atomic.AtomicLong;
 public final class Participant {
     private static final Duration LOOK_EVERY = Duration.ofSeconds(10);
 
-    /** A conductor that lives sends a mark more often than this. */
-    private static final int LOOKS_TO_EXPIRE = 9;
+    /** A conductor that lives sends a mark more often. A round that began late, from a stalled link, blocks others this long. */
+    private static final int LOOKS_TO_EXPIRE = 3;
 
     private static final class Open {
         final Calls.Session session;

@@ -2,6 +2,7 @@ package dev.ringfort.cluster.repair;
 
 import dev.ringfort.storage.store.Repairs;
 import java.time.Duration;
+import java.util.Optional;
 
 /** When one table is due for a round. Times are in nanoseconds of the monotonic clock. For one thread. */
 final class Schedule {
@@ -58,8 +59,11 @@ final class Schedule {
         return new Round.Reach(partial, false, false);
     }
 
-    void end(Round.Reach reach, boolean hasFailed, long now) {
-        failures = hasFailed ? failures + 1 : 0;
+    /** A round that was refused cost next to nothing, so the next one does not wait longer and longer. */
+    void end(Round.Reach reach, Optional<Round> round, long now) {
+        boolean hasFailed = round.filter(Round::hasFailed).isPresent();
+        int earlier = round.filter(Round::wasRefused).isPresent() ? 0 : failures;
+        failures = hasFailed ? earlier + 1 : 0;
         urgent |= hasFailed && reach.partial();
         lastRound = now;
     }

@@ -245,6 +245,26 @@ class RepairTest {
     }
 
     @Test
+    void aRoundWhoseCallsArriveLongAfterItHasEndedHoldsUpOthersForLessThanAMinute() {
+        var _ = repair(false); // Opens the links.
+        writeEverywhere(0, 10);
+        cluster.network().links().stream()
+                .filter(link -> link.isCalling()
+                        && link.from().equals(cluster.machine(0).address()))
+                .filter(link ->
+                        !link.loop().equals(cluster.machine(0).scheduler().controlLoop()))
+                .toList()
+                .forEach(link -> link.stall(Duration.ofSeconds(20)));
+        assertThat(repair(false).obstacle()).isNotNull();
+        simulation.runFor(Duration.ofSeconds(65));
+
+        var later = cluster.machine(1).node().convergence().repair(Set.of(registers.table()), false);
+        simulation.runFor(Duration.ofSeconds(2));
+
+        assertThat(later).isDone();
+    }
+
+    @Test
     void roundsAskedOfSeveralNodesAtOnceTakeTurns() {
         IntStream.range(0, 30).forEach(i -> cluster.machine(i % 3).writeLocally(registers.set(i, 1)));
 
