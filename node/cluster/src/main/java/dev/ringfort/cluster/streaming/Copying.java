@@ -36,11 +36,12 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
- * Copies this node's new ranges under one placement, parcel by parcel and in token order. The old replicas are equal, so
+ * Copies this node's new ranges under one placement, parcel by parcel. The old replicas are equal, so
  * each parcel comes from one of them. Only the messenger's loop may touch it.
  */
 final class Copying {
@@ -68,6 +69,12 @@ final class Copying {
 
     /** Those that have failed since the last parcel arrived; others go first. */
     private final Set<HostId> failing = new HashSet<>();
+
+    /**
+     * The tables that have filled a parcel. Theirs come in token order, so that they join into few runs. Any other comes in
+     * one parcel from each sender, or its few sections would be sent again for every range.
+     */
+    private final Set<TableId> large = new HashSet<>();
 
     private Copied copied;
     private long bytesOfParcel;
@@ -128,9 +135,13 @@ final class Copying {
             return completedFuture(false);
         }
         HostId sender = senderOf(left.getFirst());
+        Predicate<Replicas> isSenders = range -> senderOf(range).equals(sender);
         Calls.Wanted wanted = wanted(
                 table,
-                left.stream().takeWhile(range -> senderOf(range).equals(sender)).toList());
+                (large.contains(table)
+                                ? left.stream().takeWhile(isSenders)
+                                : left.stream().filter(isSenders))
+                        .toList());
         return messenger
                 .ask(sender, Calls.PACK, new Calls.Pack(stamp, wanted))
                 .thenCompose(packed -> means.transfers()
@@ -138,7 +149,7 @@ final class Copying {
                         .thenCompose(delivery -> receive(sender, packed, delivery)
                                 .thenCompose(_ -> commit(delivery))
                                 .whenComplete((_, _) -> delivery.close()))
-                        .thenComposeAsync(_ -> remember(table, packed.list().tokens()), messenger.loop()))
+                        .thenComposeAsync(_ -> remember(wanted, packed.list().tokens()), messenger.loop()))
                 .whenCompleteAsync((_, failure) -> ended(sender, failure == null), messenger.loop())
                 .thenApply(_ -> true);
     }
@@ -168,8 +179,11 @@ final class Copying {
                         : failedFuture(CallException.refused("the move has changed")));
     }
 
-    private CompletableFuture<Void> remember(TableId table, TokenSet tokens) {
-        Copied next = copied.plus(table, tokens, bytesOfParcel);
+    private CompletableFuture<Void> remember(Calls.Wanted wanted, TokenSet tokens) {
+        if (!tokens.equals(wanted.tokens())) {
+            large.add(wanted.table());
+        }
+        Copied next = copied.plus(wanted.table(), tokens, bytesOfParcel);
         copied = next;
         bytesOfParcel = 0;
         long now = means.ports().clock().nanos();

@@ -90,6 +90,24 @@ class JoiningTest {
     }
 
     @Test
+    void aSmallTableIsNotSentAgainForEveryRange() {
+        var cluster = SimulatedCluster.of(1, "east", "east", "east");
+        Rows rows = Rows.written(cluster, Rows.inEast(1), 60, 100);
+        Machine newcomer = cluster.addMachine("east", "rack1");
+        cluster.machines()
+                .subList(0, 3)
+                .forEach(machine -> machine.node().movement().limitStreaming(1_000));
+
+        newcomer.start();
+        cluster.simulation().runFor(Duration.ofSeconds(3));
+
+        assertThat(newcomer.isReady())
+                .as("one crate from each sender waits for no limit")
+                .isTrue();
+        rows.assertEachIsOnExactlyItsReplicas();
+    }
+
+    @Test
     void aWriteThatOnlyOneOldReplicaHasSurvivesAJoin() {
         var cluster = SimulatedCluster.of(1, "east", "east", "east");
         var registers = new Registers(cluster.createTable(new Replication.Simple(3)));

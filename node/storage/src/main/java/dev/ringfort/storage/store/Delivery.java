@@ -102,7 +102,7 @@ public final class Delivery implements AutoCloseable {
         });
     }
 
-    /** Parcels come in token order. Joining their runs gives the sender's runs again, which need no compaction. */
+    /** The parcels of a large table come in token order. Joining their runs gives the sender's runs again, which need no compaction. */
     private boolean mayGoOnWith(Run earlier, Run next) {
         return earlier.upTo().equals(LogPosition.START)
                 && earlier.endsBefore(next)
