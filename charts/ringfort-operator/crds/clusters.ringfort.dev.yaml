@@ -67,10 +67,10 @@ spec:
                     - type: integer
                     - type: string
                     description: The most that a node sends to new replicas in a second,
-                      with a unit, such as 100Mi; 0 for no limit.
+                      with a unit, such as 100Mi, and at least 64Ki; 0 for no limit.
                     maximum: 0.0
                     minimum: 0.0
-                    pattern: ^(0|[1-9][0-9]{0,5}(Ki|Mi|Gi|M|G))$
+                    pattern: ^(0|(6[4-9]|[7-9][0-9]|[1-9][0-9]{2,5})Ki|[1-9][0-9]{0,5}(Mi|Gi|M|G))$
                     x-kubernetes-int-or-string: true
                 type: object
               datacenters:
@@ -476,8 +476,8 @@ spec:
                       properties:
                         limits:
                           description: The most that a node may use; it sizes itself
-                            to the memory limit. By default the memory request or
-                            else 1Gi, and no CPU limit.
+                            to the memory limit, which is at least 256Mi. By default
+                            the memory request or else 1Gi, and no CPU limit.
                           properties:
                             cpu:
                               anyOf:
@@ -492,8 +492,8 @@ spec:
                               - type: integer
                               - type: string
                               description: Memory, with a unit, such as 4Gi.
-                              minimum: 1048576.0
-                              pattern: ^[0-9]{1,7}([.][0-9]{1,3})?(Mi|Gi|Ti|M|G|T)$
+                              minimum: 2.68435456E8
+                              pattern: ^((25[6-9]|26[0-8])([.][0-9]{1,3})?Mi|(269|2[7-9][0-9]|[3-9][0-9]{2}|[1-9][0-9]{3,6})([.][0-9]{1,3})?Mi?|([1-9][0-9]{0,6}([.][0-9]{1,3})?|0[.][3-9][0-9]{0,2})[GT]i?)$
                               x-kubernetes-int-or-string: true
                           type: object
                         requests:
@@ -979,8 +979,8 @@ spec:
                 properties:
                   limits:
                     description: The most that a node may use; it sizes itself to
-                      the memory limit. By default the memory request or else 1Gi,
-                      and no CPU limit.
+                      the memory limit, which is at least 256Mi. By default the memory
+                      request or else 1Gi, and no CPU limit.
                     properties:
                       cpu:
                         anyOf:
@@ -995,8 +995,8 @@ spec:
                         - type: integer
                         - type: string
                         description: Memory, with a unit, such as 4Gi.
-                        minimum: 1048576.0
-                        pattern: ^[0-9]{1,7}([.][0-9]{1,3})?(Mi|Gi|Ti|M|G|T)$
+                        minimum: 2.68435456E8
+                        pattern: ^((25[6-9]|26[0-8])([.][0-9]{1,3})?Mi|(269|2[7-9][0-9]|[3-9][0-9]{2}|[1-9][0-9]{3,6})([.][0-9]{1,3})?Mi?|([1-9][0-9]{0,6}([.][0-9]{1,3})?|0[.][3-9][0-9]{0,2})[GT]i?)$
                         x-kubernetes-int-or-string: true
                     type: object
                   requests:

@@ -37,7 +37,8 @@ record Actions(KubernetesClient client, AdminClient admin, Reporter reporter, Cl
             case Step.Decommission leaver ->
                 admin.decommission(leaver.address(), new Decommission(leaver.hostId(), false));
             case Step.Stay stay -> admin.stay(stay.through(), new Members(List.of(stay.hostId())));
-            case Step.ShutOut(var through, var hostIds) -> admin.remove(through, new Members(hostIds), true);
+            case Step.ShutOut lost -> admin.remove(lost.through(), new Members(lost.hostIds()), lost.lastCopiesToo());
+            case Step.Throttle throttle -> admin.limitThroughput(throttle.address(), throttle.limit());
             case Step.Recover(var through) -> admin.recoverMetadata(through);
             case Step.Apply(var manifest) -> apply(manifest);
             case Step.Scale(var workload, int replicas) -> set(workload.object(), "/spec/replicas", replicas);
@@ -61,6 +62,7 @@ record Actions(KubernetesClient client, AdminClient admin, Reporter reporter, Cl
                     case Step.Stay _ -> "Staying";
                     case Step.ShutOut _ -> "Removed";
                     case Step.Recover _ -> "MetadataRecovered";
+                    case Step.Throttle _ -> "Throttled";
                     case Step.Scale _ -> "Scaled";
                     case Step.Restart _ -> "Restarted";
                     case Step.Resize _, Step.Recreate _ -> "StorageChanged";

@@ -52,7 +52,7 @@ record Bookkeeping(Desired desired, Observed observed) {
 
     private Seat updated(Seat seat) {
         if (observed.hasDeparted(seat.hostId())) {
-            return seat.asDeparted();
+            return (observed.is(seat, Ring.Member.State.LOST) ? seat.withLeavingClaim(null) : seat).asDeparted();
         }
         return switch (seat.standing()) {
             case INVITED -> invited(seat);

@@ -6,11 +6,11 @@ import dev.ringfort.operator.report.Finding;
 import dev.ringfort.operator.report.Reason;
 import dev.ringfort.operator.resource.Datacenter;
 import dev.ringfort.operator.survey.Answer;
+import java.net.InetSocketAddress;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
-import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -31,16 +31,14 @@ record Losses(Desired desired, Observed observed) {
                 .filter(seat -> shrinking.dispensable(seat.slot()) && mayGiveUp(seat))
                 .flatMap(seat -> observed.occupant(seat).stream())
                 .map(Ring.Member::hostId);
-        return Stream.of(
-                        lostDatacenters().filter(this::mayShutOut).map(this::remaining),
-                        unwanted.map(List::of),
-                        strays().map(List::of))
-                .flatMap(Function.identity())
-                .map(lost -> lost.stream()
+        InetSocketAddress through = contact.get().address();
+        return Stream.concat(
+                lostDatacenters()
+                        .filter(name -> mayShutOut(name) && !remaining(name).isEmpty())
+                        .map(name -> new Step.ShutOut(through, remaining(name), true)),
+                Stream.concat(unwanted, strays())
                         .filter(hostId -> !observed.hasDeparted(hostId))
-                        .toList())
-                .filter(lost -> !lost.isEmpty())
-                .map(lost -> new Step.ShutOut(contact.get().address(), lost));
+                        .map(hostId -> new Step.ShutOut(through, List.of(hostId), false)));
     }
 
     Stream<Finding> findings() {
@@ -67,12 +65,14 @@ record Losses(Desired desired, Observed observed) {
 
     /** A keyspace that may have no copy of some rows without this member and those that are gone already. */
     Optional<Replication> endangeredBy(Ring.Member member) {
-        Set<UUID> wiped = occupants(observed::volumeGone).collect(Collectors.toSet());
+        Set<UUID> wiped =
+                occupants(seat -> observed.volumeGone(seat) || doomed(seat)).collect(Collectors.toSet());
         Predicate<Ring.Member> gone = other -> other.equals(member)
                 || wiped.contains(other.hostId())
                 || observed.hasDeparted(other.hostId())
                 || desired.lost(other.datacenter());
         return observed.keyspaces()
+                .map(Replication::asFilled)
                 .filter(keyspace -> keyspace.hasTables() && holdsReplicas(member))
                 .filter(keyspace -> keyspace.anywhere() > 0
                         ? mayAllBe(gone, keyspace.anywhere(), observed.members())
@@ -80,6 +80,12 @@ record Losses(Desired desired, Observed observed) {
                                 && keyspace.replicas().keySet().stream()
                                         .allMatch(name -> mayAllBe(gone, keyspace.in(name), observed.members(name))))
                 .findFirst();
+    }
+
+    /** Its claim has been deleted and it does not serve, so the volume may go at any moment. */
+    private boolean doomed(Seat seat) {
+        return observed.claim(seat.slot()).map(Claim::deleting).orElse(true)
+                && observed.pod(seat.slot()).filter(observed::serves).isEmpty();
     }
 
     /** The members of these seats, and those whose heirs have been named already. */

@@ -3,6 +3,7 @@ package dev.ringfort.operator.cluster;
 import dev.ringfort.admin.AdminClient;
 import dev.ringfort.admin.AdminException;
 import dev.ringfort.admin.KeyspaceSettings;
+import dev.ringfort.admin.Ring;
 import dev.ringfort.admin.TableSelection;
 import dev.ringfort.admin.TableStats;
 import dev.ringfort.operator.ledger.LedgerSecret;
@@ -79,16 +80,30 @@ record Observer(KubernetesClient client, AdminClient admin, Survey survey) {
             resources.forEach(resource -> names.add(resource.cqlName()));
             List<Replication> keyspaces = new ArrayList<>();
             for (String name : names) {
-                admin.keyspace(node, name)
-                        .map(found -> new Replication(
-                                name, withTables.contains(name), found.replication(), wanted(name, found, resources)))
-                        .ifPresent(keyspaces::add);
+                KeyspaceSettings found = admin.keyspace(node, name).orElse(null);
+                if (found != null) {
+                    keyspaces.add(new Replication(
+                            name,
+                            withTables.contains(name),
+                            found.replication(),
+                            wanted(name, found, resources),
+                            filled(node, name, found)));
+                }
             }
             return Optional.of(keyspaces);
         } catch (AdminException e) {
             LOG.warn("Cluster {} did not tell its keyspaces: {}", secret.names().cluster(), e.getMessage());
             return Optional.empty();
         }
+    }
+
+    /** Asks after the keyspace was read, so that any move to that replication shows. */
+    private Map<String, Integer> filled(InetSocketAddress node, String name, KeyspaceSettings found)
+            throws AdminException {
+        Ring shares = admin.ring(node, name);
+        return shares.move() != null && shares.move().keyspaces().contains(name)
+                ? Replication.readFrom(shares)
+                : found.replication();
     }
 
     private static Map<String, Integer> wanted(String name, KeyspaceSettings found, List<Keyspace> resources) {

@@ -45,7 +45,8 @@ final class Planner {
                 // Before the pod goes, whose word it is that a volume is empty.
                 () -> volumes.discards(provisioning),
                 provisioning::actions,
-                volumes::growth,
+                () -> volumes.growth(provisioning),
+                new Throttling(desired, observed)::actions,
                 // Before restarts, which would be wasted on those that leave.
                 new Shrinking(desired, observed)::actions,
                 new Restarts(provisioning, observed)::actions);

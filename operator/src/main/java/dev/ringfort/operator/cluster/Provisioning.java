@@ -23,9 +23,14 @@ record Provisioning(Desired desired, Observed observed) {
 
     /** Stops every pod at once. What was under way is in the ring's metadata, and goes on when they return. */
     Stream<Step.Action> pause() {
-        return observed.workloads()
-                .filter(workload -> workload.replicas() > 0)
-                .map(workload -> new Step.Scale(workload, 0));
+        Stream<NodePod> orphans = observed.pods()
+                .filter(pod -> pod.phase() != NodePod.Phase.TERMINATING)
+                .filter(pod -> observed.workload(pod.slot().datacenter()).isEmpty());
+        return Stream.concat(
+                observed.workloads()
+                        .filter(workload -> workload.replicas() > 0)
+                        .map(workload -> new Step.Scale(workload, 0)),
+                orphans.map(pod -> new Step.Stop(pod.name(), pod.uid())));
     }
 
     /** Those of the spec, in its order, and then those that it no longer names but that are still there. */

@@ -1,8 +1,11 @@
 package dev.ringfort.operator.cluster;
 
+import dev.ringfort.admin.NodeInfo;
+import dev.ringfort.admin.Ring;
 import dev.ringfort.operator.ledger.Ledger.Seat;
 import dev.ringfort.operator.report.Finding;
 import dev.ringfort.operator.report.Reason;
+import dev.ringfort.operator.survey.Answer;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -25,7 +28,9 @@ record Restarts(Provisioning provisioning, Observed observed) {
         // One member only, even as a fallback: a deletion that seemed to fail may have gone through.
         Stream<NodePod> member = due.stream()
                 .filter(pod -> !isNoMember(pod) && !holdsLastCopy(pod))
-                .filter(pod -> pod.down() ? mayTryOnDownMember || claimDeleted(pod) : mayStopServingMember)
+                .filter(pod -> outOfService(pod)
+                        ? mayTryOnDownMember || claimDeleted(pod) || suspect(pod)
+                        : mayStopServingMember)
                 .limit(1);
         return Stream.concat(due.stream().filter(this::isNoMember), member)
                 .map(pod -> new Step.Restart(pod.name(), pod.uid(), cause(pod).orElseThrow()));
@@ -94,10 +99,45 @@ record Restarts(Provisioning provisioning, Observed observed) {
                         && seat.filter(found -> !observed.volumeGone(found)).isEmpty());
     }
 
+    /** Whether the ring does without it already, though it may answer: it hangs in its start, is drained or is cut off. */
+    private boolean outOfService(NodePod pod) {
+        return pod.down()
+                || observed.seated(pod)
+                        .filter(node -> idle(node) || cutOff(node))
+                        .isPresent();
+    }
+
+    /** A member that leaves is drained too, and still has its hints to hand over. */
+    private boolean idle(Answer.Enrolled node) {
+        return node.state() == NodeInfo.State.STARTING
+                || (node.state() == NodeInfo.State.DRAINED
+                        && observed.member(node.hostId())
+                                .filter(member -> member.state() == Ring.Member.State.NORMAL)
+                                .isPresent());
+    }
+
+    /** It takes two that see each other to tell, since a lone witness may be the one that is cut off. */
+    private boolean cutOff(Answer.Enrolled node) {
+        List<Answer.Enrolled> others = observed.informed()
+                .filter(other -> !other.hostId().equals(node.hostId()))
+                .toList();
+        boolean together = others.stream()
+                .anyMatch(one -> others.stream()
+                        .anyMatch(two -> !one.hostId().equals(two.hostId()) && one.seesUp(two.hostId())));
+        return together && others.stream().noneMatch(other -> other.seesUp(node.hostId()));
+    }
+
+    /** No pod is in service with its settings, so they may be what keeps it down, whoever else is down too. */
+    private boolean suspect(NodePod pod) {
+        return observed.pods()
+                .filter(other -> other.settings().equals(pod.settings()))
+                .noneMatch(other -> observed.serves(other) && !outOfService(other));
+    }
+
     private boolean downWithNewSettings(Seat seat) {
         return !provisioning.desired().lost(seat.slot().datacenter())
                 && observed.pod(seat.slot())
-                        .map(pod -> pod.down() && !outdated(pod))
+                        .map(pod -> outOfService(pod) && !outdated(pod))
                         .orElse(true);
     }
 

@@ -6,6 +6,7 @@ import static java.net.HttpURLConnection.HTTP_UNAVAILABLE;
 
 import dev.ringfort.admin.AdminException;
 import dev.ringfort.admin.Enrollment;
+import dev.ringfort.admin.Throughput;
 import dev.ringfort.operator.ledger.Ledger;
 import dev.ringfort.operator.report.Finding;
 import dev.ringfort.operator.report.Reason;
@@ -107,8 +108,12 @@ sealed interface Step {
         }
     }
 
-    /** Declares members gone for good. A node refuses while it still hears from one. */
-    record ShutOut(InetSocketAddress through, List<UUID> hostIds) implements Action {
+    /**
+     * Declares members gone for good. A node refuses while it still hears from one.
+     *
+     * @param lastCopiesToo whether the user has accepted the loss of rows that no other member has
+     */
+    record ShutOut(InetSocketAddress through, List<UUID> hostIds, boolean lastCopiesToo) implements Action {
         @Override
         public String describe() {
             return "remove the lost members " + hostIds;
@@ -116,7 +121,7 @@ sealed interface Step {
 
         @Override
         public Reason onConflict() {
-            return Reason.PROGRESSING;
+            return lastCopiesToo ? Reason.PROGRESSING : Reason.MEMBER_LOST;
         }
     }
 
@@ -130,6 +135,14 @@ sealed interface Step {
         @Override
         public Reason onConflict() {
             return Reason.PROGRESSING;
+        }
+    }
+
+    /** Sets a running node's limit for streaming, which holds until it next starts. */
+    record Throttle(String pod, InetSocketAddress address, Throughput limit) implements Action {
+        @Override
+        public String describe() {
+            return "give pod " + pod + " the new streamThroughput";
         }
     }
 
@@ -173,7 +186,7 @@ sealed interface Step {
         }
     }
 
-    /** Deletes a pod of a cluster that is being destroyed. */
+    /** Deletes a pod that no StatefulSet will make again. */
     record Stop(String pod, String uid) implements Action {
         @Override
         public String describe() {

@@ -27,12 +27,16 @@ record Volumes(Desired desired, Observed observed) {
                 .map(desired::discard);
     }
 
-    /** One claim of a datacenter at a time, so that a class which cannot grow is one refusal and not many. */
-    Stream<Step.Action> growth() {
+    /**
+     * One claim of a datacenter at a time, so that a class which cannot grow is one refusal and not many. A
+     * StatefulSet is given up only once the API server has accepted the pods' settings, or it could not be made again.
+     */
+    Stream<Step.Action> growth(Provisioning provisioning) {
         return desired.datacenters()
                 .flatMap(datacenter -> resize(datacenter)
                         .or(() -> observed.workload(datacenter)
-                                .filter(workload -> !workload.deleting() && outdated(workload))
+                                .filter(workload ->
+                                        !workload.deleting() && provisioning.upToDate(workload) && outdated(workload))
                                 .map(Step.Recreate::new))
                         .stream());
     }

@@ -67,6 +67,7 @@ record KeyspacePlanner(Keyspace resource) {
         }
         return lostReplicas(reached)
                 .or(() -> reached.moveOf(resource.cqlName()).map(Finding::moving))
+                .or(() -> shortage(reached.ring()))
                 .<KeyspaceStep>map(KeyspaceStep.Wait::new)
                 .orElseGet(KeyspaceStep.Settled::new);
     }

@@ -39,6 +39,7 @@ import io.fabric8.kubernetes.api.model.TopologySpreadConstraint;
 import io.fabric8.kubernetes.api.model.TopologySpreadConstraintBuilder;
 import io.fabric8.kubernetes.api.model.VolumeBuilder;
 import io.fabric8.kubernetes.api.model.VolumeMountBuilder;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -49,6 +50,7 @@ final class PodTemplate {
     private static final String SCRATCH = "tmp";
     private static final long USER = 65532;
     private static final Quantity DEFAULT_CPU = new Quantity("100m");
+    private static final Quantity LEAST_MEMORY = new Quantity("256Mi");
     private static final Quantity DEFAULT_MEMORY = new Quantity("1Gi");
 
     private final Cluster cluster;
@@ -148,7 +150,9 @@ final class PodTemplate {
     private ResourceRequirements resources() {
         var requests = requireNonNullElse(settings.resources().requests(), Resources.Amounts.UNSET);
         var limits = requireNonNullElse(settings.resources().limits(), Resources.Amounts.UNSET);
-        Quantity memory = requireNonNullElse(limits.memory(), requireNonNullElse(requests.memory(), DEFAULT_MEMORY));
+        Quantity memory = requireNonNullElse(
+                limits.memory(),
+                Collections.max(List.of(LEAST_MEMORY, requireNonNullElse(requests.memory(), DEFAULT_MEMORY))));
         var resources = new ResourceRequirementsBuilder()
                 .addToRequests("cpu", requireNonNullElse(requests.cpu(), requireNonNullElse(limits.cpu(), DEFAULT_CPU)))
                 .addToRequests("memory", requireNonNullElse(requests.memory(), memory))

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The options of the nodes that are the user's to choose. What is left out keeps the node's own default. */
 @SchemaCustomizer(value = SchemaAddition.class, input = """
-        {"properties": {"streamThroughput": {"minimum": 0, "maximum": 0, "pattern": "^(0|[1-9][0-9]{0,5}(Ki|Mi|Gi|M|G))$"}}}
+        {"properties": {"streamThroughput": {"minimum": 0, "maximum": 0, "pattern": "^(0|(6[4-9]|[7-9][0-9]|[1-9][0-9]{2,5})Ki|[1-9][0-9]{0,5}(Mi|Gi|M|G))$"}}}
         """)
 public record NodeConfig(
         @Pattern("^(error|warn|info|debug|trace)$")
@@ -17,7 +17,7 @@ public record NodeConfig(
         String logLevel,
 
         @JsonPropertyDescription(
-                "The most that a node sends to new replicas in a second, with a unit, such as 100Mi; 0 for no limit.")
+                "The most that a node sends to new replicas in a second, with a unit, such as 100Mi, and at least 64Ki; 0 for no limit.")
         @Nullable
         Quantity streamThroughput) {
 

@@ -5,7 +5,11 @@ import io.fabric8.crdv2.generator.v1.SchemaCustomizer;
 import io.fabric8.kubernetes.api.model.Quantity;
 import org.jspecify.annotations.Nullable;
 
-/** The CPU and memory of each node, in the shape of a container's resources. */
+/** The CPU and memory of each node, in the shape of a container's resources. A node needs 256Mi to start. */
+@SchemaCustomizer(value = SchemaAddition.class, input = """
+        {"properties": {"limits": {"properties": {"memory": {"minimum": 268435456,
+          "pattern": "^((25[6-9]|26[0-8])([.][0-9]{1,3})?Mi|(269|2[7-9][0-9]|[3-9][0-9]{2}|[1-9][0-9]{3,6})([.][0-9]{1,3})?Mi?|([1-9][0-9]{0,6}([.][0-9]{1,3})?|0[.][3-9][0-9]{0,2})[GT]i?)$"}}}}}
+        """)
 public record Resources(
         @JsonPropertyDescription(
                 "What is reserved for each node. By default the memory limit, and the CPU limit or else 100m.")
@@ -13,7 +17,7 @@ public record Resources(
         Amounts requests,
 
         @JsonPropertyDescription(
-                "The most that a node may use; it sizes itself to the memory limit. By default the memory request or else 1Gi, and no CPU limit.")
+                "The most that a node may use; it sizes itself to the memory limit, which is at least 256Mi. By default the memory request or else 1Gi, and no CPU limit.")
         @Nullable
         Amounts limits) {
 

@@ -2,6 +2,7 @@ package dev.ringfort.operator.survey;
 
 import dev.ringfort.admin.NodeInfo;
 import dev.ringfort.admin.Ring;
+import dev.ringfort.admin.Throughput;
 import java.net.InetSocketAddress;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -19,13 +20,16 @@ public sealed interface Answer {
      * It belongs to a cluster, though not necessarily to the one whose pod it runs in.
      *
      * @param ring its view, once it has one
+     * @param throughput its limit for streaming, which is asked for only while data moves
      */
     record Enrolled(
             InetSocketAddress address,
             UUID hostId,
             UUID clusterId,
             NodeInfo.State state,
-            @Nullable Ring ring) implements Answer {
+            @Nullable Ring ring,
+            @Nullable Throughput throughput)
+            implements Answer {
 
         public boolean serving() {
             return state == NodeInfo.State.SERVING && ring != null;

@@ -4,6 +4,7 @@ import dev.ringfort.admin.AdminClient;
 import dev.ringfort.admin.AdminException;
 import dev.ringfort.admin.NodeInfo;
 import dev.ringfort.admin.Ring;
+import dev.ringfort.admin.Throughput;
 import dev.ringfort.operator.manifest.Labels;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.net.InetAddress;
@@ -61,9 +62,12 @@ public final class Survey {
                 return new Answer.Empty(address, node.hostId());
             }
             UUID clusterId = node.clusterId();
-            return clusterId == null
-                    ? new Answer.Silent()
-                    : new Answer.Enrolled(address, node.hostId(), clusterId, node.state(), ring(address, clusterId));
+            if (clusterId == null) {
+                return new Answer.Silent();
+            }
+            Ring ring = ring(address, clusterId);
+            Throughput limit = ring == null || ring.move() == null ? null : throughput(address);
+            return new Answer.Enrolled(address, node.hostId(), clusterId, node.state(), ring, limit);
         } catch (AdminException e) {
             LOG.debug("Pod {} is silent: {}", pod.getMetadata().getName(), e.getMessage());
             return new Answer.Silent();
@@ -75,6 +79,14 @@ public final class Survey {
             Ring ring = admin.ring(address);
             return ring.clusterId().equals(clusterId) ? ring : null;
         } catch (AdminException.Refused notYet) {
+            return null;
+        }
+    }
+
+    private @Nullable Throughput throughput(InetSocketAddress address) throws AdminException {
+        try {
+            return admin.throughput(address);
+        } catch (AdminException.Refused notNow) {
             return null;
         }
     }

@@ -29,6 +29,61 @@ class EditsTest {
     }
 
     @Test
+    void settingsWithWhichANodeAnswersButHangsOrIsCutOffCanBeCorrected() {
+        var first = new Slot("east", 0);
+        for (boolean hangs : List.of(true, false)) {
+            World struck = World.settled(sized(3, 2));
+            struck.edit(sized(3, 2) + ", podLabels: {bad: a}");
+            struck.runUntil(() -> !struck.taken(Step.Restart.class).isEmpty());
+            if (hangs) {
+                struck.nodes.stuck.add(first);
+            } else {
+                UUID alone = struck.hostId(first);
+                struck.nodes.deaf = (listener, speaker) -> listener.equals(alone) != speaker.equals(alone);
+            }
+            struck.settle();
+            struck.edit(sized(3, 2));
+            struck.settle();
+
+            assertThat(struck.taken(Step.Restart.class))
+                    .extracting(Step.Restart::pod)
+                    .containsExactly(World.NAMES.pod(first), World.NAMES.pod(first));
+        }
+    }
+
+    @Test
+    void ofTwoNodesThatDoNotSeeEachOtherTheSecondIsNotRestarted() {
+        World pair = World.settled(sized(1, 1));
+        pair.edit(sized(1, 1) + ", image: 'node:2'");
+        pair.runUntil(() -> !pair.taken(Step.Restart.class).isEmpty());
+        pair.nodes.deaf = (listener, speaker) -> !listener.equals(speaker);
+        pair.settle();
+
+        assertThat(pair.taken(Step.Restart.class)).hasSize(1);
+    }
+
+    @Test
+    void aBadImageIsCorrectedThoughAMemberElsewhereIsDown() {
+        world.edit(sized(3, 2) + ", image: " + World.BAD_IMAGE);
+        world.settle();
+        world.hung.add(new Slot("west", 1));
+        world.edit(sized(3, 2) + ", image: 'node:1'");
+        world.settle();
+
+        assertThat(images()).containsOnly("node:1");
+    }
+
+    @Test
+    void aNewThroughputReachesTheNodesDuringAMoveWithoutARestart() {
+        world.nodes.movingKeyspace = "app";
+        world.edit(sized(3, 2) + ", config: {streamThroughput: 1Mi}");
+        world.settle();
+
+        assertThat(world.nodes.limits.values()).hasSize(5).allMatch(limit -> limit.bytesPerSecond() == 1 << 20);
+        assertThat(world.taken(Step.Restart.class)).isEmpty();
+    }
+
+    @Test
     void growingRestartsNothingAndAddsAPodOnlyWhenTheLastIsScheduled() {
         world.unschedulable = slot -> slot.ordinal() == 4;
         world.edit(sized(7, 2));

@@ -51,6 +51,12 @@ record Effects(World world) {
                 world.nodes
                         .recover(world.hostId(new Slot(through.getHostString(), through.getPort())))
                         .forEach(this::assertGone);
+            case Step.Throttle throttle ->
+                world.nodes.limits.put(
+                        new Slot(
+                                throttle.address().getHostString(),
+                                throttle.address().getPort()),
+                        throttle.limit());
             case Step.Apply(var manifest) -> apply(manifest);
             case Step.Scale(var workload, int replicas) -> scale(workload, replicas);
             case Step.Recreate(var workload) -> world.objects.remove(key(workload.object()));

@@ -3,6 +3,7 @@ package dev.ringfort.operator.cluster;
 import static dev.ringfort.operator.cluster.World.sized;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.ringfort.admin.Ring;
 import dev.ringfort.admin.Ring.Member.State;
 import dev.ringfort.operator.manifest.Slot;
 import dev.ringfort.operator.report.Reason;
@@ -11,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.UUID;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -42,6 +44,52 @@ class LossesTest {
         assertThat(east.readyNodes()).isEqualTo(2);
         assertThat(world.settle()).isEmpty();
         assertThat(world.nodes.ring).hasSize(6).doesNotContainKey(old);
+    }
+
+    @Test
+    void replicasThatAreStillBeingFilledAreNoOtherCopy() {
+        Map<String, Integer> target = Map.of("west", 3);
+        world.nodes.keyspaces.put("single", new Replication("single", true, target, target, Map.of("east", 1)));
+        world.wipe(MEMBER);
+
+        assertThat(world.reasons()).containsExactly(Reason.MEMBER_LOST);
+        assertThat(world.taken).isEmpty();
+    }
+
+    @Test
+    void theReplicasThatHaveTheDataAreReadFromTheMembersShares() {
+        assertThat(Replication.readFrom(shares(0.4, 0.6, 0))).isEqualTo(Map.of("east", 1));
+        assertThat(Replication.readFrom(shares(0.7, 0.6, 0.7))).isEqualTo(Map.of("replication_factor", 2));
+    }
+
+    private static Ring shares(double... shares) {
+        List<Ring.Member> members = IntStream.range(0, shares.length)
+                .mapToObj(i -> new Ring.Member(
+                        new UUID(0, i),
+                        null,
+                        i < 2 ? "east" : "west",
+                        "a",
+                        State.NORMAL,
+                        true,
+                        true,
+                        16,
+                        shares[i],
+                        0,
+                        0))
+                .toList();
+        return new Ring(new UUID(1, 1), "shop", new Ring.Epoch(1, 1), members, List.of(), null);
+    }
+
+    @Test
+    void twoPodsThatAreDownOnDeletedClaimsAreNotEachOthersCopy() {
+        world.nodes.keyspace("pair", Map.of("east", 2));
+        for (Slot slot : EAST.subList(1, 3)) {
+            world.hung.add(slot);
+            world.volumes.get(slot).deleting = true;
+        }
+
+        assertThat(world.reasons()).contains(Reason.MEMBER_LOST);
+        assertThat(world.taken).isEmpty();
     }
 
     @Test
@@ -113,7 +161,7 @@ class LossesTest {
 
         assertThat(world.settle()).singleElement().satisfies(finding -> {
             assertThat(finding.reason()).isEqualTo(Reason.MEMBER_LOST);
-            assertThat(finding.message()).contains("keyspace single", "removenode " + old);
+            assertThat(finding.message()).contains("keyspace single", "removenode --force " + old);
         });
 
         world.nodes.remove(List.of(old));
@@ -151,6 +199,7 @@ class LossesTest {
 
         assertThat(world.settle()).isEmpty();
         assertThat(world.taken(Step.Enroll.class)).isEmpty();
+        assertThat(world.taken(Step.ShutOut.class)).hasSize(1).noneMatch(Step.ShutOut::lastCopiesToo);
         assertThat(world.nodes.ring).hasSize(5);
         assertThat(world.volumes).hasSize(5);
     }

@@ -8,6 +8,7 @@ import dev.ringfort.admin.Move;
 import dev.ringfort.admin.NodeInfo;
 import dev.ringfort.admin.Ring;
 import dev.ringfort.admin.Ring.Member.State;
+import dev.ringfort.admin.Throughput;
 import dev.ringfort.operator.manifest.Slot;
 import dev.ringfort.operator.survey.Answer;
 import java.net.InetSocketAddress;
@@ -43,6 +44,10 @@ final class Nodes {
     /** A move of a keyspace's data that lasts until the test ends it. */
     String movingKeyspace;
 
+    /** Nodes that answer and never finish starting. */
+    final Set<Slot> stuck = new HashSet<>();
+
+    final Map<Slot, Throughput> limits = new TreeMap<>();
     long bytesOnDisk;
     int recoveries;
     private Set<UUID> up = Set.of();
@@ -138,13 +143,19 @@ final class Nodes {
         }
         UUID clusterId = volume.enrollment.clusterId();
         Member member = ring.get(volume.hostId);
-        if (member == null) {
-            return new Answer.Enrolled(address, volume.hostId, clusterId, NodeInfo.State.STARTING, null);
+        if (member == null || stuck.contains(slot)) {
+            return new Answer.Enrolled(address, volume.hostId, clusterId, NodeInfo.State.STARTING, null, null);
         }
         NodeInfo.State state = serves(volume.hostId)
                 ? NodeInfo.State.SERVING
                 : member.state == State.LEAVING ? NodeInfo.State.DRAINED : NodeInfo.State.JOINING;
-        return new Answer.Enrolled(address, volume.hostId, clusterId, state, view(clusterId, volume.hostId));
+        return new Answer.Enrolled(
+                address,
+                volume.hostId,
+                clusterId,
+                state,
+                view(clusterId, volume.hostId),
+                moves() ? limits.getOrDefault(slot, new Throughput(0)) : null);
     }
 
     boolean serves(UUID hostId) {
@@ -161,7 +172,7 @@ final class Nodes {
     }
 
     void keyspace(String name, Map<String, Integer> replicas) {
-        keyspaces.put(name, new Replication(name, true, replicas, replicas));
+        keyspaces.put(name, new Replication(name, true, replicas, replicas, replicas));
     }
 
     private void register(Slot slot, Enrollment enrollment) {

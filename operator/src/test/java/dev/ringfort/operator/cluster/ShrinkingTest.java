@@ -12,6 +12,7 @@ import dev.ringfort.operator.report.Reason;
 import dev.ringfort.operator.resource.ClusterStatus.DatacenterStatus;
 import dev.ringfort.operator.resource.ClusterStatus.MemberStatus;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
@@ -41,6 +42,18 @@ class ShrinkingTest {
         assertThat(world.volumes).hasSize(5);
         assertThat(world.pods).hasSize(5);
         assertThat(world.taken).noneMatch(action -> action instanceof Step.Apply || action instanceof Step.Restart);
+    }
+
+    @Test
+    void theClaimOfALeavingMemberThatIsDeclaredLostIsKept() throws Refused {
+        world.edit(sized(4, 2));
+        world.runUntil(() -> world.nodes.members(State.LEAVING).count() == 1);
+        world.hung.add(LAST);
+        world.tick();
+        world.nodes.remove(List.of(world.hostId(LAST)));
+
+        assertThat(world.settle()).isEmpty();
+        assertThat(world.volumes.get(LAST).deleting).isFalse();
     }
 
     @Test
@@ -180,7 +193,8 @@ class ShrinkingTest {
 
     @Test
     void aDatacenterRemovedTogetherWithItsReplicasWaitsUntilTheDataHasMoved() {
-        world.nodes.keyspaces.put("app", new Replication("app", true, Map.of("west", 2), Map.of("east", 3)));
+        world.nodes.keyspaces.put(
+                "app", new Replication("app", true, Map.of("west", 2), Map.of("east", 3), Map.of("west", 2)));
         world.edit(EAST_ALONE);
         assertThat(world.reasons()).containsExactly(Reason.PROGRESSING);
 

@@ -40,6 +40,24 @@ class VolumesTest {
     }
 
     @Test
+    void aStatefulSetIsKeptWhileItsNewSettingsAreRejected() {
+        world.rejected = Step.Apply.class::isInstance;
+        world.edit(sized(3, 2) + ", storage: {size: 20Gi}, podLabels: {a: 'not valid'}");
+        world.settle();
+
+        assertThat(world.taken).isNotEmpty().allMatch(Step.Resize.class::isInstance);
+    }
+
+    @Test
+    void aPauseAlsoStopsPodsWhoseStatefulSetIsBeingReplaced() {
+        world.edit(sized(3, 2) + ", storage: {size: 20Gi}");
+        world.runUntil(() -> !world.taken(Step.Recreate.class).isEmpty());
+        world.edit(sized(3, 2) + ", storage: {size: 20Gi}, paused: true");
+
+        assertThat(world.reasons()).containsExactly(Reason.PAUSED);
+    }
+
+    @Test
     void aClassThatCannotGrowIsRefusedAndTheSizeCanBeSetBack() {
         world.rejected = Step.Resize.class::isInstance;
         world.edit(sized(4, 2) + ", storage: {size: 20Gi}");

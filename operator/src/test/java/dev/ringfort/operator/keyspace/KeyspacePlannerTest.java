@@ -34,6 +34,12 @@ class KeyspacePlannerTest {
     }
 
     @Test
+    void aKeyspaceIsNotReadyWhileItHasFewerNodesThanReplicas() {
+        assertThat(reason(applied("replication: {east: 4}").next(existing(4, "app", true))))
+                .isEqualTo(Reason.WAITING_FOR_CLUSTER);
+    }
+
+    @Test
     void replicasThatTheClusterCouldNeverHoldAreRefused() {
         assertThat(reason(applied("replication: {East: 3}").next(absent(3)))).isEqualTo(Reason.UNKNOWN_DATACENTER);
         assertThat(reason(applied("replication: {east: 4}").next(absent(3)))).isEqualTo(Reason.TOO_FEW_NODES);

@@ -29,6 +29,12 @@ class ManifestsTest {
     }
 
     @Test
+    void aRequestThatNoNodeCouldStartWithIsNotTheLimit() {
+        assertThat(resources("resources: {requests: {memory: 64Mi}}").getLimits())
+                .isEqualTo(Map.of("memory", new Quantity("256Mi")));
+    }
+
+    @Test
     void aMemoryRequestAloneIsAlsoTheLimit() {
         assertThat(resources("resources: {requests: {memory: 8Gi}}").getLimits())
                 .isEqualTo(Map.of("memory", new Quantity("8Gi")));
