@@ -41,6 +41,15 @@ class InvalidResourcesIT {
                 .contains("spec.config.streamThroughput");
     }
 
+    @Test
+    void settingsWithWhichNoNodeWouldStartAreRefused() {
+        assertThat(
+                        refusalOf(
+                                "Cluster",
+                                "{datacenters: [{name: dc_east, nodes: 3}], config: {streamThroughput: 32Ki}, resources: {limits: {memory: 200Mi}}}"))
+                .contains("spec.config.streamThroughput", "spec.resources.limits.memory");
+    }
+
     private static String refusalOf(String kind, String spec) {
         Program.Outcome outcome = SCENARIO.kubectl("apply", "-f", "-")
                 .reading("""

@@ -52,6 +52,10 @@ record CassandraNode(InetAddress address, Node process) {
                 new String[] {"int", String.class.getName(), TEXTS}));
     }
 
+    Object schemaVersion() {
+        return attribute(STORAGE, "SchemaVersion");
+    }
+
     boolean isAtRest() {
         return attribute("org.apache.cassandra.metrics:type=Compaction,name=PendingTasks", "Value")
                         .equals(0)

@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -60,12 +61,10 @@ final class GrowthTrial extends Trial {
         Admin first = nodes.getFirst().admin();
         old.start(3);
         try (Client client = nodes.getFirst().connect()) {
-            load(client, table);
+            load(client, table, () -> true);
         }
         old.flush();
-        if (!Replicas.await(Stopwatch.start(), SECONDS_TO_SETTLE, () -> old.unrepairedBytes() == 0)) {
-            throw new Violation("repair has not covered the data");
-        }
+        settle("repair has not covered the data", () -> old.unrepairedBytes() == 0);
         old.nodes().forEach(node -> node.admin().awaitRest());
         long before = first.stats(BulkTable.NAME).bytesOnDisk();
 
@@ -97,20 +96,25 @@ final class GrowthTrial extends Trial {
             old.add(CassandraNode.start(site, number));
         }
         try (Client client = old.getFirst().connect()) {
-            load(client, table);
+            load(
+                    client,
+                    table,
+                    () -> old.stream()
+                                    .map(CassandraNode::schemaVersion)
+                                    .distinct()
+                                    .count()
+                            == 1);
         }
         old.forEach(CassandraNode::flush);
-        if (!Replicas.await(
-                Stopwatch.start(), SECONDS_TO_SETTLE, () -> old.stream().allMatch(CassandraNode::isAtRest))) {
-            throw new Violation("Cassandra's compactions have not come to rest");
-        }
+        settle(
+                "Cassandra's compactions have not come to rest",
+                () -> old.stream().allMatch(CassandraNode::isAtRest));
         long before = old.getFirst().bytesOnDisk();
 
         CassandraNode added = CassandraNode.start(site, 4);
-        if (!Replicas.await(
-                Stopwatch.start(), SECONDS_TO_SETTLE, () -> old.stream().allMatch(node -> node.tokensInRing() == 64))) {
-            throw new Violation("Cassandra's fourth node is not in the ring");
-        }
+        settle(
+                "Cassandra's fourth node is not in the ring",
+                () -> old.stream().allMatch(node -> node.tokensInRing() == 64));
         var watch = Stopwatch.start();
         old.stream()
                 .map(node -> CompletableFuture.runAsync(node::cleanUp, Thread.ofPlatform()::start))
@@ -132,10 +136,17 @@ final class GrowthTrial extends Trial {
         return new BulkTable(new Values(seed, 0), ROW_BYTES, new SplittableRandom(seed), Instant.now(), Duration.ZERO);
     }
 
-    private void load(Client client, BulkTable table) {
+    private void load(Client client, BulkTable table, BooleanSupplier schemaHasSpread) {
         client.createKeyspace(3);
         table.create(client, Strategy.UNIFIED);
+        settle("the schema has not spread", schemaHasSpread);
         table.growTo(client, (int) (mebibytes * MEBIBYTE / ROW_BYTES));
+    }
+
+    private static void settle(String otherwise, BooleanSupplier condition) {
+        if (!Replicas.await(Stopwatch.start(), SECONDS_TO_SETTLE, condition)) {
+            throw new Violation("%s", otherwise);
+        }
     }
 
     private void report(String name, Timing timing, long before, List<Long> after) {
