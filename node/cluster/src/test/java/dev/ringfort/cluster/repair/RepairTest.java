@@ -132,6 +132,21 @@ class RepairTest {
     }
 
     @Test
+    void aTombstoneThatOneReplicaTookWithADateBehindTheHorizonReachesTheOthers() {
+        writeEverywhere(0, 10);
+        simulation.await(cluster.machine(0).write(deletion(9), Consistency.ALL));
+        simulation.runFor(Duration.ofMinutes(3));
+        long horizon = figures(cluster.machine(0)).purgeHorizon();
+        assertThat(horizon).isPositive();
+
+        cluster.machine(2).writeLocally(registers.delete(1, 2, horizon - 1000));
+        assertThat(repair(true).obstacle()).isNull();
+
+        cluster.machines().forEach(this::compact);
+        cluster.machines().forEach(machine -> assertThat(valuesOn(machine)).containsOnlyKeys(0, 2, 3, 4, 5, 6, 7, 8));
+    }
+
+    @Test
     void aNodeWhoseJoinWasGivenUpDoesNotBringBackWhatWasPurgedSince() {
         cluster.awaitVoters();
         cluster.machine(2).crash(); // Holds the join up.

@@ -138,13 +138,21 @@ public final class Cut implements AutoCloseable {
     }
 
     private Cursor<Partition> scan(Sources sources, View view, Query query) {
-        Access access = repairs.newAccess();
-        Cursor<Partition> merged = Merge.partitions(
-                runsOf(sources, view.repairedToo())
-                        .map(run -> run.scan(query, access))
-                        .toList(),
+        Cursor<Partition> unrepaired = merge(runsOf(sources, false), query);
+        if (!view.repairedToo()) {
+            return unrepaired;
+        }
+        // An unrepaired tombstone may be on this replica alone, however old its date, and so it is never left out.
+        return Merge.partitions(
+                List.of(
+                        Purge.ofWholeTable(view.purgeBefore()).from(merge(runsOf(sources, true), query)),
+                        new DeadBefore(view.purgeBefore()).of(unrepaired)),
                 Direction.FORWARD);
-        return view.repairedToo() ? Purge.ofWholeTable(view.purgeBefore()).from(merged) : merged;
+    }
+
+    private Cursor<Partition> merge(Stream<Run> runs, Query query) {
+        Access access = repairs.newAccess();
+        return Merge.partitions(runs.map(run -> run.scan(query, access)).toList(), Direction.FORWARD);
     }
 
     private Stream<Run> runsOf(Sources sources, boolean repairedToo) {
