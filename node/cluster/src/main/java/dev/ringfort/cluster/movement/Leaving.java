@@ -15,6 +15,7 @@ import java.time.Duration;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -99,9 +100,11 @@ final class Leaving {
     }
 
     private CompletableFuture<Void> requireRoom(HostId receiver, long bytes) {
-        return site.switchboard()
-                .controlMessenger()
-                .ask(receiver, ROOM, Nothing.NOTHING)
+        Supplier<CompletableFuture<Long>> ask =
+                () -> site.switchboard().controlMessenger().ask(receiver, ROOM, Nothing.NOTHING);
+        // A link that has broken is found out by its next call, and made anew for the one after.
+        return ask.get()
+                .exceptionallyCompose(_ -> ask.get())
                 .exceptionallyCompose(failure ->
                         failedFuture(MoveRefusedException.forNow("Node %s does not say how much room it has: %s"
                                 .formatted(site.describe(receiver), CallException.describe(failure)))))

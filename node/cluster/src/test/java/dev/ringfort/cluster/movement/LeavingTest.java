@@ -116,6 +116,21 @@ class LeavingTest {
     }
 
     @Test
+    void oneCallThatGoesUnansweredDoesNotRefuseIt() {
+        Rows rows = Rows.written(cluster, Rows.inEast(1), 100, 10);
+        cluster.network().links().stream()
+                .filter(link -> link.isCalling()
+                        && link.from().equals(leaver.address())
+                        && link.loop().equals(leaver.scheduler().controlLoop()))
+                .toList()
+                .forEach(link -> link.stall(Duration.ofMinutes(1)));
+
+        leave(leaver, false);
+
+        rows.assertEachIsOnExactlyItsReplicas();
+    }
+
+    @Test
     void aDecommissionIsTakenBackWhileItsDataMovesButNotAfterwards() {
         Rows rows = Rows.written(cluster, Rows.inEast(1), 400, 2000);
         List<Token> tokens =
