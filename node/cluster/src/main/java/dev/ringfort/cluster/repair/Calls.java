@@ -95,22 +95,38 @@ final class Calls {
         }
     }
 
-    /** Has one of the replicas make them all equal in some tokens, of about so many bytes. It answers with the bytes sent. */
-    record Span(Session session, Cut.View view, TokenRange tokens, long bytes, List<HostId> replicas) {
+    /**
+     * One replica's cut in a round.
+     *
+     * @param cutId see {@link Begun}
+     */
+    record Side(HostId replica, long cutId) {
+        void encode(Encoder out) {
+            replica.encode(out);
+            out.i64(cutId);
+        }
+
+        static Side decode(Decoder in) {
+            return new Side(HostId.decode(in), in.i64());
+        }
+    }
+
+    /** Has the first of the replicas make them all equal in some tokens, of about so many bytes. It answers with the bytes sent. */
+    record Span(Session session, Cut.View view, TokenRange tokens, long bytes, List<Side> sides) {
+        List<HostId> replicas() {
+            return sides.stream().map(Side::replica).toList();
+        }
+
         void encode(Encoder out) {
             session.encode(out);
             view.encode(out);
             tokens.encode(out);
-            out.varint(bytes).list(replicas, HostId::encode);
+            out.varint(bytes).list(sides, Side::encode);
         }
 
         static Span decode(Decoder in) {
             return new Span(
-                    Session.decode(in),
-                    Cut.View.decode(in),
-                    TokenRange.decode(in),
-                    in.varint(),
-                    in.list(HostId::decode));
+                    Session.decode(in), Cut.View.decode(in), TokenRange.decode(in), in.varint(), in.list(Side::decode));
         }
     }
 
@@ -149,14 +165,15 @@ final class Calls {
         }
     }
 
-    record Mend(Session session, Chunk data) {
+    /** @param cutId of the cut that lacks the data. In a later one, it may have been deleted and its tombstone purged. */
+    record Mend(Session session, long cutId, Chunk data) {
         void encode(Encoder out) {
             session.encode(out);
-            out.bytes(data.bytes());
+            out.i64(cutId).bytes(data.bytes());
         }
 
         static Mend decode(Decoder in) {
-            return new Mend(Session.decode(in), new Chunk(in.bytes()));
+            return new Mend(Session.decode(in), in.i64(), new Chunk(in.bytes()));
         }
     }
 

@@ -126,8 +126,9 @@ final class Comparison {
                 Chunk missing = merged.missingFrom(pages.get(i));
                 if (!missing.isEmpty()) {
                     sentBytes += missing.bytes().length();
-                    mends.add(
-                            messenger.ask(span.replicas().get(i), Calls.MEND, new Calls.Mend(span.session(), missing)));
+                    Calls.Side side = span.sides().get(i);
+                    mends.add(messenger.ask(
+                            side.replica(), Calls.MEND, new Calls.Mend(span.session(), side.cutId(), missing)));
                 }
             }
             return Futures.all(mends).thenApply(_ -> merged.page());

@@ -108,7 +108,7 @@ public final class Participant {
                                 page -> fetch.digestOnly() ? new Reply.Digest(page.digest()) : new Reply.Data(page)));
         handle(
                 Calls.MEND,
-                (mend, _) -> cutOf(mend.session())
+                (mend, _) -> cutOf(mend.session(), mend.cutId())
                         .thenCompose(cut -> cut.mend(mend.data()))
                         .thenApply(_ -> Nothing.NOTHING));
         handle(Calls.MARK, (mark, _) -> mark(mark).thenApply(_ -> Nothing.NOTHING));
@@ -167,16 +167,20 @@ public final class Participant {
     private synchronized CompletableFuture<Void> mark(Calls.Mark mark) {
         calls.incrementAndGet();
         Open current = open.get(mark.session().table());
-        CompletableFuture<Void> marked = current != null && current.cutId == mark.cutId()
-                ? cutOf(mark.session())
-                        .thenCompose(cut -> cut.markRepaired(mark.repaired(), mark.purgeHorizon()))
-                        .thenRun(marks::incrementAndGet)
-                : ended();
+        CompletableFuture<Void> marked = cutOf(mark.session(), mark.cutId())
+                .thenCompose(cut -> cut.markRepaired(mark.repaired(), mark.purgeHorizon()))
+                .thenRun(marks::incrementAndGet);
         if (!mark.last() || current == null || !current.session.equals(mark.session())) {
             return marked;
         }
         open.remove(mark.session().table());
         return marked.whenComplete((_, _) -> close(current));
+    }
+
+    /** For a change, which is right only for the very cut that was compared. */
+    private synchronized CompletableFuture<Cut> cutOf(Calls.Session session, long cutId) {
+        Open current = open.get(session.table());
+        return current != null && current.cutId == cutId ? cutOf(session) : ended();
     }
 
     private synchronized CompletableFuture<Cut> cutOf(Calls.Session session) {

@@ -171,10 +171,13 @@ final class Round {
                 .min()
                 .orElseThrow();
         var view = new Cut.View(repairedToo, purged);
+        List<Calls.Side> sides = replicas.stream()
+                .map(id -> new Calls.Side(id, requireNonNull(begun.get(id)).cutId()))
+                .toList();
         totalBytes += bytes;
         List<TokenRange> spans = bytes == 0 ? List.of() : range.split(Math.toIntExact(Math.ceilDiv(bytes, SPAN_BYTES)));
         return spans.stream()
-                .map(span -> new Task(new Calls.Span(session, view, span, bytes / spans.size(), replicas), marks))
+                .map(span -> new Task(new Calls.Span(session, view, span, bytes / spans.size(), sides), marks))
                 .toList();
     }
 

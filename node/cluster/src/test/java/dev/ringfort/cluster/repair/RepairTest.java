@@ -260,6 +260,27 @@ class RepairTest {
     }
 
     @Test
+    void aRoundWhoseCallsArriveTwiceDoesNotBringBackWhatWasPurgedInBetween() {
+        var _ = repair(false); // Opens the links.
+        IntStream.range(0, 90).forEach(i -> cluster.machine(0).writeLocally(registers.set(i, 1)));
+        List.copyOf(cluster.network().links()).stream()
+                .filter(link -> link.from().equals(cluster.machine(0).address())
+                        && !link.loop().equals(cluster.machine(0).scheduler().controlLoop()))
+                .forEach(link -> link.startEcho(Duration.ofMinutes(5)));
+        assertThat(repair(false).obstacle()).isNull();
+        for (int i = 0; i < 90; i++) {
+            simulation.await(cluster.machine(1).write(deletion(i), Consistency.ALL));
+        }
+        simulation.runFor(Duration.ofMinutes(4));
+        cluster.machines().forEach(this::compact);
+        cluster.machines().forEach(machine -> assertThat(partitionsOn(machine)).isZero());
+
+        simulation.runFor(Duration.ofMinutes(3));
+
+        cluster.machines().forEach(machine -> assertThat(valuesOn(machine)).isEmpty());
+    }
+
+    @Test
     void aRoundWhoseCallsArriveLongAfterItHasEndedHoldsUpOthersForLessThanAMinute() {
         var _ = repair(false); // Opens the links.
         writeEverywhere(0, 10);
