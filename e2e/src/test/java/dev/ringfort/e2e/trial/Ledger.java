@@ -13,6 +13,9 @@ import java.util.stream.IntStream;
  * least as new as what was acknowledged before it was sent. Any thread may use it, each with a client of its own.
  */
 final class Ledger {
+    /** A small node refuses answers, as it should, to a client that asks for a good part of its heap at once. */
+    private static final int MOST_BYTES_ASKED_FOR = 2 << 20;
+
     private final String table;
     private final Values values;
     private final int rowBytes;
@@ -67,8 +70,12 @@ final class Ledger {
     }
 
     void checkEveryRow(Client client, DefaultConsistencyLevel level) {
+        int rowsAtOnce = Math.max(1, MOST_BYTES_ASKED_FOR / rowBytes);
         for (int key = 0; key < rows(); key++) {
             read(client, level, reply -> reply.orViolation("a read at " + level), key);
+            if ((key + 1) % rowsAtOnce == 0) {
+                client.drain();
+            }
         }
         client.drain();
     }
