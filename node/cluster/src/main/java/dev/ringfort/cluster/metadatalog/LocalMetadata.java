@@ -21,6 +21,7 @@ import dev.ringfort.storage.store.TableSettings;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiConsumer;
@@ -46,6 +47,9 @@ public final class LocalMetadata {
     /** What the store was last told. The writer's own. */
     private Map<TableId, TableSettings> settings = Map.of();
 
+    /** The writer's own. */
+    private final Leftovers leftovers;
+
     /** Tells {@code onChange}, on the control loop, of the version before and after each change. */
     public LocalMetadata(
             MetadataFile file,
@@ -58,6 +62,7 @@ public final class LocalMetadata {
         this.self = self;
         this.location = location;
         this.store = store;
+        this.leftovers = new Leftovers(self);
         this.writer = scheduler.newWorker("metadata");
         this.control = scheduler.controlLoop();
         this.onChange = onChange;
@@ -106,6 +111,23 @@ public final class LocalMetadata {
         return Futures.done().thenComposeAsync(_ -> work.apply(placement()), writer);
     }
 
+    /**
+     * Drops what this node does not hold, and gives the placement that it went by. That stays current until the drop has
+     * begun, or writes to a regained range could be dropped.
+     */
+    public CompletableFuture<Placement> cleanUp() {
+        return whileUnchanged(placement -> retainOnly(
+                        placement.tables().keySet(), table -> placement.heldBy(table, self))
+                .thenApplyAsync(
+                        _ -> {
+                            if (placement.isOfSameStepAs(placement())) {
+                                leftovers.cleanedUp();
+                            }
+                            return placement;
+                        },
+                        writer));
+    }
+
     /** Adopts committed metadata unless it is old news. Completes on the control loop, after the listener has heard. */
     CompletableFuture<Void> install(Bytes encoded) {
         return Futures.done()
@@ -137,17 +159,23 @@ public final class LocalMetadata {
             }
         }
         var after = new Placement(Metadata.fromBytes(encoded), self, location, before);
-        Map<TableId, TokenSet> stale =
-                before == null || before.equals(cleared) ? Map.of() : after.regainedSince(before, self);
+        Map<TableId, TokenSet> stale = before == null || before.equals(cleared) || before.isOfSameStepAs(after)
+                ? Map.of()
+                : leftovers.inTheWay(before, after);
         if (stale.isEmpty()) {
             adopt(encoded, before, after);
             return Futures.done();
         }
-        return Futures.all(stale.entrySet().stream()
-                        .map(table -> store.maintenance()
-                                .retainOnly(table.getKey(), table.getValue().rest()))
-                        .toList())
+        return retainOnly(
+                        stale.keySet(),
+                        table -> requireNonNull(stale.get(table)).rest())
                 .thenComposeAsync(_ -> consider(encoded, before), writer);
+    }
+
+    private CompletableFuture<Void> retainOnly(Set<TableId> tables, Function<TableId, TokenSet> kept) {
+        return Futures.all(tables.stream()
+                .map(table -> store.maintenance().retainOnly(table, kept.apply(table)))
+                .toList());
     }
 
     private void adopt(Bytes encoded, @Nullable Placement before, Placement after) {
@@ -159,6 +187,9 @@ public final class LocalMetadata {
         either.putAll(tables);
         store.setTables(either);
         current = after;
+        if (before != null && !before.isOfSameStepAs(after)) {
+            leftovers.ended(before);
+        }
         store.setTables(tables);
         settings = tables;
         control.execute(() -> onChange.accept(before == null ? null : before.metadata(), after.metadata()));

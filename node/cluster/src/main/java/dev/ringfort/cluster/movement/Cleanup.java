@@ -1,10 +1,8 @@
 package dev.ringfort.cluster.movement;
 
 import dev.ringfort.cluster.messaging.CallException;
-import dev.ringfort.cluster.placement.Placement;
 import dev.ringfort.core.port.Futures;
 import java.time.Duration;
-import java.util.concurrent.CompletableFuture;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -13,22 +11,10 @@ record Cleanup(Site site) {
     private static final Logger LOG = LoggerFactory.getLogger(Cleanup.class);
     private static final Duration PAUSE_AFTER_FAILURE = Duration.ofSeconds(10);
 
-    /** Gives the placement that it went by. That stays as it is meanwhile, or writes to a regained range could be dropped. */
-    CompletableFuture<Placement> run() {
-        return site.local()
-                .whileUnchanged(placement -> Futures.all(placement.tables().entrySet().stream()
-                                .map(table -> site.store()
-                                        .maintenance()
-                                        .retainOnly(
-                                                table.getKey(), table.getValue().heldBy(site.self())))
-                                .toList())
-                        .thenApply(_ -> placement));
-    }
-
     /** The data of a node that was declared lost may be all that is left of some writes. */
     void runUntilDone() {
         if (site.metadata().isFullMember(site.self())) {
-            Futures.then(run(), _ -> {}, failure -> {
+            Futures.then(site.local().cleanUp(), _ -> {}, failure -> {
                 LOG.warn("Data that moved away stays for now: {}", CallException.describe(failure));
                 site.control().schedule(PAUSE_AFTER_FAILURE, this::runUntilDone);
             });

@@ -7,7 +7,6 @@ import dev.ringfort.cluster.identity.Location;
 import dev.ringfort.cluster.metadata.Metadata;
 import dev.ringfort.cluster.metadata.Move;
 import dev.ringfort.cluster.ring.Owner;
-import dev.ringfort.core.data.TokenRange;
 import dev.ringfort.core.data.TokenSet;
 import dev.ringfort.core.schema.Keyspace;
 import dev.ringfort.core.schema.Replication;
@@ -17,7 +16,6 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -35,10 +33,7 @@ public final class Placement {
     public Placement(Metadata metadata, HostId self, Location here, @Nullable Placement previous) {
         this.metadata = metadata;
         var rings = new Rings(metadata, self, here);
-        Map<Setting, ReplicaMap> known =
-                previous != null && previous.metadata.placementEpoch().equals(metadata.placementEpoch())
-                        ? previous.bySetting
-                        : Map.of();
+        Map<Setting, ReplicaMap> known = previous != null && isOfSameStepAs(previous) ? previous.bySetting : Map.of();
         Map<String, Replication> former =
                 metadata.move() == null ? Map.of() : metadata.move().formerReplication();
         for (Keyspace keyspace : metadata.schema().keyspaces().values()) {
@@ -51,6 +46,11 @@ public final class Placement {
 
     public Metadata metadata() {
         return metadata;
+    }
+
+    /** Whether the two differ only in what moves no data, such as the tables that there are. */
+    public boolean isOfSameStepAs(Placement other) {
+        return metadata.placementEpoch().equals(other.metadata.placementEpoch());
     }
 
     /** Null if there is no such table. */
@@ -79,26 +79,22 @@ public final class Placement {
                 .toList();
     }
 
-    /**
-     * What a node must drop before it goes from the earlier placement to this one: the ranges that it is to be filled
-     * with, if it may have lost them in a version that it never saw. It has missed their writes and deletes since.
-     */
-    public Map<TableId, TokenSet> regainedSince(Placement earlier, HostId node) {
-        Map<TableId, TokenSet> regained = new LinkedHashMap<>();
-        if (metadata.move() != null
-                && metadata.move().phase() == Move.Phase.FILLING
-                && earlier.metadata.epoch().next().isBefore(metadata.placementEpoch())) {
-            earlier.byTable.forEach((table, old) -> {
-                List<TokenRange> gained = Optional.ofNullable(of(table)).stream()
-                        .flatMap(map -> map.moving().stream())
-                        .filter(replicas -> replicas.isNewTo(node))
-                        .map(Replicas::range)
-                        .toList();
-                regained.put(table, new TokenSet(gained).within(old.heldBy(node)));
-            });
+    /** Nothing if there is no such table. */
+    public TokenSet heldBy(TableId table, HostId node) {
+        ReplicaMap map = of(table);
+        return map == null ? TokenSet.NONE : map.heldBy(node);
+    }
+
+    /** The tokens of the table that the node is still to be filled with. */
+    public TokenSet toFill(TableId table, HostId node) {
+        ReplicaMap map = of(table);
+        if (map == null || metadata.move() == null || metadata.move().phase() != Move.Phase.FILLING) {
+            return TokenSet.NONE;
         }
-        regained.values().removeIf(TokenSet::isEmpty);
-        return regained;
+        return new TokenSet(map.moving().stream()
+                .filter(replicas -> replicas.isNewTo(node))
+                .map(Replicas::range)
+                .toList());
     }
 
     public Map<TableId, ReplicaMap> tables() {

@@ -11,13 +11,16 @@ import dev.ringfort.cluster.sim.Registers;
 import dev.ringfort.cluster.sim.SimulatedCluster;
 import dev.ringfort.cluster.sim.Workload;
 import dev.ringfort.core.port.Futures;
+import dev.ringfort.core.request.Mutation;
 import dev.ringfort.core.schema.Replication;
 import dev.ringfort.core.schema.TableId;
 import dev.ringfort.core.sim.Simulation;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -131,16 +134,67 @@ class ReplicationChangeTest {
         assertThat(copies(registers)).isEqualTo(3 * ROWS);
     }
 
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void rowsThatAFailedCleanupHasLeftDoNotReturnWithTheirRange(boolean restart) {
+        cluster.awaitVoters();
+        var registers = new Registers(cluster.createTableWithoutGrace(new Replication.Simple(3)));
+        Machine driver = cluster.machine(0);
+        Machine stuck = cluster.machine(3);
+        writeEach(row -> registers.set(row, 10));
+        simulation.await(stuck.node().store().maintenance().flush(Set.of(registers.table())));
+        Futures.forget(driver.replicate(registers.table(), new Replication.Simple(1)));
+        simulation.runUntil(() -> stuck.cluster().metadata().hasSwitched());
+        stuck.disk().refuseToReplace(path -> path.endsWith("manifest"));
+        simulation.runFor(Duration.ofSeconds(5));
+        writeEach(row -> registers.delete(row, 11, simulation.clock().seconds()));
+        simulation.runFor(Duration.ofMinutes(3));
+        cluster.machines()
+                .subList(0, 3)
+                .forEach(machine ->
+                        simulation.await(machine.node().store().maintenance().compact(Set.of(registers.table()))));
+        assertThat(liveRowsOn(stuck, registers))
+                .as("rows that the cleanup has left")
+                .isPositive();
+        if (restart) {
+            stuck.crash();
+            stuck.start();
+            cluster.settle();
+        }
+
+        Futures.forget(driver.replicate(registers.table(), new Replication.Simple(3)));
+        simulation.runFor(Duration.ofSeconds(30));
+        stuck.disk().refuseToReplace(_ -> false);
+        simulation.runUntil(() -> driver.cluster().metadata().move() == null);
+        simulation.runFor(Duration.ofSeconds(30));
+
+        assertThat(cluster.machines())
+                .allSatisfy(
+                        machine -> assertThat(liveRowsOn(machine, registers)).isZero());
+    }
+
+    private static long liveRowsOn(Machine machine, Registers registers) {
+        return IntStream.range(0, ROWS)
+                .mapToObj(row ->
+                        machine.readLocally(registers.get(row)).partitions().next())
+                .filter(partition -> partition != null && partition.deletion().isNone())
+                .count();
+    }
+
     private Registers filled(int factor) {
         return filled(new Replication.Simple(factor));
     }
 
     private Registers filled(Replication replication) {
         var registers = new Registers(cluster.createTable(replication));
-        simulation.await(Futures.all(IntStream.range(0, ROWS)
-                .mapToObj(row -> cluster.machine(0).write(registers.set(row, 10), Consistency.ALL))
-                .toList()));
+        writeEach(row -> registers.set(row, 10));
         return registers;
+    }
+
+    private void writeEach(IntFunction<Mutation> ofRow) {
+        simulation.await(Futures.all(IntStream.range(0, ROWS)
+                .mapToObj(row -> cluster.machine(0).write(ofRow.apply(row), Consistency.ALL))
+                .toList()));
     }
 
     private int copies(Registers registers) {

@@ -16,6 +16,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.random.RandomGenerator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -31,6 +32,7 @@ public final class SimulatedDisk implements Disk {
     private final SortedMap<Path, Content> durableFiles = new TreeMap<>();
 
     private Consumer<Change> beforeChange = _ -> {};
+    private Predicate<Path> unwritable = _ -> false;
     private long capacity = UNLIMITED;
     private long bytesRead;
 
@@ -52,6 +54,11 @@ public final class SimulatedDisk implements Disk {
     /** Runs the hook before every change. By throwing, it makes the call fail without effect. */
     public void beforeEachChange(Consumer<Change> hook) {
         beforeChange = hook;
+    }
+
+    /** Makes every attempt to replace one of these files fail. */
+    public void refuseToReplace(Predicate<Path> files) {
+        unwritable = files;
     }
 
     /** Makes writes fail that would take all files together past this size. */
@@ -138,6 +145,9 @@ public final class SimulatedDisk implements Disk {
     @Override
     public void rename(Path from, Path to) {
         beforeChange.accept(Change.RENAME);
+        if (unwritable.test(to)) {
+            throw new UncheckedIOException("Input/output error", new IOException());
+        }
         if (!files.containsKey(from)) {
             throw missing(from);
         }
