@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param clusterId absent while the node is empty
  * @param rack absent while the node awaits enrollment
  * @param version Ringfort's own version
+ * @param instance what the process was started as, if it was told
  */
 public record NodeInfo(
         UUID hostId,
@@ -17,7 +18,8 @@ public record NodeInfo(
         @Nullable UUID clusterId,
         String datacenter,
         @Nullable String rack,
-        String version) {
+        String version,
+        @Nullable String instance) {
 
     public enum State {
         /** Belongs to no cluster and holds no data. */

@@ -131,12 +131,8 @@ final class PodTemplate {
     private List<EnvVar> options() {
         ObjectMeta owner = cluster.getMetadata();
         return List.of(
-                new EnvVarBuilder()
-                        .withName("RINGFORT_LISTEN")
-                        .withNewValueFrom()
-                        .withNewFieldRef("v1", "status.podIP")
-                        .endValueFrom()
-                        .build(),
+                optionFromField("LISTEN", "status.podIP"),
+                optionFromField("INSTANCE", "metadata.uid"),
                 option("ALSO_LOOPBACK", "true"),
                 // Below the volume's root, which may hold lost+found.
                 option("DATA", VOLUME_PATH + "/data"),
@@ -242,6 +238,15 @@ final class PodTemplate {
         return new ContainerPortBuilder()
                 .withName(name)
                 .withContainerPort(number)
+                .build();
+    }
+
+    private static EnvVar optionFromField(String name, String field) {
+        return new EnvVarBuilder()
+                .withName("RINGFORT_" + name)
+                .withNewValueFrom()
+                .withNewFieldRef("v1", field)
+                .endValueFrom()
                 .build();
     }
 

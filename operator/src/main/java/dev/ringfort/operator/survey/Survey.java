@@ -5,11 +5,9 @@ import dev.ringfort.admin.AdminException;
 import dev.ringfort.admin.NodeInfo;
 import dev.ringfort.admin.Ring;
 import dev.ringfort.admin.Throughput;
-import dev.ringfort.operator.manifest.Labels;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
@@ -34,20 +32,16 @@ public final class Survey {
 
     /** One answer for each pod, in their order. */
     public List<Answer> ask(List<Pod> pods) {
-        List<String> addresses =
-                pods.stream().map(Survey::address).flatMap(Optional::stream).toList();
         try (ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor()) {
             List<CompletableFuture<Answer>> answers = pods.stream()
-                    .map(pod -> CompletableFuture.supplyAsync(() -> ask(pod, addresses), threads))
+                    .map(pod -> CompletableFuture.supplyAsync(() -> ask(pod), threads))
                     .toList();
             return answers.stream().map(CompletableFuture::join).toList();
         }
     }
 
-    /** A pod's status can lag behind its address being reused, so an address that two pods claim speaks for neither. */
-    private Answer ask(Pod pod, List<String> addresses) {
+    private Answer ask(Pod pod) {
         return address(pod)
-                .filter(address -> Collections.frequency(addresses, address) == 1)
                 .map(address -> ask(pod, new InetSocketAddress(InetAddress.ofLiteral(address), port)))
                 .orElseGet(Answer.Silent::new);
     }
@@ -55,7 +49,9 @@ public final class Survey {
     private Answer ask(Pod pod, InetSocketAddress address) {
         try {
             NodeInfo node = admin.node(address);
-            if (!Labels.datacenter(pod).equals(Optional.of(node.datacenter()))) {
+            // A pod's status can lag behind its address being reused. An empty node there would pass for a wiped
+            // volume.
+            if (!pod.getMetadata().getUid().equals(node.instance())) {
                 return new Answer.Silent();
             }
             if (node.state() == NodeInfo.State.EMPTY) {

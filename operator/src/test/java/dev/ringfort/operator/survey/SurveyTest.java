@@ -7,7 +7,6 @@ import dev.ringfort.admin.AdminApi;
 import dev.ringfort.admin.AdminClient;
 import dev.ringfort.admin.AdminJson;
 import dev.ringfort.admin.NodeInfo;
-import dev.ringfort.operator.manifest.Labels;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodBuilder;
 import java.io.IOException;
@@ -27,13 +26,14 @@ class SurveyTest {
     private Survey survey;
 
     @BeforeEach
-    void startAnEmptyNodeOfEast() throws IOException {
+    void startAnEmptyNode() throws IOException {
         node = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
         node.createContext(AdminApi.NODE, exchange -> {
             try (exchange) {
                 exchange.sendResponseHeaders(200, 0);
                 exchange.getResponseBody()
-                        .write(AdminJson.encode(new NodeInfo(HOST, NodeInfo.State.EMPTY, null, "east", null, "1")));
+                        .write(AdminJson.encode(
+                                new NodeInfo(HOST, NodeInfo.State.EMPTY, null, "east", null, "1", "its-uid")));
             }
         });
         node.start();
@@ -48,25 +48,19 @@ class SurveyTest {
 
     @Test
     void aRunningPodIsAskedAndAPendingOneIsNot() {
-        assertThat(survey.ask(List.of(pod("east", "Pending"), pod("east", "Running"))))
+        assertThat(survey.ask(List.of(pod("its-uid", "Pending"), pod("its-uid", "Running"))))
                 .containsExactly(new Answer.Silent(), new Answer.Empty(node.getAddress(), HOST));
     }
 
     @Test
-    void anAddressThatTwoPodsClaimSpeaksForNeither() {
-        assertThat(survey.ask(List.of(pod("east", "Running"), pod("east", "Running"))))
-                .containsOnly(new Answer.Silent());
+    void aNodeDoesNotSpeakForAPodWhoseAddressItHasTakenOver() {
+        assertThat(survey.ask(List.of(pod("another-uid", "Running")))).containsExactly(new Answer.Silent());
     }
 
-    @Test
-    void aNodeOfAnotherDatacenterDoesNotSpeakForThePod() {
-        assertThat(survey.ask(List.of(pod("west", "Running")))).containsExactly(new Answer.Silent());
-    }
-
-    private Pod pod(String datacenter, String phase) {
+    private Pod pod(String uid, String phase) {
         return new PodBuilder()
                 .withNewMetadata()
-                .withLabels(Labels.of("shop", datacenter))
+                .withUid(uid)
                 .endMetadata()
                 .withNewStatus()
                 .withPhase(phase)

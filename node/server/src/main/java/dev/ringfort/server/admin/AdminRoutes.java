@@ -44,18 +44,21 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Answers the requests of {@link AdminApi}. Safe on any thread that may wait. */
 public final class AdminRoutes {
     private final Node node;
     private final String version;
+    private final @Nullable String instance;
     private final Runnable stopServing;
 
     /** {@code stopServing} returns once the CQL port is closed. */
-    public AdminRoutes(Node node, String version, Runnable stopServing) {
+    public AdminRoutes(Node node, String version, @Nullable String instance, Runnable stopServing) {
         this.stopServing = stopServing;
         this.node = node;
         this.version = version;
+        this.instance = instance;
     }
 
     public Response answer(Request request) {
@@ -120,7 +123,8 @@ public final class AdminRoutes {
                 enrollment.map(enrolled -> enrolled.cluster().value()).orElse(null),
                 node.datacenter(),
                 enrollment.map(Enrollment::rack).orElse(null),
-                version));
+                version,
+                instance));
     }
 
     private Response enroll(Request request) {

@@ -36,6 +36,7 @@ final class NodeCommand implements Runnable {
             "stream-throughput",
             "also-loopback",
             "await-enrollment",
+            "instance",
             "log-level");
 
     @Option(names = "--data", paramLabel = "DIR", description = "Where the node keeps everything.")
@@ -95,6 +96,13 @@ final class NodeCommand implements Runnable {
     @Nullable
     Boolean awaitEnrollment;
 
+    @Option(
+            names = "--instance",
+            paramLabel = "NAME",
+            description = "A name for this process, which the admin API repeats.")
+    @Nullable
+    String instance;
+
     @Option(names = "--log-level", paramLabel = "LEVEL", description = "error, warn, info (default), debug or trace.")
     @Nullable
     String logLevel;
@@ -151,6 +159,7 @@ final class NodeCommand implements Runnable {
                 memory().store(1));
         return new ServerSettings(
                 "node",
+                sources.find("instance", instance, Parse::name).orElse(null),
                 sources.require("listen", listen, Parse::listenAddress),
                 flag(sources, "also-loopback", alsoLoopback),
                 Runtime.getRuntime().availableProcessors(),

@@ -105,8 +105,8 @@ public final class LocalCluster implements AutoCloseable {
                     NodeSettings.DEFAULT_STREAM_BYTES_PER_SECOND,
                     storageMemory);
             if (!Node.hasRetired(node.folder(), new LocalDisk())) {
-                servers.add(
-                        parts.add(Server.start(new ServerSettings(name, addresses.get(i), false, requestLoops, node))));
+                servers.add(parts.add(
+                        Server.start(new ServerSettings(name, null, addresses.get(i), false, requestLoops, node))));
             }
         }
     }

@@ -62,7 +62,9 @@ public final class Server implements AutoCloseable {
         parts.add(() -> node.close().join());
         monitor.register(new NodeMetrics(node, Release.VERSION));
         parts.add(new HttpPort(
-                runtime.sockets().addresses(), ADMIN, new AdminRoutes(node, Release.VERSION, this::drain)::answer));
+                runtime.sockets().addresses(),
+                ADMIN,
+                new AdminRoutes(node, Release.VERSION, settings.instance(), this::drain)::answer));
         parts.add(this::drain);
         node.stopServingBy(this::drainSoon);
         Futures.forget(node.retired().thenCompose(_ -> drainSoon()));

@@ -2,14 +2,21 @@ package dev.ringfort.server.node;
 
 import dev.ringfort.cluster.node.NodeSettings;
 import java.net.InetAddress;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a {@link Server} is told at its start.
  *
  * @param name starts the names of its threads
+ * @param instance what the admin API says that this process was started as
  * @param listen the address of every port, and the one that other nodes and clients are told of
  * @param alsoLoopback whether every port is opened on 127.0.0.1 too
  * @param requestLoops how many threads run requests
  */
 public record ServerSettings(
-        String name, InetAddress listen, boolean alsoLoopback, int requestLoops, NodeSettings node) {}
+        String name,
+        @Nullable String instance,
+        InetAddress listen,
+        boolean alsoLoopback,
+        int requestLoops,
+        NodeSettings node) {}

@@ -98,7 +98,8 @@ class AdminApiTest {
                             cluster,
                             "datacenter1",
                             "zone-a",
-                            Release.VERSION));
+                            Release.VERSION,
+                            "at " + EMPTY));
         }
     }
 

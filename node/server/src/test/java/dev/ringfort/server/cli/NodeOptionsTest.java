@@ -37,6 +37,7 @@ class NodeOptionsTest {
                 Map.entry("memory", "1Gi"),
                 Map.entry("replace", "127.0.125.9"),
                 Map.entry("stream-throughput", "20Mi"),
+                Map.entry("instance", "pod-7"),
                 Map.entry("also-loopback", "true"),
                 Map.entry("await-enrollment", "true"));
         var node = new NodeSettings(
@@ -51,6 +52,7 @@ class NodeOptionsTest {
                 Memory.parse("1Gi").store(1));
         var expected = new ServerSettings(
                 "node",
+                "pod-7",
                 InetAddress.ofLiteral("127.0.125.31"),
                 true,
                 Runtime.getRuntime().availableProcessors(),

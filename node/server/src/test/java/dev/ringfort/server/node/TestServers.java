@@ -26,7 +26,8 @@ public final class TestServers {
                 null,
                 NodeSettings.DEFAULT_STREAM_BYTES_PER_SECOND,
                 STORAGE_MEMORY);
-        return Server.start(new ServerSettings(address, InetAddress.ofLiteral(address), false, 1, node));
+        return Server.start(
+                new ServerSettings(address, "at " + address, InetAddress.ofLiteral(address), false, 1, node));
     }
 
     public static Server serving(Path folder, String address, String... seeds) {
