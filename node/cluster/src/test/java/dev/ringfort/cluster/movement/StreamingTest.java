@@ -10,6 +10,7 @@ import dev.ringfort.cluster.sim.SimulatedCluster;
 import dev.ringfort.core.schema.Replication;
 import dev.ringfort.core.sim.SimulatedDisk;
 import dev.ringfort.core.sim.Simulation;
+import dev.ringfort.storage.store.Maintenance;
 import dev.ringfort.storage.store.TableFigures;
 import java.time.Duration;
 import java.util.Map;
@@ -94,6 +95,25 @@ class StreamingTest {
                 .isEmpty();
         assertThat(Registers.valuesOf(joiner.readAll(rows.registers().all(), Consistency.ONE)))
                 .hasSize(ROWS);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 1, 2})
+    void aSenderThatHealsDuringTheMoveSendsWhatItWasRefilledWith(int victim) {
+        limitTo(20_000);
+        joiner.start();
+        simulation.runFor(Duration.ofSeconds(5));
+        SimulatedDisk disk = cluster.machine(victim).disk();
+        Maintenance store = cluster.machine(victim).node().store().maintenance();
+        disk.list(Machine.FOLDER.resolve("store/sstables")).forEach(file -> disk.flipBit(file, 100, 0));
+        assertThat(simulation.await(store.verify(Set.of(rows.registers().table()))))
+                .isNotEmpty();
+        simulation.runUntil(() -> store.losses().isEmpty());
+        assertThat(joiner.isReady()).isFalse();
+
+        limitTo(0);
+
+        rows.assertEachIsOnExactlyItsReplicas();
     }
 
     @Test

@@ -82,20 +82,16 @@ public final class Maintenance {
             return Futures.done();
         }
         TokenSet foreign = owned.rest();
-        return compactor.request(
-                () -> flush.of((candidate, unflushed) -> candidate.equals(table)
-                        && foreign.ranges().stream().anyMatch(unflushed.memtable()::holdsAnyOf)),
-                (rewriter, upTo) -> {
-                    List<Piece> before = table.sources().pieces().toList();
-                    cut(rewriter, table, run -> !run.upTo().isAfter(upTo), foreign);
-                    Set<Piece> whole = table.sources().pieces().collect(Collectors.toSet());
-                    before.stream()
-                            .filter(piece ->
-                                    !whole.contains(piece) && !piece.file().isDamaged())
-                            .map(Piece::file)
-                            .distinct()
-                            .forEach(file -> trim(rewriter, table, file));
-                });
+        return compactor.request(() -> flush.of(holding(table, foreign)), (rewriter, upTo) -> {
+            List<Piece> before = table.sources().pieces().toList();
+            cut(rewriter, table, run -> !run.upTo().isAfter(upTo), foreign);
+            Set<Piece> whole = table.sources().pieces().collect(Collectors.toSet());
+            before.stream()
+                    .filter(piece -> !whole.contains(piece) && !piece.file().isDamaged())
+                    .map(Piece::file)
+                    .distinct()
+                    .forEach(file -> trim(rewriter, table, file));
+        });
     }
 
     /**
@@ -151,14 +147,18 @@ public final class Maintenance {
                 failure -> LOG.warn("A damaged file stays for now: {}", failure.getMessage()));
     }
 
-    /** The flush takes the start of a replay past any damage in the log, or the next start would find the loss again. */
+    /**
+     * The flush takes the start of a replay past any damage in the log, or the next start would find the loss again. It
+     * also puts the refill in files, as what it replaces was: a new replica is sent only those.
+     */
     private CompletableFuture<Void> settle(Loss loss, TokenSet tokens, boolean refilled) {
         StoredTable table = catalog.get(loss.table());
         if (table == null) {
             return Futures.done();
         }
         return compactor.request(
-                () -> flush.of((_, unflushed) -> soundFrom.isAfter(unflushed.since())), (rewriter, _) -> {
+                () -> flush.of(holding(table, tokens).or((_, unflushed) -> soundFrom.isAfter(unflushed.since()))),
+                (rewriter, _) -> {
                     if (table.sources().losses().stream().noneMatch(each -> each.serial() == loss.serial())) {
                         return;
                     }
@@ -176,6 +176,11 @@ public final class Maintenance {
                         origin.ifPresent(file -> replace(table, file));
                     }
                 });
+    }
+
+    private static BiPredicate<StoredTable, Unflushed> holding(StoredTable table, TokenSet tokens) {
+        return (candidate, unflushed) ->
+                candidate.equals(table) && tokens.ranges().stream().anyMatch(unflushed.memtable()::holdsAnyOf);
     }
 
     private static void cutFromOrigin(Rewriter rewriter, StoredTable table, Loss loss, TokenSet tokens) {
