@@ -5,6 +5,8 @@ import static org.junit.jupiter.api.Assertions.assertTimeoutPreemptively;
 
 import dev.ringfort.core.bytes.Bytes;
 import dev.ringfort.core.type.Parts;
+import dev.ringfort.core.type.Scalar;
+import dev.ringfort.core.type.Type;
 import dev.ringfort.core.type.Validity;
 import dev.ringfort.cql.api.Batch;
 import dev.ringfort.cql.api.ColumnSpec;
@@ -19,6 +21,7 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.SplittableRandom;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
@@ -98,21 +101,33 @@ final class FuzzTest {
                 input = input.concat(" from the damaged paging state " + state);
             }
             Result result = client.execute(prepared, Client.with(values).paged(pageSize, state));
-            state = result instanceof Result.Rows rows ? checked(rows).pagingState() : null;
+            state = result instanceof Result.Rows rows ? checked(cql, rows).pagingState() : null;
         }
     }
 
     /** Throws unless a driver could decode every value as the type of its column. */
-    private static Result.Rows checked(Result.Rows rows) {
+    private static Result.Rows checked(String cql, Result.Rows rows) {
         List<ColumnSpec> columns = rows.metadata().columns();
         List<Bytes> values = Parts.fields(rows.data());
         assertThat(values).hasSize(rows.count() * columns.size());
         for (int i = 0; i < values.size(); i++) {
-            if (values.get(i) != null) {
-                Validity.check(columns.get(i % columns.size()).type(), values.get(i));
+            Type type = columns.get(i % columns.size()).type();
+            if (values.get(i) != null && mayListTimes(cql, type)) {
+                Parts.split(type, values.get(i)).stream()
+                        .filter(Objects::nonNull)
+                        .forEach(time -> Validity.check(type.part(0), time));
+            } else if (values.get(i) != null) {
+                Validity.check(type, values.get(i));
             }
         }
         return rows;
+    }
+
+    /** As in Cassandra, such a list has null for a field that is not set, or an element that does not expire. */
+    private static boolean mayListTimes(String cql, Type type) {
+        return type instanceof Type.ListOf
+                && ((type.part(0) == Scalar.BIGINT && cql.contains("writetime"))
+                        || (type.part(0) == Scalar.INT && cql.contains("ttl")));
     }
 
     private static String placeOf(Throwable fault) {
