@@ -5,7 +5,6 @@ import static org.junit.jupiter.api.Assertions.assertTimeoutPreemptively;
 
 import dev.ringfort.core.bytes.Bytes;
 import dev.ringfort.core.type.Parts;
-import dev.ringfort.core.type.Scalar;
 import dev.ringfort.core.type.Type;
 import dev.ringfort.core.type.Validity;
 import dev.ringfort.cql.api.Batch;
@@ -24,6 +23,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.SplittableRandom;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -39,6 +39,9 @@ final class FuzzTest {
     private static final int ROUNDS = 1000;
     private static final int MOST_PAGES = 5;
     private static final Duration HUNG = Duration.ofMinutes(1);
+
+    /** As in Cassandra, a list that a selector makes may hold null, though no stored one does. */
+    private static final Pattern MAKES_LISTS = Pattern.compile("\\[|writetime|ttl");
 
     private final List<String> statements = lines("statements.cql");
 
@@ -111,23 +114,24 @@ final class FuzzTest {
         List<Bytes> values = Parts.fields(rows.data());
         assertThat(values).hasSize(rows.count() * columns.size());
         for (int i = 0; i < values.size(); i++) {
-            Type type = columns.get(i % columns.size()).type();
-            if (values.get(i) != null && mayListTimes(cql, type)) {
-                Parts.split(type, values.get(i)).stream()
-                        .filter(Objects::nonNull)
-                        .forEach(time -> Validity.check(type.part(0), time));
-            } else if (values.get(i) != null) {
-                Validity.check(type, values.get(i));
+            if (values.get(i) != null) {
+                check(
+                        columns.get(i % columns.size()).type(),
+                        values.get(i),
+                        MAKES_LISTS.matcher(cql).find());
             }
         }
         return rows;
     }
 
-    /** As in Cassandra, such a list has null for a field that is not set, or an element that does not expire. */
-    private static boolean mayListTimes(String cql, Type type) {
-        return type instanceof Type.ListOf
-                && ((type.part(0) == Scalar.BIGINT && cql.contains("writetime"))
-                        || (type.part(0) == Scalar.INT && cql.contains("ttl")));
+    private static void check(Type type, Bytes value, boolean listsMayHoldNull) {
+        if (!listsMayHoldNull || !(type instanceof Type.ListOf)) {
+            Validity.check(type, value);
+            return;
+        }
+        Parts.split(type, value).stream()
+                .filter(Objects::nonNull)
+                .forEach(element -> check(type.part(0), element, true));
     }
 
     private static String placeOf(Throwable fault) {
