@@ -19,7 +19,7 @@ final class MemoryTrial extends Trial {
     private static final int MOST_ROW_BYTES = 100_000;
 
     /** The node's CPU time for one request, in microseconds. */
-    private record Costs(double write, double read) {}
+    private record Costs(double write, double cachedRead, double uncachedRead) {}
 
     @Option(
             names = "--gibibytes",
@@ -77,7 +77,6 @@ final class MemoryTrial extends Trial {
         private final ManyTables small;
         private final BulkTable bulk;
         private final WidePartition wide;
-        private double cpuSecondsOfLoading;
 
         Run(Node node, Peak memory, SplittableRandom random) {
             this.node = node;
@@ -99,7 +98,11 @@ final class MemoryTrial extends Trial {
                 Costs before = loadAndMeasure(client, gibibytes / 10);
                 Costs after = loadAndMeasure(client, gibibytes);
                 compare("write", before.write(), after.write());
-                compare("read", before.read(), after.read());
+                compare("read from the page cache", before.cachedRead(), after.cachedRead());
+                compare("read from the device", before.uncachedRead(), after.uncachedRead());
+                say(
+                        "A read from the device with all the data costs %.2f times one from the page cache with a tenth.",
+                        after.uncachedRead() / before.cachedRead());
                 step("Wrote a partition of %.2f GiB".formatted(wideGibibytes), () -> wide.write(client));
                 step("Read it forwards", () -> wide.read(client, false));
                 step("Read it backwards", () -> wide.read(client, true));
@@ -118,32 +121,37 @@ final class MemoryTrial extends Trial {
             }
         }
 
+        /** All writes of the stage count, since a large compaction is the cost of all that led up to it. */
         private Costs loadAndMeasure(Client client, double size) {
-            step("Loaded up to %.2f GiB".formatted(size), () -> {
-                cpuSecondsOfLoading += cpuSecondsUntilRest(() -> bulk.growTo(client, (int) rowsIn(size)));
-            });
-            // The first requests of each kind warm the compiler and the cache, and are not counted.
-            var _ = cpuSecondsUntilRest(() -> bulk.overwrite(client, requests / 3, 1));
-            double writing = cpuSecondsUntilRest(() -> bulk.overwrite(client, requests, 1));
-            bulk.read(client, requests);
+            long writes = rowsIn(size) - bulk.rows() + requests;
             double start = node.cpuSeconds();
+            step("Loaded up to %.2f GiB".formatted(size), () -> bulk.growTo(client, (int) rowsIn(size)));
+            bulk.overwrite(client, requests, 1);
+            node.admin().awaitRest();
+            double write = (node.cpuSeconds() - start) * 1e6 / writes;
+
+            var pageCache = new PageCache(node);
+            pageCache.fill();
+            // The first reads warm the compiler and the node's own cache, and are not counted.
             bulk.read(client, requests);
-            var costs = new Costs(writing * 1e6 / requests, (node.cpuSeconds() - start) * 1e6 / requests);
+            double cachedRead = microsPerRead(client, requests);
+            pageCache.empty();
+            // So few that they hardly fill the page cache again.
+            var costs = new Costs(write, cachedRead, microsPerRead(client, Math.ceilDiv(requests, 10)));
             say(
-                    "CPU at %.2f GiB, in %d runs: %.1f us a write, %.1f us a read, %.1f us a row of the load so far.",
+                    "CPU at %.2f GiB, in %d runs: %.1f us a write; %.1f us a read from the page cache, and %.1f from the device.",
                     size,
                     node.admin().stats(BulkTable.NAME).runs(),
                     costs.write(),
-                    costs.read(),
-                    cpuSecondsOfLoading * 1e6 / bulk.rows());
+                    costs.cachedRead(),
+                    costs.uncachedRead());
             return costs;
         }
 
-        private double cpuSecondsUntilRest(Runnable writes) {
+        private double microsPerRead(Client client, int reads) {
             double start = node.cpuSeconds();
-            writes.run();
-            node.admin().awaitRest();
-            return node.cpuSeconds() - start;
+            bulk.read(client, reads);
+            return (node.cpuSeconds() - start) * 1e6 / reads;
         }
 
         private void compare(String request, double before, double after) {
