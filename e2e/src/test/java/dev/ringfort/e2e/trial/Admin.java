@@ -35,6 +35,10 @@ record Admin(AdminClient client, InetSocketAddress node) {
         });
     }
 
+    void repair() {
+        var _ = ask("repair", () -> client.repair(node, TABLES, false));
+    }
+
     List<Damage> verify() {
         return ask("verify", () -> client.verify(node, TABLES));
     }

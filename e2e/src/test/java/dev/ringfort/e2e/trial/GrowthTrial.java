@@ -64,6 +64,7 @@ final class GrowthTrial extends Trial {
             load(client, table, () -> true);
         }
         old.flush();
+        first.repair();
         settle("repair has not covered the data", () -> old.unrepairedBytes() == 0);
         old.nodes().forEach(node -> node.admin().awaitRest());
         long before = first.stats(BulkTable.NAME).bytesOnDisk();

@@ -45,8 +45,8 @@ import java.util.stream.IntStream;
  * each parcel comes from one of them. Only the messenger's loop may touch it.
  */
 final class Copying {
-    /** Crates asked for ahead, which keeps a long link busy. */
-    private static final int WINDOW = 4;
+    /** Crates asked for ahead, which keeps the link busy if it is long, and while the disk syncs. */
+    private static final int WINDOW = 12;
 
     /** A restart costs this much work at most, and a parcel. */
     private static final Duration SAVE_EVERY = Duration.ofSeconds(1);

@@ -17,6 +17,9 @@ public final class Encoder {
 
     private static final int LONGEST_VARINT = 10;
 
+    /** So that the few bytes which follow a large value do not double the array. */
+    private static final int SPARE = 64;
+
     private byte[] array;
     private int size;
 
@@ -140,7 +143,7 @@ public final class Encoder {
 
     private void reserve(int more) {
         if (more > array.length - size) {
-            array = Arrays.copyOf(array, Math.max(Math.addExact(size, more), array.length * 2));
+            array = Arrays.copyOf(array, Math.max(Math.addExact(size + SPARE, more), array.length * 2));
         }
     }
 }
