@@ -49,6 +49,7 @@ public final class Messenger {
      */
     public <Q, A> List<CompletableFuture<A>> askThrough(
             HostId relay, List<HostId> others, Verb<Q, A> verb, Q question) {
+        loop.requireCurrent();
         if (switchboard.gate().isShut()) {
             return Collections.nCopies(1 + others.size(), failedFuture(CallException.shutOut()));
         }
@@ -87,6 +88,7 @@ public final class Messenger {
     }
 
     private <Q, A> CompletableFuture<A> askSelf(Verb<Q, A> verb, Q question) {
+        loop.requireCurrent();
         CompletableFuture<A> answer = switchboard.answer(verb, question, loop);
         if (answer.isDone()) {
             return answer;

@@ -41,9 +41,13 @@ final class Leaving {
 
     /** Completes once the wish to leave is in the metadata. On any thread. */
     CompletableFuture<Boolean> ask(boolean force) {
-        return CompletableFuture.supplyAsync(
-                        () -> MemberSteps.leave(site.metadata(), site.self(), force), site.control())
-                .thenCompose(next -> next.equals(site.metadata()) ? Futures.done() : check(next, force))
+        return Futures.done()
+                .thenComposeAsync(
+                        _ -> {
+                            Metadata next = MemberSteps.leave(site.metadata(), site.self(), force);
+                            return next.equals(site.metadata()) ? Futures.done() : check(next, force);
+                        },
+                        site.control())
                 .thenCompose(_ -> site.log().change(metadata -> MemberSteps.leave(metadata, site.self(), force)));
     }
 

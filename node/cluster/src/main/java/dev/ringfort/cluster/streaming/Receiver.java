@@ -71,8 +71,8 @@ public final class Receiver {
     public void answerOn(Switchboard switchboard, MetadataExchange exchange) {
         switchboard.handle(
                 COPY,
-                (stamp, loop) -> exchange.catchUp(stamp, means.messenger().loop())
-                        .thenCompose(_ -> goOn(stamp))
+                (stamp, loop) -> exchange.catchUp(stamp, loop)
+                        .thenComposeAsync(_ -> goOn(stamp), means.messenger().loop())
                         .whenCompleteAsync((_, _) -> {}, loop));
     }
 

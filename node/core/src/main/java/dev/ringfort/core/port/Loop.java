@@ -10,4 +10,10 @@ public interface Loop extends Executor {
     void execute(Runnable task);
 
     void schedule(Duration delay, Runnable task);
+
+    /**
+     * Throws if the caller is on another thread, where the loop can tell. That happens by surprise: what is chained to a
+     * future runs on the thread that chains it if the future has just completed, whichever loop completed it.
+     */
+    default void requireCurrent() {}
 }

@@ -207,6 +207,13 @@ final class Threads implements Scheduler {
         }
 
         @Override
+        public void requireCurrent() {
+            if (!executor.inEventLoop()) {
+                throw new IllegalStateException(Thread.currentThread().getName() + " has touched another loop's state");
+            }
+        }
+
+        @Override
         public void schedule(Duration delay, Runnable task) {
             try {
                 if (!stopped) {

@@ -45,6 +45,18 @@ class NodeRuntimeTest {
     }
 
     @Test
+    void aLoopNoticesWhenAnotherThreadTouchesItsState() {
+        Loop own = first.ports().scheduler().requestLoops().getFirst();
+        Loop other = first.ports().scheduler().requestLoops().getLast();
+
+        assertThat(CompletableFuture.runAsync(own::requireCurrent, own)).succeedsWithin(Duration.ofMinutes(1));
+        assertThat(CompletableFuture.runAsync(own::requireCurrent, other))
+                .failsWithin(Duration.ofMinutes(1))
+                .withThrowableThat()
+                .withCauseInstanceOf(IllegalStateException.class);
+    }
+
+    @Test
     void framesSentWhileConnectingArriveWholeAndInOrderThoughTheirArrayIsReusedAndTheLinkClosed() throws Exception {
         first.ports().network().listen(_ -> heard);
         List<Bytes> frames = IntStream.of(0, 1, 70_000, 3_000_000, 5)
