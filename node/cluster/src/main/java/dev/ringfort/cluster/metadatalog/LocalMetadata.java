@@ -19,6 +19,7 @@ import dev.ringfort.core.schema.TableId;
 import dev.ringfort.storage.store.Store;
 import dev.ringfort.storage.store.TableSettings;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -27,6 +28,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,8 +49,11 @@ public final class LocalMetadata {
     /** What the store was last told. The writer's own. */
     private Map<TableId, TableSettings> settings = Map.of();
 
-    /** The writer's own. */
+    // The writer's own, like the next.
     private final Leftovers leftovers;
+
+    /** Completes once no version is waiting for data to be dropped. */
+    private CompletableFuture<Void> clearing = Futures.done();
 
     /** Tells {@code onChange}, on the control loop, of the version before and after each change. */
     public LocalMetadata(
@@ -105,27 +110,40 @@ public final class LocalMetadata {
         mayFollow = check;
     }
 
-    /** Starts some work on the current placement, which stays current until that has begun. */
+    /**
+     * Starts some work on the current placement, which stays current until that has begun. It does not start between a drop
+     * and the version that the drop is for, since it might put back what was dropped.
+     */
     public <T extends @Nullable Object> CompletableFuture<T> whileUnchanged(
             Function<Placement, CompletableFuture<T>> work) {
-        return Futures.done().thenComposeAsync(_ -> work.apply(placement()), writer);
+        return Futures.done()
+                .thenComposeAsync(
+                        _ -> clearing.isDone()
+                                ? work.apply(placement())
+                                : clearing.thenCompose(_ -> whileUnchanged(work)),
+                        writer);
     }
 
     /**
      * Drops what this node does not hold, and gives the placement that it went by. That stays current until the drop has
      * begun, or writes to a regained range could be dropped.
+     *
+     * @param drain completes once the writes that were let in under earlier placements are in the store
      */
-    public CompletableFuture<Placement> cleanUp() {
-        return whileUnchanged(placement -> retainOnly(
-                        placement.tables().keySet(), table -> placement.heldBy(table, self))
+    public CompletableFuture<Placement> cleanUp(Supplier<CompletableFuture<Void>> drain) {
+        Placement drained = placement();
+        return drain.get()
+                .thenCompose(_ -> whileUnchanged(
+                        placement -> retainOnly(placement.tables().keySet(), table -> placement.heldBy(table, self))
+                                .thenApply(_ -> placement)))
                 .thenApplyAsync(
-                        _ -> {
-                            if (placement.isOfSameStepAs(placement())) {
+                        placement -> {
+                            if (drained.isOfSameStepAs(placement())) {
                                 leftovers.cleanedUp();
                             }
                             return placement;
                         },
-                        writer));
+                        writer);
     }
 
     /** Adopts committed metadata unless it is old news. Completes on the control loop, after the listener has heard. */
@@ -166,10 +184,12 @@ public final class LocalMetadata {
             adopt(encoded, before, after);
             return Futures.done();
         }
-        return retainOnly(
+        CompletableFuture<Void> adopted = retainOnly(
                         stale.keySet(),
                         table -> requireNonNull(stale.get(table)).rest())
                 .thenComposeAsync(_ -> consider(encoded, before), writer);
+        clearing = Futures.all(List.of(clearing, adopted)).exceptionally(_ -> null);
+        return adopted;
     }
 
     private CompletableFuture<Void> retainOnly(Set<TableId> tables, Function<TableId, TokenSet> kept) {

@@ -14,7 +14,7 @@ record Cleanup(Site site) {
     /** The data of a node that was declared lost may be all that is left of some writes. */
     void runUntilDone() {
         if (site.metadata().isFullMember(site.self())) {
-            Futures.then(site.local().cleanUp(), _ -> {}, failure -> {
+            Futures.then(site.cleanUp(), _ -> {}, failure -> {
                 LOG.warn("Data that moved away stays for now: {}", CallException.describe(failure));
                 site.control().schedule(PAUSE_AFTER_FAILURE, this::runUntilDone);
             });

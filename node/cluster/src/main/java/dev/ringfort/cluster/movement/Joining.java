@@ -72,8 +72,7 @@ final class Joining {
 
     /** What an earlier attempt left here goes first: the tombstones that hide it may have been purged since. */
     private void begin(BiFunction<Metadata, Epoch, Metadata> step) {
-        advanceAfter(site.local()
-                .cleanUp()
+        advanceAfter(site.cleanUp()
                 .thenCompose(emptied -> site.log()
                         .change(metadata ->
                                 step.apply(metadata, emptied.metadata().placementEpoch()))));

@@ -130,7 +130,7 @@ public final class Movement {
 
     /** Completes once the space is free of all that moves have taken from this node. */
     public CompletableFuture<?> cleanUp() {
-        return site.metadata().isFullMember(site.self()) ? site.local().cleanUp() : Futures.done();
+        return site.metadata().isFullMember(site.self()) ? site.cleanUp() : Futures.done();
     }
 
     /** In bytes a second; zero for none. */

@@ -10,9 +10,11 @@ import dev.ringfort.cluster.metadatalog.LocalMetadata;
 import dev.ringfort.cluster.metadatalog.MetadataExchange;
 import dev.ringfort.cluster.metadatalog.MetadataLog;
 import dev.ringfort.cluster.placement.Placement;
+import dev.ringfort.cluster.replica.Intake;
 import dev.ringfort.core.port.Loop;
 import dev.ringfort.core.port.Ports;
 import dev.ringfort.storage.store.Store;
+import java.util.concurrent.CompletableFuture;
 
 /** The parts of this node that every side of a move works with. Safe on any thread. */
 public record Site(
@@ -39,6 +41,11 @@ public record Site(
     /** Data is kept off the control loop, so that it delays no heartbeat. */
     Messenger carrier() {
         return switchboard.messenger(ports.scheduler().requestLoops().getFirst());
+    }
+
+    /** See {@link LocalMetadata#cleanUp}. */
+    CompletableFuture<Placement> cleanUp() {
+        return local.cleanUp(new Intake(ports.scheduler().requestLoops(), store)::drained);
     }
 
     boolean isUp(HostId id) {
