@@ -49,13 +49,14 @@ final class Reader {
     }
 
     CompletableFuture<Page> read(Query query, Part part, Loop loop) {
+        var barren = new Barren();
         try {
             return completedFuture(
-                    attempt(query, part, isLookup(query) ? Access.LOOKUP_IN_CACHE : Access.SCAN_IN_CACHE));
+                    attempt(query, part, isLookup(query) ? Access.LOOKUP_IN_CACHE : Access.SCAN_IN_CACHE, barren));
         } catch (CacheMiss _) {
             diskReads.increment();
             var page = new CompletableFuture<Page>();
-            io.execute(() -> loop.execute(readFromDisk(query, part, page)));
+            io.execute(() -> loop.execute(readFromDisk(query, part, barren, page)));
             return page;
         } catch (RuntimeException failure) {
             return failedFuture(failure);
@@ -68,9 +69,9 @@ final class Reader {
     }
 
     /** Returns the task that completes the future. */
-    private Runnable readFromDisk(Query query, Part part, CompletableFuture<Page> future) {
+    private Runnable readFromDisk(Query query, Part part, Barren barren, CompletableFuture<Page> future) {
         try {
-            Page page = waitingFor(query, part);
+            Page page = waitingFor(query, part, barren);
             return () -> future.complete(page);
         } catch (RuntimeException | OutOfMemoryError failure) {
             return () -> future.completeExceptionally(failure);
@@ -78,18 +79,18 @@ final class Reader {
     }
 
     /** Reads of large rows take turns, since the heap affords one. */
-    private Page waitingFor(Query query, Part part) {
+    private Page waitingFor(Query query, Part part, Barren barren) {
         LongFunction<Access> access = isLookup(query) ? Access::lookup : Access::scan;
         try {
-            return attempt(query, part, access.apply(mostBytes / 16));
+            return attempt(query, part, access.apply(mostBytes / 16), barren);
         } catch (RowsTooLargeException _) {
             synchronized (largeRead) {
-                return attempt(query, part, access.apply(mostBytes));
+                return attempt(query, part, access.apply(mostBytes), barren);
             }
         }
     }
 
-    private Page attempt(Query query, Part part, Access access) {
+    private Page attempt(Query query, Part part, Access access, Barren barren) {
         StoredTable table = catalog.get(query.table());
         if (table == null) {
             throw new NoSuchTableException(query.table());
@@ -103,7 +104,7 @@ final class Reader {
             Sources sources =
                     part == Part.WHOLE ? lease.sources() : lease.sources().salvaged(part == Part.READABLE);
             return switch (query.scope()) {
-                case Scope.Key(PartitionKey key) -> lookUp(key, query, table, sources, access);
+                case Scope.Key(PartitionKey key) -> lookUp(key, query, table, sources, access, barren);
                 case Scope.Range(TokenRange tokens) -> scan(tokens, query, table, sources, access);
             };
         } catch (DamagedFileException damage) {
@@ -112,7 +113,8 @@ final class Reader {
         }
     }
 
-    private static Page lookUp(PartitionKey key, Query query, StoredTable table, Sources sources, Access access) {
+    private static Page lookUp(
+            PartitionKey key, Query query, StoredTable table, Sources sources, Access access, Barren barren) {
         for (Loss loss : sources.losses()) {
             if (loss.tokens().contains(key.token())) {
                 throw new LostDataException(loss);
@@ -123,10 +125,12 @@ final class Reader {
         for (Unflushed unflushed : sources.memtables()) {
             unflushed.memtable().find(token, versions::add);
         }
-        for (Run run : sources.runs()) {
-            SsTable file = run.fileFor(token);
-            if (file != null) {
-                versions.lookIn(file, token, access);
+        List<Run> runs = sources.runs();
+        barren.keepIfOf(runs);
+        for (int i = 0; i < runs.size(); i++) {
+            SsTable file = barren.has(i) ? null : runs.get(i).fileFor(token);
+            if (file != null && versions.lookIn(file, token, access) == Versions.Outcome.FILTERED_OUT) {
+                barren.add(i);
             }
         }
         Page page = collect(query, versions.merged(), table, sources);

@@ -11,7 +11,6 @@ import dev.ringfort.core.request.Query;
 import dev.ringfort.storage.fragment.FragmentReader;
 import dev.ringfort.storage.fragment.Fragments;
 import dev.ringfort.storage.sstable.Access;
-import dev.ringfort.storage.sstable.Contents;
 import dev.ringfort.storage.sstable.SsTable;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,6 +18,12 @@ import org.jspecify.annotations.Nullable;
 
 /** The versions of one partition that a read has found so far. For one thread. */
 final class Versions {
+    enum Outcome {
+        OVERWRITTEN,
+        FILTERED_OUT,
+        READ
+    }
+
     private final Query query;
     private final List<Partition> found = new ArrayList<>(4);
     private @Nullable Cells soleRow;
@@ -36,15 +41,16 @@ final class Versions {
     }
 
     /** Skips the file if the first version found is known to win over all that it can hold of the partition. */
-    void lookIn(SsTable file, long token, Access access) {
-        Contents contents = file.contents();
-        if (!found.isEmpty() && contents.simple() && contents.isOverwrittenBy(soleRow())) {
-            return;
+    Outcome lookIn(SsTable file, long token, Access access) {
+        if (!found.isEmpty() && file.contents().simple() && file.contents().isOverwrittenBy(soleRow())) {
+            return Outcome.OVERWRITTEN;
         }
+        int readBefore = filesRead;
         Fragments fragments = file.find(token, access, () -> filesRead++);
         if (fragments != null) {
             add(fragments);
         }
+        return filesRead == readBefore ? Outcome.FILTERED_OUT : Outcome.READ;
     }
 
     /** How many files were looked in past their Bloom filter. */
