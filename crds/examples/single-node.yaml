@@ -15,3 +15,13 @@ spec:
   cluster: trial
   replication: {datacenter1: 1}
   deletionPolicy: Delete
+---
+# Publishes the Secret trial-client-login, with all that an application needs to connect.
+apiVersion: ringfort.dev/v1alpha1
+kind: Role
+metadata:
+  name: trial-client
+spec:
+  cluster: trial
+  grants:
+    - {keyspace: scratch, permissions: [CREATE, ALTER, DROP, SELECT, MODIFY]}

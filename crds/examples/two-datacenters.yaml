@@ -16,3 +16,13 @@ metadata:
 spec:
   cluster: shop
   replication: {dc_east: 3, dc_west: 3}
+---
+# Publishes the Secret shop-client-login, with all that an application needs to connect.
+apiVersion: ringfort.dev/v1alpha1
+kind: Role
+metadata:
+  name: shop-client
+spec:
+  cluster: shop
+  grants:
+    - {keyspace: app, permissions: [CREATE, ALTER, DROP, SELECT, MODIFY]}

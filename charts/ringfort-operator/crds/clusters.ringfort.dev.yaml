@@ -551,7 +551,7 @@ spec:
               deletionPolicy:
                 default: Retain
                 description: 'What deleting this resource does: Retain keeps the volumes
-                  and the cluster''s Secret; Delete deletes them, with all data.'
+                  and the cluster''s Secrets; Delete deletes them, with all data.'
                 enum:
                 - Delete
                 - Retain
@@ -1021,6 +1021,42 @@ spec:
                         x-kubernetes-int-or-string: true
                     type: object
                 type: object
+              security:
+                description: Certificates, the superuser and the NetworkPolicy. TLS
+                  and logins are always on, and need nothing here.
+                properties:
+                  authorityGeneration:
+                    description: Raise it to have the certificate authority replaced
+                      now. The last one stays trusted until the next time.
+                    minimum: 0.0
+                    type: integer
+                  certificateGeneration:
+                    description: Raise it to have the nodes' certificate and key replaced
+                      now. That also happens by itself.
+                    minimum: 0.0
+                    type: integer
+                  networkPolicy:
+                    description: Whether the operator writes a NetworkPolicy, which
+                      opens CQL and the metrics to all and closes the other ports.
+                      The default is true.
+                    type: boolean
+                  superuserSecretName:
+                    description: A Secret with the superuser's password, and perhaps
+                      its username, in place of a generated one.
+                    maxLength: 253
+                    minLength: 1
+                    pattern: ^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$
+                    type: string
+                  tlsSecretName:
+                    description: A Secret with ca.crt, tls.crt and tls.key for the
+                      nodes, in place of those that the operator makes. Its content
+                      can change at any time; this name only while the cluster is
+                      paused.
+                    maxLength: 253
+                    minLength: 1
+                    pattern: ^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$
+                    type: string
+                type: object
               storage:
                 description: Each node's volume. It can grow while the nodes serve.
                   Once volumes exist, it cannot shrink or change its class.
@@ -1044,6 +1080,12 @@ spec:
             - fieldPath: .datacenters
               message: at least one datacenter must not be lost
               rule: self.datacenters.exists(d, !has(d.lost) || !d.lost)
+            - message: nodes with different certificates could not reach each other;
+                set spec.paused first, and then change spec.security.tlsSecretName
+              rule: '(has(self.security) && has(self.security.tlsSecretName) ? self.security.tlsSecretName
+                : '''') == (has(oldSelf.security) && has(oldSelf.security.tlsSecretName)
+                ? oldSelf.security.tlsSecretName : '''') || (has(oldSelf.paused) &&
+                oldSelf.paused && has(self.paused) && self.paused)'
           status:
             description: The cluster as the operator last saw it.
             properties:
@@ -1122,8 +1164,8 @@ spec:
                       description: How many nodes serve.
                       type: integer
                     service:
-                      description: The Service that leads to its serving nodes, and
-                        the name of its StatefulSet.
+                      description: The headless Service that lists its serving nodes,
+                        and the name of its StatefulSet.
                       type: string
                     state:
                       description: 'What is happening to it: Ready, Growing, Shrinking,

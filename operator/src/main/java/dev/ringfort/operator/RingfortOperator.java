@@ -4,13 +4,12 @@ import static io.javaoperatorsdk.operator.api.config.LeaderElectionConfiguration
 
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.ringfort.admin.AdminClient;
-import dev.ringfort.admin.Ports;
 import dev.ringfort.operator.cluster.ClusterReconciler;
 import dev.ringfort.operator.cluster.DeletionReconciler;
+import dev.ringfort.operator.contact.AdminClients;
 import dev.ringfort.operator.keyspace.KeyspaceReconciler;
 import dev.ringfort.operator.report.Reporter;
-import dev.ringfort.operator.survey.Survey;
+import dev.ringfort.operator.role.RoleReconciler;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
@@ -33,14 +32,10 @@ import picocli.CommandLine.Option;
 /** The operator's command. It finds the API server as kubectl does, or through its pod's service account. */
 @Command(
         name = "ringfort-operator",
-        description = "Runs Ringfort's Cluster and Keyspace resources.",
+        description = "Runs Ringfort's Cluster, Keyspace and Role resources.",
         showDefaultValues = true)
 public final class RingfortOperator implements Callable<Integer> {
     private static final Logger LOG = LoggerFactory.getLogger(RingfortOperator.class);
-
-    /** Short, since a reconcile waits for the slowest pod, and whatever times out is tried again. */
-    private static final AdminClient.Timeouts TIMEOUTS =
-            new AdminClient.Timeouts(Duration.ofSeconds(4), Duration.ofSeconds(15), Duration.ofSeconds(15));
 
     @Option(
             names = "--node-image",
@@ -85,7 +80,7 @@ public final class RingfortOperator implements Callable<Integer> {
 
     @Override
     public Integer call() throws InterruptedException {
-        Operator operator = operator(kubernetes(), new AdminClient(TIMEOUTS));
+        Operator operator = operator(kubernetes(), new AdminClients());
         RuntimeInfo state = operator.getRuntimeInfo();
         try {
             Probes.serve(
@@ -105,16 +100,16 @@ public final class RingfortOperator implements Callable<Integer> {
         return 0;
     }
 
-    private Operator operator(KubernetesClient client, AdminClient admin) {
-        var survey = new Survey(admin, Ports.ADMIN);
+    private Operator operator(KubernetesClient client, AdminClients admins) {
         var reporter = new Reporter(client, InstantSource.system());
         var election = aLeaderElectionConfiguration(lease).build();
         var operator = new Operator(
                 settings -> settings.withKubernetesClient(client).withLeaderElectionConfiguration(election));
-        var clusters = new ClusterReconciler(client, admin, survey, reporter, nodeImage);
+        var clusters = new ClusterReconciler(client, admins, reporter, nodeImage);
         operator.register(clusters, this::configure);
         operator.register(new DeletionReconciler(client, clusters), this::configure);
-        operator.register(new KeyspaceReconciler(client, admin, survey, reporter), this::configure);
+        operator.register(new KeyspaceReconciler(client, admins, reporter), this::configure);
+        operator.register(new RoleReconciler(client, admins, reporter), this::configure);
         return operator;
     }
 

@@ -35,6 +35,10 @@ final class Containers {
         return RunningContainer.start(PodNetwork.create(serial), sandboxed, logs.create(pod, restarts));
     }
 
+    void refreshSecrets(Pod pod, RunningContainer container) throws IOException {
+        volumes(new PodData(client, pod, container.network().address())).refreshSecrets();
+    }
+
     void discardFiles(Pod pod) {
         Program.of("rm", "-rf", folder(pod).toString()).run();
     }
@@ -52,7 +56,7 @@ final class Containers {
         sandbox.show("/etc/hosts", "127.0.0.1 localhost\n%s %s\n".formatted(data.address(), hostname));
         sandbox.show("/etc/resolv.conf", ClusterDns.resolvConf(pod.getMetadata().getNamespace()));
         ControlGroup.show(container.getResources().getLimits(), sandbox);
-        new Volumes(data, identity, folder(pod).resolve("volumes")).mount(container.getVolumeMounts(), sandbox);
+        volumes(data).mount(container.getVolumeMounts(), sandbox);
         var security = container.getSecurityContext();
         if (security != null && Boolean.TRUE.equals(security.getReadOnlyRootFilesystem())) {
             sandbox.makeRootReadOnly();
@@ -77,6 +81,11 @@ final class Containers {
             throw CannotStart.unsupported("lifecycle hooks");
         }
         Probes.refuseUnsupported(container);
+    }
+
+    private Volumes volumes(PodData data) {
+        return new Volumes(
+                data, Identity.of(data.pod().getSpec()), folder(data.pod()).resolve("volumes"));
     }
 
     private Path folder(Pod pod) {

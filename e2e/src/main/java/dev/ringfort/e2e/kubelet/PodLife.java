@@ -17,6 +17,9 @@ final class PodLife {
     /** Unlike a real kubelet's it never grows, so that no test waits minutes for a restart. */
     private static final Duration BACK_OFF = Duration.ofSeconds(5);
 
+    /** A real kubelet takes up to a minute or two. */
+    private static final Duration BETWEEN_REFRESHES = Duration.ofSeconds(8);
+
     private final PodObject pod;
     private final Containers containers;
     private final PodSpec spec;
@@ -79,7 +82,12 @@ final class PodLife {
     private void supervise(RunningContainer container) throws InterruptedException {
         var probes =
                 new Probes(spec.getContainers().getFirst(), container.network().address());
+        Instant refreshed = Instant.now();
         while (!container.awaitExit(TICK)) {
+            if (Instant.now().isAfter(refreshed.plus(BETWEEN_REFRESHES))) {
+                refreshed = Instant.now();
+                refreshSecrets(container);
+            }
             if (pod.isDeleted()) {
                 stop(container);
                 return;
@@ -92,6 +100,14 @@ final class PodLife {
                 stop(container);
                 return;
             }
+        }
+    }
+
+    private void refreshSecrets(RunningContainer container) {
+        try {
+            containers.refreshSecrets(pod.latest(), container);
+        } catch (IOException | RuntimeException e) {
+            LOG.info("{} keeps its files as they are: {}", pod, e.toString());
         }
     }
 

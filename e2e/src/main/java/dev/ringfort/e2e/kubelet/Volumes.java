@@ -11,12 +11,13 @@ import io.fabric8.kubernetes.api.model.VolumeProjection;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Mounts a pod's volumes. Those that go with the pod live under {@code root}; their files are written at each start. */
+/** Mounts a pod's volumes. Those that go with the pod live under {@code root}; their files are written at each start, and a Secret's at each refresh too. */
 record Volumes(PodData data, Identity identity, Path root) {
 
     void mount(List<VolumeMount> mounts, Sandbox sandbox) throws IOException {
@@ -54,12 +55,25 @@ record Volumes(PodData data, Identity identity, Path root) {
             Program.of("chmod", "777", folder.toString()).run();
             return folder;
         }
-        for (var file : files(volume).entrySet()) {
-            Path path = folder.resolve(file.getKey());
-            Files.createDirectories(path.getParent());
-            Files.write(path, file.getValue());
-        }
+        write(volume);
         return folder;
+    }
+
+    void refreshSecrets() throws IOException {
+        for (Volume volume : data.pod().getSpec().getVolumes()) {
+            if (volume.getSecret() != null) {
+                write(volume);
+            }
+        }
+    }
+
+    /** Each file changes at once, though unlike a real kubelet's not all of them together. */
+    private void write(Volume volume) throws IOException {
+        for (var file : files(volume).entrySet()) {
+            Path path = root.resolve(volume.getName()).resolve(file.getKey());
+            Files.createDirectories(path.getParent());
+            Files.move(Files.write(root.resolve("next"), file.getValue()), path, StandardCopyOption.ATOMIC_MOVE);
+        }
     }
 
     private Map<String, byte[]> files(Volume volume) {

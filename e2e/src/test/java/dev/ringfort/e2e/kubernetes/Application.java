@@ -12,6 +12,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.datastax.oss.driver.api.core.AllNodesFailedException;
 import com.datastax.oss.driver.api.core.ConsistencyLevel;
 import com.datastax.oss.driver.api.core.CqlSession;
+import com.datastax.oss.driver.api.core.CqlSessionBuilder;
 import com.datastax.oss.driver.api.core.DriverException;
 import com.datastax.oss.driver.api.core.config.DriverConfigLoader;
 import com.datastax.oss.driver.api.core.cql.ResultSet;
@@ -40,14 +41,21 @@ final class Application implements AutoCloseable {
     private final String datacenter;
     private final Ledger ledger;
 
-    Application(String datacenter, List<Pod> contactPoints, Ledger ledger) {
+    Application(String datacenter, List<Pod> contactPoints, Login login, Ledger ledger) {
         this.datacenter = datacenter;
         this.ledger = ledger;
-        this.session = connect(datacenter, contactPoints);
+        this.session = connect(datacenter, contactPoints, login);
     }
 
     /** A session with the driver's default policies, and timeouts that suit a busy machine. */
-    static CqlSession connect(String datacenter, List<Pod> contactPoints) {
+    static CqlSession connect(String datacenter, List<Pod> contactPoints, Login login) {
+        return builder(datacenter, contactPoints)
+                .withSslContext(login.tls())
+                .withAuthCredentials(login.account().username(), login.account().password())
+                .build();
+    }
+
+    static CqlSessionBuilder builder(String datacenter, List<Pod> contactPoints) {
         return CqlSession.builder()
                 .addContactPoints(contactPoints.stream()
                         .map(pod -> new InetSocketAddress(
@@ -61,8 +69,7 @@ final class Application implements AutoCloseable {
                         .withDuration(METADATA_SCHEMA_REQUEST_TIMEOUT, TIMEOUT)
                         .withInt(NETTY_IO_SHUTDOWN_QUIET_PERIOD, 0)
                         .withInt(NETTY_ADMIN_SHUTDOWN_QUIET_PERIOD, 0)
-                        .build())
-                .build();
+                        .build());
     }
 
     Metadata metadata() {

@@ -50,6 +50,14 @@ class InvalidResourcesIT {
                 .contains("spec.config.streamThroughput", "spec.resources.limits.memory");
     }
 
+    @Test
+    void aGrantThatCouldNotBeMadeIsRefused() {
+        assertThat(refusalOf("Role", "{cluster: shop, grants: [{keyspace: app, table: t, permissions: [CREATE]}]}"))
+                .contains("CREATE is granted on a keyspace");
+        assertThat(refusalOf("Role", "{cluster: shop, grants: [{keyspace: 'app TO x; --', permissions: [READ]}]}"))
+                .contains("spec.grants[0].keyspace", "spec.grants[0].permissions[0]");
+    }
+
     private static String refusalOf(String kind, String spec) {
         Program.Outcome outcome = SCENARIO.kubectl("apply", "-f", "-")
                 .reading("""

@@ -16,7 +16,7 @@ import java.util.function.Predicate;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** A Cluster or a Keyspace, read as JSON rather than through the operator's own classes. */
+/** A Cluster, a Keyspace or a Role, read as JSON rather than through the operator's own classes. */
 record Resource(Scenario scenario, String kind, String name) {
     private static final Logger LOG = LoggerFactory.getLogger(Resource.class);
 
@@ -29,6 +29,10 @@ record Resource(Scenario scenario, String kind, String name) {
 
     static Resource keyspace(Scenario scenario, String name) {
         return new Resource(scenario, "Keyspace", name);
+    }
+
+    static Resource role(Scenario scenario, String name) {
+        return new Resource(scenario, "Role", name);
     }
 
     String manifest(String spec) {

@@ -23,6 +23,11 @@ class ScalingIT {
 
     private final Shop shop = new Shop(SCENARIO);
 
+    /** Read once, so its ca.crt is outdated from the middle on. */
+    private Login login;
+
+    private Visitor visitor;
+
     @Test
     void everyChangeIsOneEditAndDisturbsNoRequest() {
         changeEverything();
@@ -41,9 +46,12 @@ class ScalingIT {
                 .apply(
                         "datacenters: [{name: dc_east, nodes: 3}], resources: {limits: {memory: 512Mi}}, deletionPolicy: Delete");
         shop.keyspace().apply("cluster: shop, replication: {dc_east: 3}");
+        shop.client().apply("cluster: shop, grants: [{keyspace: app, permissions: [CREATE, SELECT, MODIFY]}]");
         shop.awaitReady();
-
-        try (var traffic = new Traffic(connect(EAST))) {
+        login = shop.login();
+        try (var traffic = new Traffic(connect(EAST));
+                var logins = new Visitor(shop, login)) {
+            visitor = logins;
             List<String> firstPods = shop.podUids();
             step("grow to five nodes", 5, traffic, () -> datacenters("{name: dc_east, nodes: 5}"));
             step("shrink to three", 3, traffic, () -> datacenters("{name: dc_east, nodes: 3}"));
@@ -53,6 +61,8 @@ class ScalingIT {
                     traffic,
                     () -> datacenters("{name: dc_east, nodes: 3}, {name: dc_west, nodes: 3}"));
             step("extend the keyspace", 6, traffic, () -> shop.keyspace().patch("replication: {dc_west: 3}"));
+            step("renew the certificates", 6, traffic, () -> renew("certificateGeneration", "tls.key"));
+            step("replace the authority", 6, traffic, () -> renew("authorityGeneration", "ca.crt"));
             assertThat(shop.podUids()).containsAll(firstPods);
 
             List<String> oldPods = shop.podUids();
@@ -79,6 +89,16 @@ class ScalingIT {
         assertThat(shop.pods()).hasSize(nodes);
         assertThat(shop.claims()).hasSize(nodes);
         traffic.assertUndisturbed();
+        visitor.assertAlwaysAdmitted();
+    }
+
+    private void renew(String field, String file) {
+        String before = Login.of(SCENARIO, "shop-tls").entries().get(file);
+        shop.cluster().patch("security: {" + field + ": 1}");
+        shop.cluster().awaitReady();
+        assertThat(Login.of(SCENARIO, "shop-tls").entries().get(file).equals(before))
+                .as("%s is as before", file)
+                .isFalse();
     }
 
     private void datacenters(String list) {
@@ -100,18 +120,20 @@ class ScalingIT {
     }
 
     private void destroy() {
+        shop.client().delete();
         shop.keyspace().delete();
         shop.cluster().delete();
         await("the volumes are gone").until(shop::claims, List::isEmpty);
-        assertThat(SCENARIO.client()
+        await("the Secrets are gone")
+                .until(() -> SCENARIO.client()
                         .secrets()
                         .inNamespace(SCENARIO.namespace())
                         .list()
-                        .getItems())
-                .isEmpty();
+                        .getItems()
+                        .isEmpty());
     }
 
     private CqlSession connect(String datacenter) {
-        return Application.connect(datacenter, shop.readyPods(datacenter));
+        return Application.connect(datacenter, shop.readyPods(datacenter), login);
     }
 }

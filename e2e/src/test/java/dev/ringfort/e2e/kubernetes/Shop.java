@@ -2,9 +2,17 @@ package dev.ringfort.e2e.kubernetes;
 
 import static dev.ringfort.e2e.kubernetes.Patience.await;
 
+import dev.ringfort.admin.AdminClient;
+import dev.ringfort.admin.AdminException;
+import dev.ringfort.admin.ClientSecurity;
+import dev.ringfort.admin.Ports;
+import dev.ringfort.admin.Ring;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.readiness.Readiness;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.time.Duration;
 import java.util.List;
 
 /** The Cluster {@code shop} and the Keyspace {@code app} of a scenario, and the objects that make them up. */
@@ -17,6 +25,23 @@ record Shop(Scenario scenario) {
 
     Resource keyspace() {
         return Resource.keyspace(scenario, "app");
+    }
+
+    Resource client() {
+        return Resource.role(scenario, "shop-client");
+    }
+
+    Login login() {
+        client().awaitReady();
+        return Login.of(scenario, "shop-client-login");
+    }
+
+    static Ring ring(Pod pod, ClientSecurity security) throws AdminException {
+        Duration patience = Duration.ofMinutes(1);
+        try (var admin = new AdminClient(new AdminClient.Timeouts(patience, patience, patience), security)) {
+            return admin.ring(
+                    new InetSocketAddress(InetAddress.ofLiteral(pod.getStatus().getPodIP()), Ports.ADMIN));
+        }
     }
 
     void awaitReady() {

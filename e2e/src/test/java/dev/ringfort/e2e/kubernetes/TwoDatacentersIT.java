@@ -10,14 +10,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.datastax.oss.driver.api.core.DriverException;
 import com.datastax.oss.driver.api.core.metadata.Node;
-import dev.ringfort.admin.AdminClient;
 import dev.ringfort.admin.AdminException;
-import dev.ringfort.admin.Ports;
+import dev.ringfort.admin.ClientSecurity;
 import dev.ringfort.admin.Ring;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -52,6 +49,9 @@ class TwoDatacentersIT {
     private final Faults faults = new Faults(scenario.client());
     private final Ledger ledger = new Ledger();
 
+    /** Read once, since it must stay good through all that follows. */
+    private Login login;
+
     @Test
     @Order(1)
     void aKeyspaceAppliedBeforeItsClusterSaysWhatItWaitsFor() throws IOException {
@@ -70,6 +70,7 @@ class TwoDatacentersIT {
         scenario.kubectl("apply", "-f", EXAMPLE).run();
         cluster.awaitReady();
         keyspace.awaitReady();
+        login = shop.login();
 
         try (var east = connect(EAST)) {
             assertThat(east.metadata().getNodes().values())
@@ -140,7 +141,7 @@ class TwoDatacentersIT {
 
     @Test
     @Order(7)
-    void withTheWestCutOffLocalQuorumWorksWhileQuorumAndEachQuorumFail() {
+    void withTheWestCutOffLocalQuorumAndLoginsWorkWhileQuorumAndEachQuorumFail() throws IOException {
         try (var east = connect(EAST);
                 var west = connect(WEST)) {
             faults.partition(shop.readyPods(EAST), shop.readyPods(WEST));
@@ -152,6 +153,12 @@ class TwoDatacentersIT {
             var rows = east.write(ROWS, LOCAL_QUORUM);
             east.assertReads(rows, LOCAL_QUORUM);
             assertThat(west.read(rows.getLast(), LOCAL_QUORUM)).isEmpty();
+            // No node has checked the superuser's password yet, and one side has no quorum for the metadata.
+            Login superuser = Login.of(scenario, "shop-superuser");
+            for (Pod pod : shop.pods()) {
+                assertThat(login.tryAt(pod)).isEmpty();
+                assertThat(superuser.tryAt(pod)).isEmpty();
+            }
 
             faults.heal(shop.pods());
             awaitWhole();
@@ -266,10 +273,9 @@ class TwoDatacentersIT {
     }
 
     private Ring ring(String datacenter) throws AdminException {
-        try (var admin = new AdminClient()) {
-            String address = addresses(shop.readyPods(datacenter)).getFirst();
-            return admin.ring(new InetSocketAddress(InetAddress.ofLiteral(address), Ports.ADMIN));
-        }
+        Login superuser = Login.of(scenario, "shop-superuser");
+        return Shop.ring(
+                shop.readyPods(datacenter).getFirst(), new ClientSecurity(superuser.tls(), superuser.account()));
     }
 
     private void assertNothingLostOrInvented() {
@@ -303,7 +309,7 @@ class TwoDatacentersIT {
     }
 
     private Application connect(String datacenter) {
-        return new Application(datacenter, shop.readyPods(datacenter), ledger);
+        return new Application(datacenter, shop.readyPods(datacenter), login, ledger);
     }
 
     private Set<UUID> hostIds() {

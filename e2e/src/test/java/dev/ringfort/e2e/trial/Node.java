@@ -1,6 +1,7 @@
 package dev.ringfort.e2e.trial;
 
 import com.datastax.oss.driver.api.core.DriverException;
+import dev.ringfort.admin.ClientSecurity;
 import dev.ringfort.admin.Ports;
 import dev.ringfort.e2e.program.Program;
 import dev.ringfort.e2e.wire.Wire;
@@ -92,9 +93,13 @@ final class Node {
     }
 
     Client connect() {
+        return connect(ClientSecurity.NONE);
+    }
+
+    Client connect(ClientSecurity security) {
         awaitUp();
         try {
-            return new Client(new Wire(address));
+            return new Client(new Wire(address, security));
         } catch (DriverException e) {
             throw new Violation("the driver cannot connect to %s: %s", this, e.getMessage());
         }

@@ -1,6 +1,7 @@
 package dev.ringfort.e2e.trial;
 
 import dev.ringfort.admin.AdminClient;
+import dev.ringfort.admin.ClientSecurity;
 import dev.ringfort.admin.Ports;
 import dev.ringfort.e2e.program.Program;
 import java.io.IOException;
@@ -27,7 +28,7 @@ final class Site implements AutoCloseable {
     private final Path logs = Path.of(System.getProperty("trial.logs"));
     private final String net = System.getProperty("trial.net");
     private final Path folder;
-    private final AdminClient admin = new AdminClient(PATIENCE);
+    private final AdminClient admin = new AdminClient(PATIENCE, ClientSecurity.NONE);
     private final List<Process> processes = new ArrayList<>();
     private final List<Path> mounts = new ArrayList<>();
     private volatile boolean closed;
@@ -56,13 +57,18 @@ final class Site implements AutoCloseable {
 
     /** A node that has not been started, with a data folder of its name. Numbers after 1 join the first. */
     Node node(String name, int number, String memory, String... options) throws IOException {
+        return node(name, number, 1, memory, options);
+    }
+
+    /** The same in the cluster that the node of the number {@code founder} founds. */
+    Node node(String name, int number, int founder, String memory, String... options) throws IOException {
         Path data = folder.resolve(name);
         InetAddress address = address(number);
         List<String> words = new ArrayList<>(List.of(launcher.toString(), "node", "--data", data.toString()));
         words.addAll(List.of("--listen", address.getHostAddress(), "--memory", memory));
         words.addAll(List.of(options));
-        if (number > 1) {
-            words.addAll(List.of("--seeds", address(1).getHostAddress()));
+        if (number != founder) {
+            words.addAll(List.of("--seeds", address(founder).getHostAddress()));
         }
         return process(name, address, words);
     }
@@ -106,6 +112,13 @@ final class Site implements AutoCloseable {
             throw new Violation("admin %s failed on %s: %s", String.join(" ", words), node, outcome.output());
         }
         return outcome.output();
+    }
+
+    /** A new folder that {@code ringfort credentials} has filled. */
+    Path credentials() {
+        Path made = folder.resolve("credentials");
+        Program.of(launcher.toString(), "credentials", made.toString()).run();
+        return made;
     }
 
     /** An empty filesystem in memory, at a new folder of this name. */

@@ -21,7 +21,8 @@ import picocli.CommandLine.ScopeType;
             AbsenceTrial.class,
             DistanceTrial.class,
             FrozenTrial.class,
-            GrowthTrial.class
+            GrowthTrial.class,
+            TlsTrial.class
         },
         description = "Starts real nodes, puts them through a trial, and checks every answer.")
 final class Trials {

@@ -1,6 +1,7 @@
 package dev.ringfort.e2e.wire;
 
 import com.datastax.oss.driver.api.core.CqlSession;
+import com.datastax.oss.driver.api.core.CqlSessionBuilder;
 import com.datastax.oss.driver.api.core.config.DefaultDriverOption;
 import com.datastax.oss.driver.api.core.config.DriverConfigLoader;
 import com.datastax.oss.driver.api.core.loadbalancing.NodeDistance;
@@ -9,6 +10,7 @@ import com.datastax.oss.driver.internal.core.channel.ResponseCallback;
 import com.datastax.oss.driver.internal.core.session.DefaultSession;
 import com.datastax.oss.protocol.internal.Frame;
 import com.datastax.oss.protocol.internal.Message;
+import dev.ringfort.admin.ClientSecurity;
 import dev.ringfort.admin.Ports;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -27,9 +29,17 @@ public final class Wire implements AutoCloseable {
     private final Node node;
 
     public Wire(InetAddress address) {
+        this(address, ClientSecurity.NONE);
+    }
+
+    public Wire(InetAddress address, ClientSecurity security) {
         var target = new InetSocketAddress(address, Ports.CQL);
-        session = CqlSession.builder()
-                .addContactPoint(target)
+        CqlSessionBuilder builder = CqlSession.builder().withSslContext(security.tls());
+        if (security.account() != null) {
+            builder.withAuthCredentials(
+                    security.account().username(), security.account().password());
+        }
+        session = builder.addContactPoint(target)
                 .withNodeDistanceEvaluator((peer, _) -> isAt(peer, target) ? NodeDistance.LOCAL : NodeDistance.IGNORED)
                 .withConfigLoader(DriverConfigLoader.programmaticBuilder()
                         .withString(DefaultDriverOption.PROTOCOL_VERSION, "V5")

@@ -2,7 +2,8 @@ package dev.ringfort.admin;
 
 /**
  * The paths that a node serves over HTTP. Success is any 2xx, with a body only where one is named here; an error is a
- * 4xx or 5xx with a {@link Failure}.
+ * 4xx or 5xx with a {@link Failure}. Where logins are on, each path but those of the metrics port needs a node's certificate or
+ * a superuser's Basic authentication.
  */
 public final class AdminApi {
     /** GET gives a {@link NodeInfo}, in every state of the node. */
@@ -65,6 +66,20 @@ public final class AdminApi {
      * </ul>
      */
     public static final String KEYSPACES = "/v1/keyspaces/";
+
+    /**
+     * The roles that resources manage. Each method answers with a {@link ManagedRole.Report} of them all.
+     *
+     * <ul>
+     *   <li>PUT takes a {@link ManagedRole.Wanted}: it creates or adopts the role, and drops any other of that resource.
+     *       409 if another resource manages it.
+     *   <li>DELETE takes the parameter {@link #MANAGED_BY}, and drops that resource's role, if it has one.
+     * </ul>
+     */
+    public static final String ROLES = "/v1/roles";
+
+    /** PUT takes an {@link Account}, which becomes a superuser with that password. 409 if a resource manages the role. */
+    public static final String SUPERUSER = "/v1/superuser";
 
     public static final String MANAGED_BY = "managedBy";
     public static final String DROP = "drop";

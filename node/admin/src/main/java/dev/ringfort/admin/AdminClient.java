@@ -20,6 +20,7 @@ import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 
 /** Calls the admin API of any number of nodes. Every call blocks for a bounded time; any thread may make one. */
@@ -39,19 +40,21 @@ public final class AdminClient implements AutoCloseable {
     }
 
     private final Timeouts timeouts;
+    private final ClientSecurity security;
     private final HttpClient http;
 
     public AdminClient() {
-        this(Timeouts.DEFAULT);
+        this(Timeouts.DEFAULT, ClientSecurity.NONE);
     }
 
-    public AdminClient(Timeouts timeouts) {
+    public AdminClient(Timeouts timeouts, ClientSecurity security) {
         this.timeouts = timeouts;
-        this.http = HttpClient.newBuilder()
+        this.security = security;
+        HttpClient.Builder builder = HttpClient.newBuilder()
                 .version(HttpClient.Version.HTTP_1_1)
                 .proxy(HttpClient.Builder.NO_PROXY)
-                .connectTimeout(timeouts.read())
-                .build();
+                .connectTimeout(timeouts.read());
+        this.http = (security.tls() == null ? builder : builder.sslContext(security.tls())).build();
     }
 
     public NodeInfo node(InetSocketAddress node) throws AdminException {
@@ -139,6 +142,28 @@ public final class AdminClient implements AutoCloseable {
         deleteKeyspace(node, name, managedBy, true);
     }
 
+    public List<ManagedRole> managedRoles(InetSocketAddress node) throws AdminException {
+        return get(node, AdminApi.ROLES, ManagedRole.Report.class).roles();
+    }
+
+    public void manageRole(InetSocketAddress node, ManagedRole.Wanted role) throws AdminException {
+        call(node, "PUT", AdminApi.ROLES, role, timeouts.change());
+    }
+
+    /** Succeeds if the resource has no role. */
+    public void dropRoleOf(InetSocketAddress node, String managedBy) throws AdminException {
+        call(
+                node,
+                "DELETE",
+                AdminApi.ROLES + "?" + AdminApi.MANAGED_BY + "=" + escape(managedBy),
+                null,
+                timeouts.change());
+    }
+
+    public void resetSuperuser(InetSocketAddress node, Account account) throws AdminException {
+        call(node, "PUT", AdminApi.SUPERUSER, account, timeouts.change());
+    }
+
     public void flush(InetSocketAddress node, TableSelection tables) throws AdminException {
         call(node, "POST", AdminApi.FLUSH, tables, timeouts.maintenance());
     }
@@ -215,13 +240,15 @@ public final class AdminClient implements AutoCloseable {
     private HttpResponse<byte[]> call(
             InetSocketAddress node, String method, String path, @Nullable Record body, Duration timeout)
             throws AdminException {
-        HttpRequest request = HttpRequest.newBuilder(uri(node, path))
+        HttpRequest.Builder request = HttpRequest.newBuilder(uri(node, path))
                 .header("Content-Type", AdminJson.MEDIA_TYPE)
                 .method(
                         method,
-                        body == null ? BodyPublishers.noBody() : BodyPublishers.ofByteArray(AdminJson.encode(body)))
-                .build();
-        HttpResponse<byte[]> response = exchange(node, request, timeout);
+                        body == null ? BodyPublishers.noBody() : BodyPublishers.ofByteArray(AdminJson.encode(body)));
+        if (security.account() != null) {
+            request.header("Authorization", security.account().asBasic());
+        }
+        HttpResponse<byte[]> response = exchange(node, request.build(), timeout);
         if (response.statusCode() / 100 != 2) {
             throw new Refused(
                     response.statusCode(), decode(node, response, Failure.class).message());
@@ -238,17 +265,24 @@ public final class AdminClient implements AutoCloseable {
         } catch (TimeoutException e) {
             throw new Unanswered("no answer from " + describe(node) + " within " + timeout.toMillis() + " ms", e);
         } catch (ExecutionException e) {
-            throw new Unanswered(
-                    e.getCause() instanceof ConnectException
-                            ? "cannot connect to " + describe(node) + "; is a node running there?"
-                            : "no answer from " + describe(node) + ": " + e.getCause(),
-                    e);
+            throw new Unanswered(explain(node, e.getCause()), e);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new Unanswered("interrupted while calling " + describe(node), e);
         } finally {
             answer.cancel(true);
         }
+    }
+
+    private String explain(InetSocketAddress node, @Nullable Throwable failure) {
+        return switch (failure) {
+            case ConnectException _ -> "cannot connect to " + describe(node) + "; is a node running there?";
+            case SSLException e ->
+                "no TLS with %s (%s); does it have the same --credentials?".formatted(describe(node), e.getMessage());
+            case null, default ->
+                "no answer from " + describe(node) + ": " + failure
+                        + (security.tls() == null ? "; if it uses TLS, give --credentials" : "");
+        };
     }
 
     private static <T extends Record> T decode(InetSocketAddress node, HttpResponse<byte[]> response, Class<T> type)
@@ -262,9 +296,21 @@ public final class AdminClient implements AutoCloseable {
         }
     }
 
-    private static URI uri(InetSocketAddress node, String path) throws Unanswered {
+    private URI uri(InetSocketAddress node, String path) throws Unanswered {
+        if (security.tls() == null && (node.isUnresolved() || !node.getAddress().isLoopbackAddress())) {
+            throw new Unanswered(
+                    "beyond loopback, as at " + describe(node) + ", a node needs TLS; give --credentials", null);
+        }
         try {
-            return new URI(new URI("http", null, node.getHostString(), node.getPort(), null, null, null) + path);
+            return new URI(new URI(
+                            security.tls() == null ? "http" : "https",
+                            null,
+                            node.getHostString(),
+                            node.getPort(),
+                            null,
+                            null,
+                            null)
+                    + path);
         } catch (URISyntaxException e) {
             throw new Unanswered("'" + node.getHostString() + "' is not a host name or an address", e);
         }

@@ -6,10 +6,14 @@ import org.jspecify.annotations.Nullable;
 final class Fields {
     private Fields() {}
 
-    static void require(@Nullable Object value, String name) {
+    static void requirePresent(@Nullable Object value, String name) {
         if (value == null) {
             throw new IllegalArgumentException(name + " is missing");
         }
+    }
+
+    static void require(@Nullable Object value, String name) {
+        requirePresent(value, name);
         if (value instanceof String text && text.isBlank()) {
             throw new IllegalArgumentException(name + " is empty");
         }

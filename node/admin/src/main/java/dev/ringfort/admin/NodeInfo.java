@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param rack absent while the node awaits enrollment
  * @param version Ringfort's own version
  * @param instance what the process was started as, if it was told
+ * @param credentials the fingerprint of the certificates that it uses, if it has any
  */
 public record NodeInfo(
         UUID hostId,
@@ -19,7 +20,8 @@ public record NodeInfo(
         String datacenter,
         @Nullable String rack,
         String version,
-        @Nullable String instance) {
+        @Nullable String instance,
+        @Nullable String credentials) {
 
     public enum State {
         /** Belongs to no cluster and holds no data. */

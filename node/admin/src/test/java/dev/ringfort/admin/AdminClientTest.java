@@ -102,7 +102,7 @@ class AdminClientTest {
         server.createContext("/", exchange -> exchange.sendResponseHeaders(200, 0));
         Duration brief = Duration.ofMillis(200);
 
-        try (var impatient = new AdminClient(new AdminClient.Timeouts(brief, brief, brief))) {
+        try (var impatient = new AdminClient(new AdminClient.Timeouts(brief, brief, brief), ClientSecurity.NONE)) {
             assertThatThrownBy(() -> impatient.node(node))
                     .isInstanceOf(AdminException.Unanswered.class)
                     .hasMessageContaining("no answer from");

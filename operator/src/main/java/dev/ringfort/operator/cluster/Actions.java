@@ -10,6 +10,7 @@ import dev.ringfort.operator.ledger.LedgerSecret;
 import dev.ringfort.operator.manifest.Labels;
 import dev.ringfort.operator.report.Reporter;
 import dev.ringfort.operator.resource.Cluster;
+import dev.ringfort.operator.security.Secrets;
 import io.fabric8.kubernetes.api.model.DeleteOptionsBuilder;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
@@ -33,6 +34,9 @@ record Actions(KubernetesClient client, AdminClient admin, Reporter reporter, Cl
             case Step.Remember(var ledger) -> secret.write(client, ledger);
             case Step.Forget _ -> delete(requireNonNull(secret.found()));
             case Step.Hold(boolean held) -> hold(held);
+            case Step.Store store -> Secrets.store(client, store.secret());
+            case Step.SetRole set -> admin.manageRole(set.through(), set.role());
+            case Step.DropRole drop -> admin.dropRoleOf(drop.through(), drop.managedBy());
             case Step.Enroll enroll -> admin.enroll(enroll.address(), enroll.enrollment());
             case Step.Decommission leaver ->
                 admin.decommission(leaver.address(), new Decommission(leaver.hostId(), false));
@@ -60,6 +64,8 @@ record Actions(KubernetesClient client, AdminClient admin, Reporter reporter, Cl
                     case Step.Enroll enroll -> enroll.enrollment().replaces() == null ? "Enrolled" : "Replacing";
                     case Step.Decommission _ -> "Decommissioning";
                     case Step.Stay _ -> "Staying";
+                    case Step.Store _, Step.SetRole _ -> "Secured";
+                    case Step.DropRole _ -> "RoleDropped";
                     case Step.ShutOut _ -> "Removed";
                     case Step.Recover _ -> "MetadataRecovered";
                     case Step.Throttle _ -> "Throttled";

@@ -2,16 +2,19 @@ package dev.ringfort.operator.cluster;
 
 import dev.ringfort.admin.AdminClient;
 import dev.ringfort.admin.AdminException;
+import dev.ringfort.admin.Ports;
+import dev.ringfort.operator.contact.AdminClients;
 import dev.ringfort.operator.ledger.LedgerSecret;
 import dev.ringfort.operator.manifest.Labels;
 import dev.ringfort.operator.manifest.Names;
 import dev.ringfort.operator.report.Finding;
-import dev.ringfort.operator.report.Reason;
 import dev.ringfort.operator.report.Reporter;
 import dev.ringfort.operator.report.Verdict;
 import dev.ringfort.operator.resource.Cluster;
 import dev.ringfort.operator.resource.ClusterStatus;
 import dev.ringfort.operator.resource.Keyspace;
+import dev.ringfort.operator.resource.Role;
+import dev.ringfort.operator.security.Keys;
 import dev.ringfort.operator.survey.Survey;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -31,12 +34,15 @@ import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import io.javaoperatorsdk.operator.processing.event.source.EventSource;
 import io.javaoperatorsdk.operator.processing.event.source.informer.InformerEventSource;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.Function;
 
 /**
  * Observes a Cluster, takes one step and reports. The SDK calls it from many threads, but from one at a time for each Cluster.
@@ -49,16 +55,13 @@ public final class ClusterReconciler implements Reconciler<Cluster> {
     private static final int MAX_FAILURES = 8;
 
     private final KubernetesClient client;
-    private final Observer observer;
-    private final AdminClient admin;
+    private final AdminClients admins;
     private final Reporter reporter;
     private final String defaultImage;
 
-    public ClusterReconciler(
-            KubernetesClient client, AdminClient admin, Survey survey, Reporter reporter, String defaultImage) {
+    public ClusterReconciler(KubernetesClient client, AdminClients admins, Reporter reporter, String defaultImage) {
         this.client = client;
-        this.observer = new Observer(client, admin, survey);
-        this.admin = admin;
+        this.admins = admins;
         this.reporter = reporter;
         this.defaultImage = defaultImage;
     }
@@ -67,12 +70,17 @@ public final class ClusterReconciler implements Reconciler<Cluster> {
     public UpdateControl<Cluster> reconcile(Cluster cluster, Context<Cluster> context) {
         var desired = new Desired(cluster, defaultImage, UUID.randomUUID());
         var secret = LedgerSecret.read(client, cluster.getMetadata().getNamespace(), desired.names());
-        Observed observed = observer.observe(desired, secret);
+        Keys keys = Keys.read(client, cluster);
+        AdminClient admin = admins.of(keys);
+        Observed observed = new Observer(client, admin, new Survey(admin, Ports.ADMIN)).observe(desired, secret);
+        var securing = new Securing(
+                desired, observed, keys, new SecurityObserver(client, admin).observe(desired, observed), Instant.now());
 
         Map<Step.Action, Finding> failures = new LinkedHashMap<>();
-        Step step = takeOne(desired, observed, secret, failures);
+        Step step = takeOne(securing, new Actions(client, admin, reporter, cluster, secret), failures);
 
         List<Finding> findings = new ArrayList<>(failures.values());
+        findings.addAll(securing.findings());
         findings.addAll(
                 switch (step) {
                     case Step.Settled _ -> List.of();
@@ -109,14 +117,17 @@ public final class ClusterReconciler implements Reconciler<Cluster> {
                 watch(StatefulSet.class, context),
                 watch(Service.class, context),
                 watch(PodDisruptionBudget.class, context),
-                watchKeyspaces(context));
+                watchNaming(Keyspace.class, keyspace -> keyspace.getSpec().cluster(), context),
+                watchNaming(Role.class, role -> role.getSpec().cluster(), context));
     }
 
     /** Returns the action that succeeded, or the planner's word when none is left. */
-    private Step takeOne(Desired desired, Observed observed, LedgerSecret secret, Map<Step.Action, Finding> failures) {
-        var actions = new Actions(client, admin, reporter, desired.cluster(), secret);
+    private static Step takeOne(Securing securing, Actions actions, Map<Step.Action, Finding> failures) {
+        Iterator<Step.Action> first = securing.actions().iterator();
         while (failures.size() < MAX_FAILURES) {
-            Step step = Planner.next(desired, observed, failures.keySet());
+            Step step = first.hasNext()
+                    ? first.next()
+                    : Planner.next(securing.desired(), securing.observed(), failures.keySet());
             if (!(step instanceof Step.Action action)) {
                 return step;
             }
@@ -132,15 +143,16 @@ public final class ClusterReconciler implements Reconciler<Cluster> {
 
     /** An action's effect has not been observed yet, so the cluster is not ready even if nothing else was amiss. */
     private static List<Finding> unfinished(List<Finding> findings) {
-        return findings.isEmpty() ? List.of(Reason.PROGRESSING.because("The spec is being applied.")) : findings;
+        return findings.isEmpty() ? Verdict.UNCONFIRMED.findings() : findings;
     }
 
-    /** A keyspace's new replication may be what a datacenter waits for. */
-    private static EventSource<Keyspace, Cluster> watchKeyspaces(EventSourceContext<Cluster> context) {
-        var configuration = InformerEventSourceConfiguration.from(Keyspace.class, Cluster.class)
+    /** A keyspace's new replication may be what a datacenter waits for, and a Role that goes leaves a role to drop. */
+    private static <T extends HasMetadata> EventSource<T, Cluster> watchNaming(
+            Class<T> kind, Function<T, String> clusterOf, EventSourceContext<Cluster> context) {
+        var configuration = InformerEventSourceConfiguration.from(kind, Cluster.class)
                 .withNamespacesInheritedFromController()
-                .withSecondaryToPrimaryMapper(keyspace -> Set.of(new ResourceID(
-                        keyspace.getSpec().cluster(), keyspace.getMetadata().getNamespace())))
+                .withSecondaryToPrimaryMapper(resource -> Set.of(new ResourceID(
+                        clusterOf.apply(resource), resource.getMetadata().getNamespace())))
                 .build();
         return new InformerEventSource<>(configuration, context);
     }

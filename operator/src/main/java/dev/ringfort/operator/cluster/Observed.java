@@ -9,6 +9,7 @@ import dev.ringfort.operator.manifest.Labels;
 import dev.ringfort.operator.manifest.Slot;
 import dev.ringfort.operator.survey.Answer;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -41,7 +42,7 @@ final class Observed {
     private final Set<UUID> seenUp = new HashSet<>();
     private final Optional<Answer.Enrolled> contactWithQuorum;
 
-    /** The objects are the StatefulSets, Services and disruption budgets that carry the cluster's labels. */
+    /** The objects are the StatefulSets, Services and disruption budgets that carry the cluster's labels, and while it is being deleted its Secrets. */
     Observed(Optional<Ledger> ledger, List<HasMetadata> objects, List<NodePod> pods, List<Claim> claims) {
         this(ledger, objects, pods, claims, Optional.empty());
     }
@@ -126,6 +127,10 @@ final class Observed {
         return objects.stream()
                 .flatMap(object -> Labels.datacenter(object).stream())
                 .distinct();
+    }
+
+    Stream<HasMetadata> secrets() {
+        return objects.stream().filter(Secret.class::isInstance);
     }
 
     Stream<Workload> workloads() {

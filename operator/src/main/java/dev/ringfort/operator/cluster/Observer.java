@@ -11,6 +11,7 @@ import dev.ringfort.operator.manifest.Labels;
 import dev.ringfort.operator.manifest.Manifests;
 import dev.ringfort.operator.manifest.Names;
 import dev.ringfort.operator.resource.Keyspace;
+import dev.ringfort.operator.security.Secrets;
 import dev.ringfort.operator.survey.Answer;
 import dev.ringfort.operator.survey.Survey;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -29,6 +30,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -50,6 +52,12 @@ record Observer(KubernetesClient client, AdminClient admin, Survey survey) {
                 .forEach(objects::add);
         objects.addAll(list(Service.class, secret));
         objects.addAll(list(PodDisruptionBudget.class, secret));
+        if (desired.cluster().isMarkedForDeletion()) {
+            Stream.of(names.superuser(), names.tls(), names.authority())
+                    .flatMap(name -> Secrets.find(client, desired.cluster(), name).stream())
+                    .filter(found -> Labels.carries(found, Labels.of(names.cluster())))
+                    .forEach(objects::add);
+        }
         List<Pod> pods = list(Pod.class, secret);
         // After the pods, whose claims are made before them: no pod is seen without the claim that it runs on.
         List<Claim> claims = list(PersistentVolumeClaim.class, secret).stream()

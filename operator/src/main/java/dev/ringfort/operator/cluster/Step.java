@@ -6,12 +6,14 @@ import static java.net.HttpURLConnection.HTTP_UNAVAILABLE;
 
 import dev.ringfort.admin.AdminException;
 import dev.ringfort.admin.Enrollment;
+import dev.ringfort.admin.ManagedRole;
 import dev.ringfort.admin.Throughput;
 import dev.ringfort.operator.ledger.Ledger;
 import dev.ringfort.operator.report.Finding;
 import dev.ringfort.operator.report.Reason;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Quantity;
+import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.net.InetSocketAddress;
 import java.util.List;
@@ -60,6 +62,33 @@ sealed interface Step {
         @Override
         public String describe() {
             return "delete the cluster's Secret";
+        }
+    }
+
+    /** Writes a Secret with certificates or a login. */
+    record Store(Secret secret) implements Action {
+        @Override
+        public String describe() {
+            return "write Secret " + secret.getMetadata().getName();
+        }
+
+        @Override
+        public String toString() {
+            return describe();
+        }
+    }
+
+    record SetRole(InetSocketAddress through, ManagedRole.Wanted role) implements Action {
+        @Override
+        public String describe() {
+            return "give role " + role.role().name() + " its password";
+        }
+    }
+
+    record DropRole(InetSocketAddress through, String role, String managedBy) implements Action {
+        @Override
+        public String describe() {
+            return "drop role " + role + ", whose resource is gone";
         }
     }
 
@@ -219,7 +248,7 @@ sealed interface Step {
         }
     }
 
-    /** Deletes an object of a datacenter that has no member. */
+    /** Deletes an object that is no longer wanted, such as one of a datacenter that has no member. */
     record Remove(HasMetadata object) implements Action {
         @Override
         public String describe() {

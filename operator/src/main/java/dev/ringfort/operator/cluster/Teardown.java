@@ -35,6 +35,9 @@ record Teardown(Desired desired, Observed observed) {
                                 .filter(pod -> pod.phase() != NodePod.Phase.TERMINATING)
                                 .map(pod -> new Step.Stop(pod.name(), pod.uid())),
                         observed.claims().filter(claim -> !claim.deleting()).map(desired::discard),
+                        observed.secrets()
+                                .filter(secret -> !secret.isMarkedForDeletion())
+                                .map(Step.Remove::new),
                         observed.ledger().stream().map(_ -> new Step.Forget()))
                 .flatMap(Function.identity());
     }

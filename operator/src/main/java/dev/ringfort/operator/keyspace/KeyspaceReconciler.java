@@ -1,22 +1,18 @@
 package dev.ringfort.operator.keyspace;
 
-import static java.net.HttpURLConnection.HTTP_CONFLICT;
-import static java.net.HttpURLConnection.HTTP_UNAVAILABLE;
-
 import dev.ringfort.admin.AdminClient;
 import dev.ringfort.admin.AdminException;
 import dev.ringfort.admin.KeyspaceSettings;
+import dev.ringfort.operator.contact.AdminClients;
+import dev.ringfort.operator.contact.Line;
 import dev.ringfort.operator.report.Finding;
 import dev.ringfort.operator.report.Reason;
 import dev.ringfort.operator.report.Reporter;
 import dev.ringfort.operator.report.Verdict;
-import dev.ringfort.operator.resource.Cluster;
 import dev.ringfort.operator.resource.Keyspace;
 import dev.ringfort.operator.resource.KeyspaceStatus;
-import dev.ringfort.operator.survey.Survey;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
-import io.javaoperatorsdk.operator.api.config.informer.InformerEventSourceConfiguration;
 import io.javaoperatorsdk.operator.api.reconciler.Cleaner;
 import io.javaoperatorsdk.operator.api.reconciler.Context;
 import io.javaoperatorsdk.operator.api.reconciler.ControllerConfiguration;
@@ -24,13 +20,10 @@ import io.javaoperatorsdk.operator.api.reconciler.DeleteControl;
 import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
 import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
 import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
-import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import io.javaoperatorsdk.operator.processing.event.source.EventSource;
-import io.javaoperatorsdk.operator.processing.event.source.informer.InformerEventSource;
-import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Collectors;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,33 +32,27 @@ import org.jspecify.annotations.Nullable;
  */
 @ControllerConfiguration(name = "keyspace", finalizerName = "ringfort.dev/keyspace")
 public final class KeyspaceReconciler implements Reconciler<Keyspace>, Cleaner<Keyspace> {
-    private static final Verdict UNCONFIRMED = Verdict.of(Reason.PROGRESSING.because("The spec is being applied."));
-    private static final Duration AFTER_AN_ACTION = Duration.ofMillis(500);
-
-    private final AdminClient admin;
-    private final KeyspaceObserver observer;
+    private final KubernetesClient client;
+    private final AdminClients admins;
     private final Reporter reporter;
 
-    public KeyspaceReconciler(KubernetesClient client, AdminClient admin, Survey survey, Reporter reporter) {
-        this.admin = admin;
-        this.observer = new KeyspaceObserver(client, admin, survey);
+    public KeyspaceReconciler(KubernetesClient client, AdminClients admins, Reporter reporter) {
+        this.client = client;
+        this.admins = admins;
         this.reporter = reporter;
     }
 
     private record Outcome(
             Verdict verdict,
             @Nullable String replication,
-            @Nullable String progress) {
-        Duration recheckAfter() {
-            return verdict.equals(UNCONFIRMED) ? AFTER_AN_ACTION : verdict.recheckAfter();
-        }
-    }
+            @Nullable String progress) {}
 
     @Override
     public UpdateControl<Keyspace> reconcile(Keyspace resource, Context<Keyspace> context) {
         Outcome outcome = advance(resource);
         publish(resource, context, outcome);
-        return UpdateControl.<Keyspace>noUpdate().rescheduleAfter(outcome.recheckAfter());
+        return UpdateControl.<Keyspace>noUpdate()
+                .rescheduleAfter(outcome.verdict().recheckAfter());
     }
 
     @Override
@@ -75,35 +62,34 @@ public final class KeyspaceReconciler implements Reconciler<Keyspace>, Cleaner<K
             return DeleteControl.defaultDelete();
         }
         publish(resource, context, outcome);
-        return DeleteControl.noFinalizerRemoval().rescheduleAfter(outcome.recheckAfter());
+        return DeleteControl.noFinalizerRemoval()
+                .rescheduleAfter(outcome.verdict().recheckAfter());
     }
 
-    /** A change in a Cluster, its status included, may be what its Keyspaces wait for. */
     @Override
     public List<EventSource<?, Keyspace>> prepareEventSources(EventSourceContext<Keyspace> context) {
-        var clusters = InformerEventSourceConfiguration.from(Cluster.class, Keyspace.class)
-                .withNamespacesInheritedFromController()
-                .withSecondaryToPrimaryMapper(cluster -> context.getPrimaryCache()
-                        .list(
-                                cluster.getMetadata().getNamespace(),
-                                keyspace -> keyspace.getSpec()
-                                        .cluster()
-                                        .equals(cluster.getMetadata().getName()))
-                        .map(ResourceID::fromResource)
-                        .collect(Collectors.toSet()))
-                .build();
-        return List.of(new InformerEventSource<>(clusters, context));
+        return List.of(Line.watchClusters(
+                Keyspace.class, keyspace -> keyspace.getSpec().cluster(), context));
     }
 
     private Outcome advance(Keyspace resource) {
         Optional<Sighting.Reached> reached = Optional.empty();
         Verdict verdict;
         try {
-            Sighting sighting = observer.observe(resource);
+            Optional<Line> line = Line.from(resource, resource.getSpec().cluster(), client, admins);
+            Sighting sighting = line.isPresent()
+                    ? new KeyspaceObserver(client, line.get()).observe(resource)
+                    : new Sighting.NoCluster();
             reached = sighting instanceof Sighting.Reached found ? Optional.of(found) : Optional.empty();
-            verdict = take(new KeyspacePlanner(resource).next(sighting), resource);
+            verdict = take(
+                    new KeyspacePlanner(resource).next(sighting),
+                    resource,
+                    () -> line.orElseThrow().admin());
         } catch (AdminException | KubernetesClientException | IllegalStateException e) {
-            verdict = Verdict.of(Finding.failure(reasonOf(e), "reconcile keyspace " + resource.cqlName(), e));
+            verdict = Verdict.of(Finding.failure(
+                    Reason.ofCall(e, Reason.REPLICATION_CHANGE_REFUSED),
+                    "reconcile keyspace " + resource.cqlName(),
+                    e));
         }
         return new Outcome(
                 verdict,
@@ -115,16 +101,7 @@ public final class KeyspaceReconciler implements Reconciler<Keyspace>, Cleaner<K
                         .orElse(null));
     }
 
-    private static Reason reasonOf(Exception error) {
-        return switch (error) {
-            case AdminException.Refused e when e.status() == HTTP_CONFLICT -> Reason.REPLICATION_CHANGE_REFUSED;
-            case AdminException.Refused e when e.status() == HTTP_UNAVAILABLE -> Reason.WAITING_FOR_CLUSTER;
-            case AdminException.Unanswered _ -> Reason.WAITING_FOR_CLUSTER;
-            default -> Reason.RECONCILE_FAILED;
-        };
-    }
-
-    private Verdict take(KeyspaceStep step, Keyspace resource) throws AdminException {
+    private Verdict take(KeyspaceStep step, Keyspace resource, Supplier<AdminClient> admin) throws AdminException {
         String keyspace = resource.cqlName();
         var settings = new KeyspaceSettings(
                 resource.getSpec().replication(), resource.getMetadata().getName());
@@ -132,15 +109,15 @@ public final class KeyspaceReconciler implements Reconciler<Keyspace>, Cleaner<K
             case KeyspaceStep.Settled _ -> Verdict.READY;
             case KeyspaceStep.Wait(var finding) -> Verdict.of(finding);
             case KeyspaceStep.Create(var node) -> {
-                admin.manageKeyspace(node, keyspace, settings);
+                admin.get().manageKeyspace(node, keyspace, settings);
                 yield done(resource, "Created", "Created keyspace " + keyspace + ".");
             }
             case KeyspaceStep.Adopt(var node) -> {
-                admin.manageKeyspace(node, keyspace, settings);
+                admin.get().manageKeyspace(node, keyspace, settings);
                 yield done(resource, "Adopted", "Adopted the existing keyspace " + keyspace + ".");
             }
             case KeyspaceStep.Change(var node) -> {
-                admin.manageKeyspace(node, keyspace, settings);
+                admin.get().manageKeyspace(node, keyspace, settings);
                 yield done(
                         resource,
                         "ReplicationChanged",
@@ -148,7 +125,7 @@ public final class KeyspaceReconciler implements Reconciler<Keyspace>, Cleaner<K
                                 + KeyspacePlanner.describe(settings.replication()) + ".");
             }
             case KeyspaceStep.Release(var node, String manager) -> {
-                admin.releaseKeyspace(node, keyspace, manager);
+                admin.get().releaseKeyspace(node, keyspace, manager);
                 yield done(
                         resource,
                         "Released",
@@ -156,7 +133,7 @@ public final class KeyspaceReconciler implements Reconciler<Keyspace>, Cleaner<K
                                 + " no longer manages it.");
             }
             case KeyspaceStep.Drop(var node) -> {
-                admin.dropKeyspace(node, keyspace, resource.getMetadata().getName());
+                admin.get().dropKeyspace(node, keyspace, resource.getMetadata().getName());
                 yield done(resource, "Dropped", "Dropped keyspace " + keyspace + " and its data.");
             }
             case KeyspaceStep.Abandon _ -> {
@@ -172,7 +149,7 @@ public final class KeyspaceReconciler implements Reconciler<Keyspace>, Cleaner<K
 
     private Verdict done(Keyspace resource, String reason, String message) {
         reporter.note(resource, reason, message);
-        return UNCONFIRMED;
+        return Verdict.UNCONFIRMED;
     }
 
     private void publish(Keyspace resource, Context<Keyspace> context, Outcome outcome) {

@@ -9,6 +9,7 @@ import java.util.TreeMap;
 public final class Labels {
     public static final String CLUSTER = "ringfort.dev/cluster";
     public static final String DATACENTER = "ringfort.dev/datacenter";
+    public static final String ROLE = "ringfort.dev/role";
     public static final String MANAGED_BY = "app.kubernetes.io/managed-by";
     public static final String OPERATOR = "ringfort-operator";
 
@@ -23,6 +24,11 @@ public final class Labels {
         Map<String, String> labels = of(cluster);
         labels.put(DATACENTER, datacenter);
         return labels;
+    }
+
+    /** Of a Role's Secret, which is no object of the cluster and does not go with it. */
+    public static Map<String, String> ofRole(String role) {
+        return new TreeMap<>(Map.of(MANAGED_BY, OPERATOR, ROLE, role));
     }
 
     public static boolean carries(HasMetadata object, Map<String, String> labels) {

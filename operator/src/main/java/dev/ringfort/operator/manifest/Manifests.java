@@ -5,6 +5,7 @@ import dev.ringfort.operator.resource.Cluster;
 import dev.ringfort.operator.resource.Storage;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.IntOrString;
+import io.fabric8.kubernetes.api.model.LabelSelector;
 import io.fabric8.kubernetes.api.model.LabelSelectorBuilder;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
@@ -17,12 +18,19 @@ import io.fabric8.kubernetes.api.model.ServicePort;
 import io.fabric8.kubernetes.api.model.ServicePortBuilder;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import io.fabric8.kubernetes.api.model.apps.StatefulSetBuilder;
+import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicy;
+import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicyBuilder;
+import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicyIngressRule;
+import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicyIngressRuleBuilder;
+import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicyPeer;
+import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicyPeerBuilder;
 import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudget;
 import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudgetBuilder;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
-/** The objects that a Cluster owns, and that go when it does. Its claims and its Secret are not among them. */
+/** The objects that a Cluster owns, and that go when it does. Its claims and its Secrets are not among them. */
 public record Manifests(Cluster cluster) {
     /** The label of a Kubernetes node that gives its zone. */
     public static final String ZONE = "topology.kubernetes.io/zone";
@@ -30,14 +38,14 @@ public record Manifests(Cluster cluster) {
     /** The Services of the whole cluster. */
     public List<HasMetadata> shared() {
         Map<String, String> labels = Labels.of(names().cluster());
-        return List.of(peers(labels), clients(names().clients(), labels));
+        return List.of(peers(labels), clients(names().clients(), labels, null));
     }
 
-    /** A datacenter's Service and disruption budget. */
+    /** A datacenter's Service and disruption budget. The Service is headless, so a driver dials addresses that the nodes' certificates name. */
     public List<HasMetadata> around(String datacenter) {
         String name = names().datacenter(datacenter);
         Map<String, String> labels = Labels.of(names().cluster(), datacenter);
-        return List.of(clients(name, labels), budget(name, labels));
+        return List.of(clients(name, labels, "None"), budget(name, labels));
     }
 
     /** Parallel, so that no pod waits for another; OnDelete, so that only the planner restarts one. */
@@ -52,10 +60,34 @@ public record Manifests(Cluster cluster) {
                 .withNewUpdateStrategy()
                 .withType("OnDelete")
                 .endUpdateStrategy()
-                .withSelector(new LabelSelectorBuilder().withMatchLabels(labels).build())
+                .withSelector(selecting(labels))
                 .withTemplate(new PodTemplate(cluster, datacenter, settings).build())
                 .withVolumeClaimTemplates(claim(labels, storage))
                 .withNewPersistentVolumeClaimRetentionPolicy("Retain", "Retain")
+                .endSpec()
+                .build();
+    }
+
+    /** Only the cluster's pods reach the port between nodes, and only they and the operator that of the admin API. */
+    public NetworkPolicy policy(String operatorNamespace) {
+        Map<String, String> labels = Labels.of(names().cluster());
+        NetworkPolicyPeer nodes = new NetworkPolicyPeerBuilder()
+                .withPodSelector(selecting(labels))
+                .build();
+        NetworkPolicyPeer operator = new NetworkPolicyPeerBuilder()
+                .withNamespaceSelector(selecting(Map.of("kubernetes.io/metadata.name", operatorNamespace)))
+                .withPodSelector(selecting(Map.of("app.kubernetes.io/name", Labels.OPERATOR)))
+                .build();
+        return new NetworkPolicyBuilder()
+                .withMetadata(owned(names().policy(), labels))
+                .withNewSpec()
+                .withPodSelector(selecting(labels))
+                .withPolicyTypes("Ingress")
+                .withIngress(
+                        open(Ports.CQL),
+                        open(Ports.METRICS),
+                        open(Ports.INTERNODE, nodes),
+                        open(Ports.ADMIN, nodes, operator))
                 .endSpec()
                 .build();
     }
@@ -77,10 +109,11 @@ public record Manifests(Cluster cluster) {
                 .build();
     }
 
-    private Service clients(String name, Map<String, String> labels) {
+    private Service clients(String name, Map<String, String> labels, @Nullable String address) {
         return new ServiceBuilder()
                 .withMetadata(owned(name, labels))
                 .withNewSpec()
+                .withClusterIP(address)
                 .withSelector(labels)
                 .withPorts(port("cql", Ports.CQL))
                 .endSpec()
@@ -93,7 +126,7 @@ public record Manifests(Cluster cluster) {
                 .withNewSpec()
                 .withMaxUnavailable(new IntOrString(1))
                 .withUnhealthyPodEvictionPolicy("AlwaysAllow")
-                .withSelector(new LabelSelectorBuilder().withMatchLabels(labels).build())
+                .withSelector(selecting(labels))
                 .endSpec()
                 .build();
     }
@@ -112,6 +145,21 @@ public record Manifests(Cluster cluster) {
                 .endResources()
                 .endSpec()
                 .build();
+    }
+
+    /** To everybody, if nobody is named. */
+    private static NetworkPolicyIngressRule open(int port, NetworkPolicyPeer... to) {
+        return new NetworkPolicyIngressRuleBuilder()
+                .withFrom(to)
+                .addNewPort()
+                .withProtocol("TCP")
+                .withPort(new IntOrString(port))
+                .endPort()
+                .build();
+    }
+
+    private static LabelSelector selecting(Map<String, String> labels) {
+        return new LabelSelectorBuilder().withMatchLabels(labels).build();
     }
 
     private static ServicePort port(String name, int number) {

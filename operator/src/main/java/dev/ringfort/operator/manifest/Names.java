@@ -1,8 +1,10 @@
 package dev.ringfort.operator.manifest;
 
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * The names of one cluster's objects.
@@ -29,6 +31,31 @@ public record Names(String cluster) {
 
     public String secret() {
         return ofCluster("identity");
+    }
+
+    public String authority() {
+        return ofCluster("ca");
+    }
+
+    public String tls() {
+        return ofCluster("tls");
+    }
+
+    public String superuser() {
+        return ofCluster("superuser");
+    }
+
+    public String policy() {
+        return ofCluster("nodes");
+    }
+
+    /** The DNS names in the nodes' certificates. The wildcards spare them a renewal with each new datacenter. */
+    public List<String> hosts(String namespace) {
+        Stream<String> qualified = Stream.of("*", "*." + peers(), "*." + clients())
+                .flatMap(
+                        name -> Stream.of(".svc", ".svc.cluster.local").map(domain -> name + "." + namespace + domain));
+        return Stream.concat(Stream.of(clients(), clients() + "." + namespace), qualified)
+                .toList();
     }
 
     /** A datacenter's StatefulSet, Service and disruption budget. */

@@ -16,11 +16,13 @@ import io.fabric8.kubernetes.api.model.ObjectMeta;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * All that a user decides about a datacenter's pods.
  *
  * @param options the nodes' own, each by its variable's name without the prefix
+ * @param tlsSecret the user's own, if any
  */
 public record PodSettings(
         String image,
@@ -29,7 +31,8 @@ public record PodSettings(
         Map<String, String> options,
         Map<String, String> labels,
         Map<String, String> annotations,
-        List<PullSecret> pullSecrets) {
+        List<PullSecret> pullSecrets,
+        @Nullable String tlsSecret) {
     static final String ANNOTATION = "ringfort.dev/settings";
 
     /** Leaves out what is unset, so that a release which adds a field does not change the fingerprints. */
@@ -47,7 +50,8 @@ public record PodSettings(
                 options(requireNonNullElse(spec.config(), NodeConfig.UNSET)),
                 requireNonNullElse(spec.podLabels(), Map.of()),
                 requireNonNullElse(spec.podAnnotations(), Map.of()),
-                requireNonNullElse(spec.imagePullSecrets(), List.of()));
+                requireNonNullElse(spec.imagePullSecrets(), List.of()),
+                spec.securitySettings().tlsSecretName());
     }
 
     /**

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.ringfort.admin.AdminApi;
 import dev.ringfort.admin.Ports;
+import dev.ringfort.admin.tls.Credentials;
 import dev.ringfort.operator.resource.Cluster;
 import dev.ringfort.operator.resource.Resources;
 import io.fabric8.kubernetes.api.model.Affinity;
@@ -15,6 +16,7 @@ import io.fabric8.kubernetes.api.model.ContainerPortBuilder;
 import io.fabric8.kubernetes.api.model.EnvVar;
 import io.fabric8.kubernetes.api.model.EnvVarBuilder;
 import io.fabric8.kubernetes.api.model.IntOrString;
+import io.fabric8.kubernetes.api.model.KeyToPath;
 import io.fabric8.kubernetes.api.model.LabelSelectorBuilder;
 import io.fabric8.kubernetes.api.model.LocalObjectReference;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
@@ -37,6 +39,7 @@ import io.fabric8.kubernetes.api.model.Toleration;
 import io.fabric8.kubernetes.api.model.TolerationBuilder;
 import io.fabric8.kubernetes.api.model.TopologySpreadConstraint;
 import io.fabric8.kubernetes.api.model.TopologySpreadConstraintBuilder;
+import io.fabric8.kubernetes.api.model.Volume;
 import io.fabric8.kubernetes.api.model.VolumeBuilder;
 import io.fabric8.kubernetes.api.model.VolumeMountBuilder;
 import java.util.Collections;
@@ -48,6 +51,9 @@ import java.util.Optional;
 final class PodTemplate {
     private static final String VOLUME_PATH = "/var/lib/ringfort";
     private static final String SCRATCH = "tmp";
+    private static final String CREDENTIALS = "credentials";
+    private static final String CREDENTIALS_PATH = "/etc/ringfort/credentials";
+    private static final int READABLE_BY_GROUP = 0440;
     private static final long USER = 65532;
     private static final Quantity DEFAULT_CPU = new Quantity("100m");
     private static final Quantity LEAST_MEMORY = new Quantity("256Mi");
@@ -75,11 +81,13 @@ final class PodTemplate {
                         .build())
                 .withSpec(new PodSpecBuilder()
                         .withContainers(container())
-                        .withVolumes(new VolumeBuilder()
-                                .withName(SCRATCH)
-                                .withNewEmptyDir()
-                                .endEmptyDir()
-                                .build())
+                        .withVolumes(
+                                new VolumeBuilder()
+                                        .withName(SCRATCH)
+                                        .withNewEmptyDir()
+                                        .endEmptyDir()
+                                        .build(),
+                                credentials())
                         .withSecurityContext(podSecurity())
                         .withAutomountServiceAccountToken(false)
                         // A Service called "ringfort" would otherwise set variables that look like the node's options.
@@ -93,6 +101,21 @@ final class PodTemplate {
                         .withNodeSelector(settings.placement().nodeSelector())
                         .withTolerations(tolerations())
                         .build())
+                .build();
+    }
+
+    /** The kubelet keeps it up to date, and the node loads what changes. */
+    private Volume credentials() {
+        return new VolumeBuilder()
+                .withName(CREDENTIALS)
+                .withNewSecret()
+                .withSecretName(requireNonNullElse(
+                        settings.tlsSecret(), new Names(cluster.getMetadata().getName()).tls()))
+                .withItems(Credentials.FILES.stream()
+                        .map(file -> new KeyToPath(file, null, file))
+                        .toList())
+                .withDefaultMode(READABLE_BY_GROUP)
+                .endSecret()
                 .build();
     }
 
@@ -119,6 +142,11 @@ final class PodTemplate {
                         new VolumeMountBuilder()
                                 .withName(SCRATCH)
                                 .withMountPath("/tmp")
+                                .build(),
+                        new VolumeMountBuilder()
+                                .withName(CREDENTIALS)
+                                .withMountPath(CREDENTIALS_PATH)
+                                .withReadOnly(true)
                                 .build())
                 .withStartupProbe(probe(AdminApi.LIVE, 2, 900))
                 .withLivenessProbe(probe(AdminApi.LIVE, 10, 6))
@@ -136,6 +164,7 @@ final class PodTemplate {
                 option("ALSO_LOOPBACK", "true"),
                 // Below the volume's root, which may hold lost+found.
                 option("DATA", VOLUME_PATH + "/data"),
+                option("CREDENTIALS", CREDENTIALS_PATH),
                 option("CLUSTER_NAME", owner.getName()),
                 option("DATACENTER", datacenter),
                 option("SEEDS", new Names(owner.getName()).peers() + "." + owner.getNamespace() + ".svc"),

@@ -1,6 +1,11 @@
 package dev.ringfort.operator.report;
 
+import static java.net.HttpURLConnection.HTTP_CONFLICT;
+import static java.net.HttpURLConnection.HTTP_UNAVAILABLE;
+
 import com.google.errorprone.annotations.FormatMethod;
+import dev.ringfort.admin.AdminException;
+import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.stream.Collectors;
@@ -12,6 +17,7 @@ public enum Reason {
     FOREIGN_VOLUME(true),
     RETIRED_VOLUME(true),
     UNKNOWN_MEMBER(true),
+    SECRET_UNUSABLE(true),
     RECONCILE_FAILED(true),
     SHRINK_REFUSED(true),
     DATACENTER_REMOVAL_REFUSED(true),
@@ -34,12 +40,24 @@ public enum Reason {
     DATA_MOVING(false),
     VOLUME_GROWING(false),
     RESTARTING(false),
+    CERTIFICATE_RENEWING(false),
     PROGRESSING(false);
 
     private final boolean needsUser;
 
     Reason(boolean needsUser) {
         this.needsUser = needsUser;
+    }
+
+    /** Why a resource's call to its cluster has failed, where the node's word for a conflict means the given reason. */
+    public static Reason ofCall(Exception error, Reason onConflict) {
+        return switch (error) {
+            case AdminException.Refused e when e.status() == HTTP_CONFLICT -> onConflict;
+            case AdminException.Refused e when e.status() == HTTP_UNAVAILABLE -> WAITING_FOR_CLUSTER;
+            case AdminException.Unanswered _ -> WAITING_FOR_CLUSTER;
+            case KubernetesClientException e when e.getCode() == HTTP_CONFLICT -> PROGRESSING;
+            default -> RECONCILE_FAILED;
+        };
     }
 
     /** Whether someone must act, as opposed to wait. */

@@ -16,10 +16,14 @@ import java.util.stream.Collectors;
  */
 public record Verdict(List<Finding> findings) {
     private static final int MAX_FINDINGS = 8;
+    private static final Duration AFTER_AN_ACTION = Duration.ofMillis(500);
     private static final Duration WHILE_MOVING = Duration.ofSeconds(2);
     private static final Duration AT_REST = Duration.ofSeconds(20);
 
     public static final Verdict READY = new Verdict(List.of());
+
+    /** After an action, whose effect has not been observed yet. */
+    public static final Verdict UNCONFIRMED = of(Reason.PROGRESSING.because("The spec is being applied."));
 
     public Verdict {
         findings = findings.stream()
@@ -38,6 +42,9 @@ public record Verdict(List<Finding> findings) {
 
     /** When to look again. A node's state raises no Kubernetes event, so it has to be asked for. */
     public Duration recheckAfter() {
+        if (equals(UNCONFIRMED)) {
+            return AFTER_AN_ACTION;
+        }
         return findings.stream().anyMatch(finding -> finding.reason().passing()) ? WHILE_MOVING : AT_REST;
     }
 

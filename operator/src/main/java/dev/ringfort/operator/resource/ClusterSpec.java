@@ -22,6 +22,11 @@ import org.jspecify.annotations.Nullable;
         value = "self.datacenters.exists(d, !has(d.lost) || !d.lost)",
         fieldPath = ".datacenters",
         message = "at least one datacenter must not be lost")
+@ValidationRule(
+        value =
+                "(has(self.security) && has(self.security.tlsSecretName) ? self.security.tlsSecretName : '') == (has(oldSelf.security) && has(oldSelf.security.tlsSecretName) ? oldSelf.security.tlsSecretName : '') || (has(oldSelf.paused) && oldSelf.paused && has(self.paused) && self.paused)",
+        message =
+                "nodes with different certificates could not reach each other; set spec.paused first, and then change spec.security.tlsSecretName")
 public record ClusterSpec(
         @Required
         @Size(min = 1, max = 32)
@@ -50,6 +55,11 @@ public record ClusterSpec(
         @JsonPropertyDescription("The nodes' own options. A change restarts the pods one at a time.") @Nullable
         NodeConfig config,
 
+        @JsonPropertyDescription(
+                "Certificates, the superuser and the NetworkPolicy. TLS and logins are always on, and need nothing here.")
+        @Nullable
+        Security security,
+
         @Size(max = 64)
         @JsonPropertyDescription(
                 "More labels for the pods; the operator's own cannot be overridden. A change restarts the pods one at a time.")
@@ -74,12 +84,16 @@ public record ClusterSpec(
 
         @Default("Retain")
         @JsonPropertyDescription(
-                "What deleting this resource does: Retain keeps the volumes and the cluster's Secret; Delete deletes them, with all data.")
+                "What deleting this resource does: Retain keeps the volumes and the cluster's Secrets; Delete deletes them, with all data.")
         @Nullable
         DeletionPolicy deletionPolicy) {
 
     public boolean asksForPause() {
         return Boolean.TRUE.equals(paused);
+    }
+
+    public Security securitySettings() {
+        return requireNonNullElse(security, Security.UNSET);
     }
 
     public Optional<Datacenter> datacenter(String name) {

@@ -38,7 +38,8 @@ public record ClusterStatus(
             @JsonPropertyDescription("The name that CQL sees.")
             String name,
 
-            @JsonPropertyDescription("The Service that leads to its serving nodes, and the name of its StatefulSet.")
+            @JsonPropertyDescription(
+                    "The headless Service that lists its serving nodes, and the name of its StatefulSet.")
             String service,
 
             @JsonPropertyDescription(

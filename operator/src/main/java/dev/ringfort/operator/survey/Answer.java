@@ -21,6 +21,7 @@ public sealed interface Answer {
      *
      * @param ring its view, once it has one
      * @param throughput its limit for streaming, which is asked for only while data moves
+     * @param credentials the fingerprint of the certificates that it has loaded
      */
     record Enrolled(
             InetSocketAddress address,
@@ -28,7 +29,8 @@ public sealed interface Answer {
             UUID clusterId,
             NodeInfo.State state,
             @Nullable Ring ring,
-            @Nullable Throughput throughput)
+            @Nullable Throughput throughput,
+            @Nullable String credentials)
             implements Answer {
 
         public boolean serving() {

@@ -63,7 +63,8 @@ public final class Survey {
             }
             Ring ring = ring(address, clusterId);
             Throughput limit = ring == null || ring.move() == null ? null : throughput(address);
-            return new Answer.Enrolled(address, node.hostId(), clusterId, node.state(), ring, limit);
+            return new Answer.Enrolled(
+                    address, node.hostId(), clusterId, node.state(), ring, limit, node.credentials());
         } catch (AdminException e) {
             LOG.debug("Pod {} is silent: {}", pod.getMetadata().getName(), e.getMessage());
             return new Answer.Silent();

@@ -37,6 +37,8 @@ record Effects(World world) {
                 }
                 world.ledger = next;
             }
+            case Step.Store _, Step.SetRole _, Step.DropRole _ ->
+                throw new AssertionError("not the planner's: " + action.describe());
             case Step.Forget _ -> world.ledger = null;
             case Step.Hold(boolean held) ->
                 world.cluster.getMetadata().setFinalizers(held ? List.of(Teardown.FINALIZER) : List.of());

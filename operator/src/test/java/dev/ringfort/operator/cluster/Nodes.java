@@ -30,6 +30,9 @@ import java.util.stream.Stream;
  * on what they would have to take on trust.
  */
 final class Nodes {
+    /** The fingerprint of the certificates that every node has loaded. */
+    String credentials;
+
     private static final int VOTERS = 3;
     private static final int MOVE_TICKS = 4;
 
@@ -144,7 +147,8 @@ final class Nodes {
         UUID clusterId = volume.enrollment.clusterId();
         Member member = ring.get(volume.hostId);
         if (member == null || stuck.contains(slot)) {
-            return new Answer.Enrolled(address, volume.hostId, clusterId, NodeInfo.State.STARTING, null, null);
+            return new Answer.Enrolled(
+                    address, volume.hostId, clusterId, NodeInfo.State.STARTING, null, null, credentials);
         }
         NodeInfo.State state = serves(volume.hostId)
                 ? NodeInfo.State.SERVING
@@ -155,7 +159,8 @@ final class Nodes {
                 clusterId,
                 state,
                 view(clusterId, volume.hostId),
-                moves() ? limits.getOrDefault(slot, new Throughput(0)) : null);
+                moves() ? limits.getOrDefault(slot, new Throughput(0)) : null,
+                credentials);
     }
 
     boolean serves(UUID hostId) {

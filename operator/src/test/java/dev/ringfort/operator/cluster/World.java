@@ -239,7 +239,7 @@ final class World {
         return new Desired(cluster, defaultImage, freshId());
     }
 
-    private Observed observe() {
+    Observed observe() {
         SortedMap<Slot, Volume> running = running();
         nodes.see(running);
         List<Claim> claims = new ArrayList<>();

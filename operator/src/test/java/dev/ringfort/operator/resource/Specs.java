@@ -16,6 +16,10 @@ public final class Specs {
         return YAML.unmarshal(manifest("Keyspace", name, spec), Keyspace.class);
     }
 
+    public static Role role(String name, String spec) {
+        return YAML.unmarshal(manifest("Role", name, spec), Role.class);
+    }
+
     private static String manifest(String kind, String name, String spec) {
         return """
                 apiVersion: ringfort.dev/v1alpha1

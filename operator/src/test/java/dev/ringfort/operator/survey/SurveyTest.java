@@ -33,7 +33,7 @@ class SurveyTest {
                 exchange.sendResponseHeaders(200, 0);
                 exchange.getResponseBody()
                         .write(AdminJson.encode(
-                                new NodeInfo(HOST, NodeInfo.State.EMPTY, null, "east", null, "1", "its-uid")));
+                                new NodeInfo(HOST, NodeInfo.State.EMPTY, null, "east", null, "1", "its-uid", null)));
             }
         });
         node.start();

@@ -2,6 +2,7 @@ package dev.ringfort.cluster.metadata;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.ringfort.cluster.access.Roles;
 import dev.ringfort.cluster.identity.ClusterId;
 import dev.ringfort.cluster.identity.HostId;
 import dev.ringfort.cluster.ring.Owner;
@@ -43,9 +44,10 @@ public record Metadata(
         SortedSet<HostId> departed,
         @Nullable Move move,
         Schema schema,
+        Roles roles,
         List<Long> recentChanges) {
-    /** Format 1 has no lineage. Format 2 has no departed nodes, and another form of move. */
-    private static final int FORMAT = 3;
+    /** Format 1 has no lineage. Format 2 has no departed nodes, and another form of move. Format 3 has no roles. */
+    private static final int FORMAT = 4;
 
     private static final int CHANGES_REMEMBERED = 64;
 
@@ -62,6 +64,7 @@ public record Metadata(
                 Collections.emptySortedSet(),
                 null,
                 Schema.EMPTY,
+                Roles.NONE,
                 List.of());
     }
 
@@ -93,7 +96,11 @@ public record Metadata(
 
     public Metadata with(Member member) {
         return with(
-                byId(Stream.concat(members.values().stream(), Stream.of(member)).toList()), departed, move, schema);
+                byId(Stream.concat(members.values().stream(), Stream.of(member)).toList()),
+                departed,
+                move,
+                schema,
+                roles);
     }
 
     /** For a member without tokens. */
@@ -102,25 +109,29 @@ public record Metadata(
                 .filter(member -> !member.id().equals(id))
                 .toList());
         if (move == null) {
-            return with(next, departed, null, schema);
+            return with(next, departed, null, schema, roles);
         }
         var formerTokens = new TreeMap<>(move.formerTokens());
         formerTokens.remove(id);
-        return with(next, departed, move.withFormerTokens(formerTokens), schema);
+        return with(next, departed, move.withFormerTokens(formerTokens), schema, roles);
     }
 
     public Metadata departing(HostId id) {
         var next = new TreeSet<>(departed);
         next.add(id);
-        return with(members, Collections.unmodifiableSortedSet(next), move, schema);
+        return with(members, Collections.unmodifiableSortedSet(next), move, schema, roles);
     }
 
     public Metadata withMove(@Nullable Move next) {
-        return with(members, departed, next, schema);
+        return with(members, departed, next, schema, roles);
     }
 
     public Metadata withSchema(Schema next) {
-        return with(members, departed, move, next);
+        return with(members, departed, move, next, roles.following(schema, next));
+    }
+
+    public Metadata withRoles(Roles next) {
+        return with(members, departed, move, schema, next);
     }
 
     /** This content as the version that follows {@code base}, made by the given change. */
@@ -137,6 +148,7 @@ public record Metadata(
                 departed,
                 move,
                 schema,
+                roles,
                 base.changesAfter(change));
     }
 
@@ -155,6 +167,7 @@ public record Metadata(
                 departed,
                 move,
                 schema,
+                roles,
                 changesAfter(id));
     }
 
@@ -229,6 +242,7 @@ public record Metadata(
                 .list(departed, HostId::encode)
                 .nullable(move, Move::encode);
         schema.encode(out);
+        roles.encode(out);
         return out.list(recentChanges, (change, to) -> to.i64(change)).toBytes();
     }
 
@@ -252,6 +266,7 @@ public record Metadata(
                 new TreeSet<>(format < 3 ? List.of() : in.list(HostId::decode)),
                 in.nullable(from -> format < 3 ? Move.decodeDriven(from, members) : Move.decode(from)),
                 Schema.decode(in),
+                format < 4 ? Roles.NONE : Roles.decode(in),
                 List.copyOf(in.list(Decoder::i64)));
     }
 
@@ -282,7 +297,8 @@ public record Metadata(
             SortedMap<HostId, Member> nextMembers,
             SortedSet<HostId> nextDeparted,
             @Nullable Move nextMove,
-            Schema nextSchema) {
+            Schema nextSchema,
+            Roles nextRoles) {
         return new Metadata(
                 cluster,
                 clusterName,
@@ -294,6 +310,7 @@ public record Metadata(
                 nextDeparted,
                 nextMove,
                 nextSchema,
+                nextRoles,
                 recentChanges);
     }
 

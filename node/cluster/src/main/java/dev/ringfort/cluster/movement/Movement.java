@@ -7,14 +7,13 @@ import dev.ringfort.cluster.metadata.MoveRefusedException;
 import dev.ringfort.cluster.streaming.Receiver;
 import dev.ringfort.cluster.streaming.Sender;
 import dev.ringfort.core.port.Futures;
-import dev.ringfort.core.schema.Schema;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
-import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** A node's part in all moves of data. Safe on any thread, unless a method says otherwise. */
@@ -84,7 +83,7 @@ public final class Movement {
         return Optional.ofNullable(heard).filter(progress -> progress.step().equals(metadata.placementEpoch()));
     }
 
-    public CompletableFuture<Boolean> changeSchema(Function<Metadata, Schema> change) {
+    public CompletableFuture<Boolean> changeSchemaOrRoles(UnaryOperator<Metadata> change) {
         return new SchemaChanges(site).apply(change);
     }
 

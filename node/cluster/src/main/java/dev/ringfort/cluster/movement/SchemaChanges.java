@@ -5,14 +5,12 @@ import static java.util.concurrent.CompletableFuture.failedFuture;
 import dev.ringfort.cluster.metadata.Metadata;
 import dev.ringfort.cluster.metadata.MoveRefusedException;
 import dev.ringfort.core.port.Futures;
-import dev.ringfort.core.schema.Schema;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
-/** Changes the schema, and with it the placement when a keyspace's replication changes. Safe on any thread. */
+/** Changes the schema and the roles, and with them the placement when a keyspace's replication changes. Safe on any thread. */
 record SchemaChanges(Site site) {
     private static final Duration PAUSE = Duration.ofMillis(10);
 
@@ -22,7 +20,7 @@ record SchemaChanges(Site site) {
      */
     private static final Duration PATIENCE = Duration.ofMillis(750);
 
-    CompletableFuture<Boolean> apply(Function<Metadata, Schema> change) {
+    CompletableFuture<Boolean> apply(UnaryOperator<Metadata> change) {
         return attempt(change)
                 .exceptionallyCompose(
                         failure -> Futures.cause(failure) instanceof MoveRefusedException refusal && refusal.isPassing()
@@ -30,11 +28,13 @@ record SchemaChanges(Site site) {
                                 : failedFuture(failure));
     }
 
-    private CompletableFuture<Boolean> attempt(Function<Metadata, Schema> change) {
+    private CompletableFuture<Boolean> attempt(UnaryOperator<Metadata> change) {
         var begins = new AtomicBoolean();
         return site.log()
                 .change(metadata -> {
-                    Metadata next = ReplicationSteps.changeSchema(metadata, change.apply(metadata));
+                    Metadata wanted = change.apply(metadata);
+                    Metadata next = ReplicationSteps.changeSchema(metadata, wanted.schema())
+                            .withRoles(wanted.roles());
                     begins.set(metadata.move() == null && next.move() != null);
                     if (begins.get()) {
                         Safety.requireUp(site.placementOf(next), site);

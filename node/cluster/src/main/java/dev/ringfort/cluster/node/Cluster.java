@@ -4,6 +4,7 @@ import dev.ringfort.cluster.coordination.Coordinator;
 import dev.ringfort.cluster.gossip.Peer;
 import dev.ringfort.cluster.identity.HostId;
 import dev.ringfort.cluster.metadata.Metadata;
+import dev.ringfort.cluster.metadata.MetadataUnavailableException;
 import dev.ringfort.cluster.metadata.MoveRefusedException;
 import dev.ringfort.core.data.TokenRange;
 import dev.ringfort.core.port.Loop;
@@ -16,6 +17,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 
 /** The cluster as one member sees it. Safe on any thread. */
 public interface Cluster {
@@ -28,15 +30,19 @@ public interface Cluster {
     Coordinator coordinator(Loop loop);
 
     /**
-     * Changes the schema through the metadata log, and completes, on any thread, once every reachable node has the
+     * Changes the schema or the roles through the metadata log, and completes, on any thread, once every reachable node has the
      * change. The function may run several times, on newer metadata each time; what it throws fails the future.
      *
      * <p>If a keyspace's replication changes, its data moves by itself, in the background if there is much of it.
      *
-     * @return whether the schema changed; or a {@link MetadataUnavailableException} if the log had no quorum, or a
+     * @return whether anything changed; or a {@link MetadataUnavailableException} if the log had no quorum, or a
      *     {@link MoveRefusedException}
      */
-    CompletableFuture<Boolean> changeSchema(Function<Metadata, Schema> change);
+    CompletableFuture<Boolean> change(UnaryOperator<Metadata> change);
+
+    default CompletableFuture<Boolean> changeSchema(Function<Metadata, Schema> change) {
+        return change(metadata -> metadata.withSchema(change.apply(metadata)));
+    }
 
     /** Known for every member that has ever been in touch, this node included. */
     Optional<Peer> peer(HostId id);

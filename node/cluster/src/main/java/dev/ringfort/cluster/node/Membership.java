@@ -42,7 +42,6 @@ import dev.ringfort.core.port.Ports;
 import dev.ringfort.core.request.Page;
 import dev.ringfort.core.request.Query;
 import dev.ringfort.core.request.SizeEstimate;
-import dev.ringfort.core.schema.Schema;
 import dev.ringfort.core.schema.TableId;
 import dev.ringfort.storage.store.Store;
 import java.time.Duration;
@@ -55,6 +54,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** The parts of an enrolled node, put together. What is not part of {@link Cluster} is for the control loop alone. */
@@ -165,8 +165,8 @@ final class Membership implements Cluster {
     }
 
     @Override
-    public CompletableFuture<Boolean> changeSchema(Function<Metadata, Schema> change) {
-        return movement.changeSchema(change);
+    public CompletableFuture<Boolean> change(UnaryOperator<Metadata> change) {
+        return movement.changeSchemaOrRoles(change);
     }
 
     @Override

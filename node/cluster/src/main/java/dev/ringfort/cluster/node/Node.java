@@ -3,6 +3,7 @@ package dev.ringfort.cluster.node;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
+import dev.ringfort.cluster.access.Roles;
 import dev.ringfort.cluster.gossip.Seeds;
 import dev.ringfort.cluster.identity.ClusterId;
 import dev.ringfort.cluster.identity.Enrollment;
@@ -119,6 +120,11 @@ public final class Node {
         return Optional.ofNullable(membership)
                 .filter(each -> each.findMetadata().isPresent())
                 .map(Cluster.class::cast);
+    }
+
+    /** None until the node has metadata. */
+    public Roles roles() {
+        return cluster().map(found -> found.metadata().roles()).orElse(Roles.NONE);
     }
 
     /** Completes when the node holds all its data and may take clients' requests, or with a {@link StartupException}. */

@@ -8,7 +8,7 @@ tokens { MARKER_COLON, SUBTRACTION }
 
 request : statement ';'* EOF ;
 
-statement : select | modification | batch | use | definition | describe ;
+statement : select | modification | batch | use | definition | describe | accessControl ;
 
 // Reading
 
@@ -141,6 +141,55 @@ entry : constant ':' constant ;
 
 type : (tableName | SET) ('<' type (',' (type | INTEGER))* '>')? | STRING ;
 
+// Roles and permissions
+
+accessControl
+    : CREATE ROLE (IF NOT EXISTS)? role (WITH roleOption (AND roleOption)*)?    # createRole
+    | ALTER ROLE (IF EXISTS)? role (WITH roleOption (AND roleOption)*)?         # alterRole
+    | DROP ROLE (IF EXISTS)? role                                               # dropRole
+    | CREATE USER (IF NOT EXISTS)? role userOptions                             # createUser
+    | ALTER USER (IF EXISTS)? role userOptions                                  # alterUser
+    | DROP USER (IF EXISTS)? role                                               # dropUser
+    | GRANT role TO role                                                        # grantRole
+    | REVOKE role FROM role                                                     # revokeRole
+    | GRANT permissions ON resource TO role                                     # grantPermissions
+    | REVOKE permissions ON resource FROM role                                  # revokePermissions
+    | LIST ROLES (OF role)? NORECURSIVE?                                        # listRoles
+    | LIST USERS                                                                # listUsers
+    | LIST permissions (ON resource)? (OF role)? NORECURSIVE?                   # listPermissions
+    ;
+
+role : name | STRING ;
+
+roleOption
+    : HASHED? PASSWORD '=' STRING                                               # passwordOption
+    | LOGIN '=' BOOLEAN                                                         # loginOption
+    | SUPERUSER '=' BOOLEAN                                                     # superuserOption
+    | OPTIONS '=' '{' (entry (',' entry)*)? '}'                                 # customOptions
+    | ACCESS (TO ALL DATACENTERS | FROM ALL CIDRS)                              # allPlaces
+    | ACCESS (TO DATACENTERS | FROM CIDRS) '{' STRING (',' STRING)* '}'         # somePlaces
+    ;
+
+userOptions : (WITH HASHED? PASSWORD STRING)? rank=(SUPERUSER | NOSUPERUSER)? ;
+
+permissions : ALL PERMISSIONS? | permission (',' permission)* ;
+
+permission
+    : (CREATE | ALTER | DROP | SELECT | MODIFY | AUTHORIZE | DESCRIBE | EXECUTE | UNMASK | SELECT_MASKED) PERMISSION?
+    ;
+
+resource
+    : ALL KEYSPACES                                                             # onAllKeyspaces
+    | (KEYSPACE | SCHEMA) name                                                  # onKeyspace
+    | ALL TABLES IN KEYSPACE name                                               # onAllTables
+    | TABLE? tableName                                                          # onTable
+    | ALL ROLES                                                                 # onAllRoles
+    | ROLE role                                                                 # onRole
+    | ALL FUNCTIONS (IN KEYSPACE name)?                                         # onAllFunctions
+    | FUNCTION tableName '(' (type (',' type)*)? ')'                            # onFunction
+    | (ALL MBEANS | MBEANS STRING)                                              # onMbeans
+    ;
+
 // Terms. One rule serves values and selectors, so that a column where a value belongs gets a helpful error.
 
 terms : term (',' term)* ;
@@ -181,6 +230,8 @@ name
     | ANN | AS | CLUSTERING | COMPACT | CONTAINS | COUNTER | DEFAULT | DISTINCT | EXISTS | FILTERING | GROUP | JSON
     | KEY | LIKE | MASKED | PARTITION | PER | STATIC | STORAGE | TIMESTAMP | TTL | UNSET | VALUES
     | AGGREGATE | AGGREGATES | CLUSTER | FUNCTION | FUNCTIONS | INTERNALS | KEYSPACES | ONLY | TABLES | TYPE | TYPES
+    | ACCESS | ALL | CIDRS | DATACENTERS | HASHED | LIST | LOGIN | MBEANS | NOSUPERUSER | OPTIONS | PASSWORD | PERMISSION
+    | PERMISSIONS | ROLE | ROLES | SELECT_MASKED | SUPERUSER | UNMASK | USER | USERS
     ;
 
 // The words that Cassandra reserves
@@ -191,6 +242,7 @@ ALTER : 'alter' ;
 AND : 'and' ;
 APPLY : 'apply' ;
 ASC : 'asc' ;
+AUTHORIZE : 'authorize' ;
 BATCH : 'batch' ;
 BEGIN : 'begin' ;
 BY : 'by' ;
@@ -199,8 +251,10 @@ DELETE : 'delete' ;
 DESC : 'desc' ;
 DESCRIBE : 'describe' ;
 DROP : 'drop' ;
+EXECUTE : 'execute' ;
 FROM : 'from' ;
 FULL : 'full' ;
+GRANT : 'grant' ;
 IF : 'if' ;
 IN : 'in' ;
 INDEX : 'index' ;
@@ -211,13 +265,17 @@ IS : 'is' ;
 KEYSPACE : 'keyspace' ;
 LIMIT : 'limit' ;
 MATERIALIZED : 'materialized' ;
+MODIFY : 'modify' ;
 NAN : 'nan' ;
+NORECURSIVE : 'norecursive' ;
 NOT : 'not' ;
 NULL : 'null' ;
 OF : 'of' ;
+ON : 'on' ;
 ORDER : 'order' ;
 PRIMARY : 'primary' ;
 RENAME : 'rename' ;
+REVOKE : 'revoke' ;
 SCHEMA : 'schema' ;
 SELECT : 'select' ;
 SET : 'set' ;
@@ -232,19 +290,23 @@ USING : 'using' ;
 VIEW : 'view' ;
 WHERE : 'where' ;
 WITH : 'with' ;
-OTHER_RESERVED : 'authorize' | 'entries' | 'execute' | 'grant' | 'modify' | 'norecursive' | 'on' | 'or' | 'revoke' ;
+OTHER_RESERVED : 'entries' | 'or' ;
 
 // Words that may also be names
 
 ANN : 'ann' ;
+ACCESS : 'access' ;
 AGGREGATE : 'aggregate' ;
 AGGREGATES : 'aggregates' ;
+ALL : 'all' ;
 AS : 'as' ;
+CIDRS : 'cidrs' ;
 CLUSTER : 'cluster' ;
 CLUSTERING : 'clustering' ;
 COMPACT : 'compact' ;
 CONTAINS : 'contains' ;
 COUNTER : 'counter' ;
+DATACENTERS : 'datacenters' ;
 DEFAULT : 'default' ;
 DISTINCT : 'distinct' ;
 EXISTS : 'exists' ;
@@ -252,23 +314,39 @@ FILTERING : 'filtering' ;
 FUNCTION : 'function' ;
 FUNCTIONS : 'functions' ;
 GROUP : 'group' ;
+HASHED : 'hashed' ;
 INTERNALS : 'internals' ;
 JSON : 'json' ;
 KEY : 'key' ;
 KEYSPACES : 'keyspaces' ;
 LIKE : 'like' ;
+LIST : 'list' ;
+LOGIN : 'login' ;
 MASKED : 'masked' ;
+MBEANS : 'mbeans' | 'mbean' ;
+NOSUPERUSER : 'nosuperuser' ;
 ONLY : 'only' ;
+OPTIONS : 'options' ;
 PARTITION : 'partition' ;
+PASSWORD : 'password' ;
 PER : 'per' ;
+PERMISSION : 'permission' ;
+PERMISSIONS : 'permissions' ;
+ROLE : 'role' ;
+ROLES : 'roles' ;
+SELECT_MASKED : 'select_masked' ;
 STATIC : 'static' ;
 STORAGE : 'storage' ;
+SUPERUSER : 'superuser' ;
 TABLES : 'tables' | 'columnfamilies' ;
 TIMESTAMP : 'timestamp' ;
 TTL : 'ttl' ;
 TYPE : 'type' ;
 TYPES : 'types' ;
+UNMASK : 'unmask' ;
 UNSET : 'unset' ;
+USER : 'user' ;
+USERS : 'users' ;
 VALUES : 'values' ;
 
 BOOLEAN : 'true' | 'false' ;

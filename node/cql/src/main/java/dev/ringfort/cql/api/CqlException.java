@@ -54,8 +54,24 @@ public abstract sealed class CqlException extends RuntimeException {
     }
 
     public static final class Unauthorized extends CqlException {
+        private final boolean endsConnection;
+
         public Unauthorized(String message) {
+            this(message, false);
+        }
+
+        private Unauthorized(String message, boolean endsConnection) {
             super(message);
+            this.endsConnection = endsConnection;
+        }
+
+        /** For a session that can never be served again, though a new one can. Drivers open one when theirs is closed. */
+        public static Unauthorized untilReconnected(String message) {
+            return new Unauthorized(message, true);
+        }
+
+        public boolean endsConnection() {
+            return endsConnection;
         }
     }
 

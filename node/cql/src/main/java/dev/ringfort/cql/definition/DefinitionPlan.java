@@ -1,22 +1,23 @@
 package dev.ringfort.cql.definition;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.ringfort.cluster.access.Login;
+import dev.ringfort.cluster.access.Resource;
 import dev.ringfort.cluster.metadata.Metadata;
-import dev.ringfort.cluster.metadata.MetadataUnavailableException;
-import dev.ringfort.cluster.metadata.MoveRefusedException;
-import dev.ringfort.cluster.node.Cluster;
-import dev.ringfort.core.port.Futures;
 import dev.ringfort.core.schema.TableId;
-import dev.ringfort.cql.api.CqlException;
-import dev.ringfort.cql.api.Level;
 import dev.ringfort.cql.api.Result;
+import dev.ringfort.cql.api.SchemaChange;
 import dev.ringfort.cql.plan.Compilation;
 import dev.ringfort.cql.plan.Context;
 import dev.ringfort.cql.plan.Execution;
+import dev.ringfort.cql.plan.MetadataChange;
 import dev.ringfort.cql.plan.Plan;
 import dev.ringfort.cql.syntax.Definition;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** A compiled CREATE, ALTER, DROP or TRUNCATE. Its rules are checked against the schema that it changes, when it runs. */
 public final class DefinitionPlan implements Plan {
@@ -63,30 +64,30 @@ public final class DefinitionPlan implements Plan {
         long timestamp =
                 Math.max(context.timestamps().next(), execution.options().timestamp());
         var occasion = new Edit.Occasion(new TableId(context.random().nextLong()), timestamp);
-        var result = new CompletableFuture<Result>();
-        Futures.then(
-                context.cluster().changeSchema(metadata -> edit.apply(metadata, occasion)),
-                changed -> context.loop().execute(() -> {
+        return MetadataChange.run(context, metadata -> apply(metadata, occasion, context.login()))
+                .thenApply(changed -> {
                     warnings.apply(context.cluster().metadata()).forEach(execution::warn);
-                    result.complete(changed ? whenChanged : Result.DONE);
-                }),
-                thrown -> context.loop()
-                        .execute(() -> result.completeExceptionally(translate(thrown, context.cluster()))));
-        return result;
+                    return changed ? whenChanged : Result.DONE;
+                });
     }
 
-    /** Without a quorum the outcome is unknown, which to a driver is a timeout. */
-    private static Throwable translate(Throwable thrown, Cluster cluster) {
-        String message = String.valueOf(thrown.getMessage());
-        return switch (thrown) {
-            case MoveRefusedException _ -> new CqlException.Config(message);
-            case MetadataUnavailableException _ ->
-                new CqlException.WriteTimeout(
-                        message,
-                        new CqlException.Shortfall(
-                                Level.QUORUM, cluster.voters().size() / 2 + 1, 0),
-                        CqlException.WriteType.SIMPLE);
-            default -> thrown;
+    private Metadata apply(Metadata metadata, Edit.Occasion occasion, @Nullable Login login) {
+        Metadata next = metadata.withSchema(edit.apply(metadata, occasion));
+        Resource created = created();
+        return login == null || created == null || created.isIn(metadata.schema())
+                ? next
+                : next.withRoles(next.roles().withCreator(login, created));
+    }
+
+    private @Nullable Resource created() {
+        if (!(whenChanged instanceof Result.SchemaChanged(var change))
+                || change.change() != SchemaChange.Change.CREATED) {
+            return null;
+        }
+        return switch (change.target()) {
+            case KEYSPACE -> Resource.ofKeyspace(change.keyspace());
+            case TABLE -> Resource.ofTable(change.keyspace(), requireNonNull(change.name()));
+            case TYPE -> null;
         };
     }
 }

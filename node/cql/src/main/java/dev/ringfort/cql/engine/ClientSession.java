@@ -3,9 +3,11 @@ package dev.ringfort.cql.engine;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
+import dev.ringfort.cluster.access.Grant;
 import dev.ringfort.core.bytes.Bytes;
 import dev.ringfort.core.port.Futures;
 import dev.ringfort.core.schema.Schema;
+import dev.ringfort.cql.access.Guard;
 import dev.ringfort.cql.api.Batch;
 import dev.ringfort.cql.api.CqlException;
 import dev.ringfort.cql.api.Limits;
@@ -39,6 +41,7 @@ final class ClientSession implements Session {
     private final SortedMap<String, SortedMap<String, Target>> system;
     private final PreparedStatements prepared;
     private final Traces traces;
+    private final Guard guard;
     private @Nullable String keyspace;
 
     ClientSession(
@@ -50,6 +53,7 @@ final class ClientSession implements Session {
         this.system = system;
         this.prepared = prepared;
         this.traces = traces;
+        this.guard = new Guard(untraced.login());
     }
 
     @Override
@@ -107,6 +111,7 @@ final class ClientSession implements Session {
             if (batch.kind() == Batch.Kind.COUNTER) {
                 throw Unsupported.feature("counters (a COUNTER batch)");
             }
+            require(List.of());
             Execution execution = Execution.start(context, options, Values.NONE, null);
             var writes = new Writes(execution);
             writes.markBatch(batch.kind());
@@ -122,6 +127,7 @@ final class ClientSession implements Session {
                     .toList();
             for (int i = 0; i < statements.size(); i++) {
                 Compiled statement = statements.get(i);
+                require(statement.needs());
                 if (!(statement.plan() instanceof Writing writing)) {
                     throw new CqlException.Invalid("A batch can hold only INSERT, UPDATE and DELETE statements.");
                 }
@@ -145,12 +151,19 @@ final class ClientSession implements Session {
         return prepared.textOf(preparedId);
     }
 
+    private void require(List<Grant> needs) {
+        guard.require(untraced.cluster().metadata().roles(), needs);
+    }
+
+    /** Even its errors would tell a role that has been dropped something of the schema. */
     private Compiled compile(String cql, @Nullable String requestKeyspace) {
+        require(List.of());
         return new Compiled(cql, new Catalog(schema(), system), requestKeyspace != null ? requestKeyspace : keyspace);
     }
 
     private CompletableFuture<Result> run(
             Context context, Compiled statement, Options options, @Nullable Bytes preparedId) {
+        require(statement.needs());
         Execution execution = Execution.start(
                 context,
                 options,

@@ -2,9 +2,12 @@ package dev.ringfort.cql.engine;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import dev.ringfort.cluster.access.Grant;
 import dev.ringfort.core.schema.Schema;
 import dev.ringfort.core.schema.Table;
 import dev.ringfort.core.type.Type;
+import dev.ringfort.cql.access.AccessPlans;
+import dev.ringfort.cql.access.Needs;
 import dev.ringfort.cql.api.Result;
 import dev.ringfort.cql.definition.DefinitionPlan;
 import dev.ringfort.cql.describe.DescribePlan;
@@ -14,6 +17,7 @@ import dev.ringfort.cql.plan.Execution;
 import dev.ringfort.cql.plan.Markers;
 import dev.ringfort.cql.plan.Plan;
 import dev.ringfort.cql.read.SelectCompiler;
+import dev.ringfort.cql.syntax.AccessControl;
 import dev.ringfort.cql.syntax.Definition;
 import dev.ringfort.cql.syntax.Describe;
 import dev.ringfort.cql.syntax.Modification;
@@ -37,6 +41,7 @@ final class Compiled {
     }
 
     private final Plan plan;
+    private final List<Grant> needs;
     private final Markers markers;
     private final List<Table> tables;
     private final List<Type.UserDefined> userTypes;
@@ -54,8 +59,10 @@ final class Compiled {
             case Modification.Batch batch -> WriteCompiler.compile(batch, compilation);
             case Definition definition -> DefinitionPlan.compile(definition, compilation);
             case Describe describe -> DescribePlan.compile(describe, catalog, keyspace);
+            case AccessControl access -> new AccessPlans(compilation, catalog).compile(access);
             case Statement.Use use -> new UseKeyspace(use.keyspace());
         };
+        needs = Needs.of(parsed.statement(), compilation);
         markers = compilation.markers();
         tables = compilation.tables();
         userTypes = compilation.userTypes();
@@ -65,6 +72,10 @@ final class Compiled {
 
     Plan plan() {
         return plan;
+    }
+
+    List<Grant> needs() {
+        return needs;
     }
 
     boolean hasOneTable() {

@@ -1,8 +1,10 @@
 package dev.ringfort.cql.engine;
 
+import dev.ringfort.cluster.access.Login;
 import dev.ringfort.cluster.node.Cluster;
 import dev.ringfort.core.port.Clock;
 import dev.ringfort.core.port.Loop;
+import dev.ringfort.cql.api.Hasher;
 import dev.ringfort.cql.api.Session;
 import dev.ringfort.cql.plan.Context;
 import dev.ringfort.cql.plan.ReadBudget;
@@ -12,6 +14,7 @@ import dev.ringfort.cql.system.SystemTables;
 import dev.ringfort.cql.tracing.Traces;
 import java.util.SortedMap;
 import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
 
 /** A node's CQL. Safe on any thread. */
 public final class Engine {
@@ -21,6 +24,7 @@ public final class Engine {
     private final Cluster cluster;
     private final Clock clock;
     private final RandomGenerator random;
+    private final Hasher hasher;
     private final Timestamps timestamps;
     private final ReadBudget readBudget;
     private final int largestWrite;
@@ -41,6 +45,7 @@ public final class Engine {
             Cluster cluster,
             Clock clock,
             RandomGenerator random,
+            Hasher hasher,
             int nativePort,
             String version,
             long readBytes,
@@ -49,13 +54,14 @@ public final class Engine {
         this.cluster = cluster;
         this.clock = clock;
         this.random = random;
+        this.hasher = hasher;
         timestamps = new Timestamps(clock);
         readBudget = new ReadBudget(readBytes);
         system = SystemTables.of(cluster, clock, traces, nativePort, version);
     }
 
-    /** A session for a connection that lives on one of the request loops. */
-    public Session newSession(Loop loop) {
+    /** A session for a connection that lives on one of the request loops. Without a login it is served only while the cluster has no roles. */
+    public Session newSession(Loop loop, @Nullable Login login) {
         return new ClientSession(
                 new Context(
                         cluster,
@@ -66,6 +72,8 @@ public final class Engine {
                         random,
                         readBudget,
                         largestWrite,
+                        hasher,
+                        login,
                         null),
                 system,
                 prepared,

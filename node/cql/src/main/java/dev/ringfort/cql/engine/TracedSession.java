@@ -5,6 +5,7 @@ import dev.ringfort.core.port.Futures;
 import dev.ringfort.cql.api.Batch;
 import dev.ringfort.cql.api.Options;
 import dev.ringfort.cql.api.Result;
+import dev.ringfort.cql.api.Secrecy;
 import dev.ringfort.cql.api.Session;
 import dev.ringfort.cql.plan.Context;
 import dev.ringfort.cql.tracing.Tracer;
@@ -30,22 +31,20 @@ final class TracedSession implements Session {
     @Override
     public CompletableFuture<Result> query(String cql, Options options) {
         note(options);
-        tracer.parameter("query", cql);
-        tracer.note("Parsing " + cql);
+        noteParsing(cql);
         return finish("Execute CQL3 query", session.query(context, cql, options));
     }
 
     @Override
     public CompletableFuture<Result> prepare(String cql, @Nullable String keyspace) {
-        tracer.parameter("query", cql);
-        tracer.note("Parsing " + cql);
+        noteParsing(cql);
         return finish("Preparing CQL3 query", session.prepare(cql, keyspace));
     }
 
     @Override
     public CompletableFuture<Result> execute(Bytes preparedId, Options options) {
         note(options);
-        session.textOf(preparedId).ifPresent(cql -> tracer.parameter("query", cql));
+        session.textOf(preparedId).ifPresent(cql -> tracer.parameter("query", Secrecy.shown(cql)));
         return finish("Execute CQL3 prepared query", session.execute(context, preparedId, options));
     }
 
@@ -59,6 +58,12 @@ final class TracedSession implements Session {
     @Override
     public Traced traced(InetAddress client) {
         return session.traced(client);
+    }
+
+    private void noteParsing(String cql) {
+        String shown = Secrecy.shown(cql);
+        tracer.parameter("query", shown);
+        tracer.note("Parsing " + shown);
     }
 
     private void note(Options options) {

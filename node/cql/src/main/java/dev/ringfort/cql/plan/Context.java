@@ -1,17 +1,20 @@
 package dev.ringfort.cql.plan;
 
+import dev.ringfort.cluster.access.Login;
 import dev.ringfort.cluster.coordination.Coordinator;
 import dev.ringfort.cluster.node.Cluster;
 import dev.ringfort.core.port.Clock;
 import dev.ringfort.core.port.Loop;
+import dev.ringfort.cql.api.Hasher;
 import dev.ringfort.cql.tracing.Tracer;
 import dev.ringfort.cql.tracing.TracingCoordinator;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The node as the plans on one request loop see it.
+ * The node as the plans of one session see it.
  *
+ * @param login null if the session began while the cluster had no roles
  * @param tracer null, except in a context that was made for one traced request
  */
 public record Context(
@@ -23,6 +26,8 @@ public record Context(
         RandomGenerator random,
         ReadBudget readBudget,
         int largestWrite,
+        Hasher hasher,
+        @Nullable Login login,
         @Nullable Tracer tracer) {
 
     public Context tracedBy(Tracer one) {
@@ -35,6 +40,8 @@ public record Context(
                 random,
                 readBudget,
                 largestWrite,
+                hasher,
+                login,
                 one);
     }
 }

@@ -1,6 +1,8 @@
 package dev.ringfort.cql.syntax;
 
+import dev.ringfort.cql.api.CqlException;
 import dev.ringfort.cql.api.Limits;
+import dev.ringfort.cql.api.Secrecy;
 import dev.ringfort.cql.grammar.CqlParser;
 import java.util.List;
 import org.antlr.v4.runtime.BailErrorStrategy;
@@ -19,7 +21,7 @@ public record Parsed(Statement statement, int markers) {
         List<Token> tokens = Tokens.of(cql);
         Unsupported.refuseStatement(tokens);
         var terms = new TermReader();
-        Statement statement = read(parse(tokens).statement(), terms);
+        Statement statement = read(parse(tokens, cql).statement(), terms);
         return new Parsed(statement, terms.markers());
     }
 
@@ -30,12 +32,13 @@ public record Parsed(Statement statement, int markers) {
             case CqlParser.BatchContext batch -> new ModificationReader(terms).batch(batch);
             case CqlParser.UseContext use -> new Statement.Use(Names.of(use.name()));
             case CqlParser.DescribeContext describe -> DescribeReader.read(describe);
+            case CqlParser.AccessControlContext access -> AccessControlReader.read(access);
             default -> DefinitionReader.read(statement.definition());
         };
     }
 
     /** The fast mode is right whenever it succeeds; the full one has the last word, and explains errors. */
-    private static CqlParser.RequestContext parse(List<Token> tokens) {
+    private static CqlParser.RequestContext parse(List<Token> tokens, String cql) {
         try {
             var fast = new ShallowParser(tokens, PredictionMode.SLL);
             fast.setErrorHandler(new BailErrorStrategy());
@@ -43,7 +46,7 @@ public record Parsed(Statement statement, int markers) {
         } catch (ParseCancellationException undecided) {
             var full = new ShallowParser(tokens, PredictionMode.LL);
             full.setErrorHandler(new DefaultErrorStrategy());
-            full.addErrorListener(new SyntaxErrors());
+            full.addErrorListener(new SyntaxErrors(Secrecy.mayHoldPassword(cql)));
             return full.request();
         }
     }

@@ -18,6 +18,13 @@ import org.jspecify.annotations.Nullable;
 final class SyntaxErrors extends BaseErrorListener {
     private static final int LONGEST_QUOTE = 40;
 
+    /** Whether the text must not be repeated. With a quote too many or too few, any word may be part of a password. */
+    private final boolean secret;
+
+    SyntaxErrors(boolean secret) {
+        this.secret = secret;
+    }
+
     static CqlException at(Token token, String problem) {
         return new CqlException.Syntax(place(token) + problem);
     }
@@ -49,14 +56,17 @@ final class SyntaxErrors extends BaseErrorListener {
                         + (expected.contains(CqlLexer.NAME) ? adviceOn(found) : ""));
     }
 
-    private static String adviceOn(Token found) {
+    private String adviceOn(Token found) {
         boolean reserved = found.getType() >= CqlLexer.ALLOW && found.getType() <= CqlLexer.OTHER_RESERVED;
-        return reserved ? " " + quote(found) + " is a reserved word: as a name it needs double quotes." : "";
+        return reserved && !secret ? " " + quote(found) + " is a reserved word: as a name it needs double quotes." : "";
     }
 
-    private static String quote(Token token) {
+    private String quote(Token token) {
         if (token.getType() == Token.EOF) {
             return "end of the statement";
+        }
+        if (secret) {
+            return "word or value";
         }
         String text = token.getText();
         return "'" + (text.length() > LONGEST_QUOTE ? text.substring(0, LONGEST_QUOTE) + "..." : text) + "'";

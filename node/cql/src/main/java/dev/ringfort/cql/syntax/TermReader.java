@@ -97,7 +97,7 @@ final class TermReader {
         };
     }
 
-    private static String unquote(String text) {
+    static String unquote(String text) {
         return text.startsWith("$")
                 ? text.substring(2, text.length() - 2)
                 : text.substring(1, text.length() - 1).replace("''", "'");

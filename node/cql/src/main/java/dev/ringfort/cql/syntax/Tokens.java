@@ -2,6 +2,7 @@ package dev.ringfort.cql.syntax;
 
 import dev.ringfort.cql.api.CqlException;
 import dev.ringfort.cql.api.Limits;
+import dev.ringfort.cql.api.Secrecy;
 import dev.ringfort.cql.grammar.CqlLexer;
 import java.util.ArrayList;
 import java.util.List;
@@ -48,6 +49,9 @@ final class Tokens {
             throw SyntaxErrors.at(token, "this " + token.getText() + " is never closed.");
         }
         if (token.getType() == CqlLexer.STRAY) {
+            if (Secrecy.mayHoldPassword(cql)) {
+                throw SyntaxErrors.at(token, "this character cannot stand here. Put text in straight single quotes.");
+            }
             int character = cql.codePointAt(token.getStartIndex());
             throw SyntaxErrors.at(
                     token,

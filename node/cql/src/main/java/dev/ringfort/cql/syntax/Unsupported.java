@@ -25,7 +25,6 @@ public final class Unsupported {
         String verb = word(tokens, 0);
         String object = word(tokens, 1);
         String refused = switch (verb) {
-            case "GRANT", "REVOKE", "LIST" -> "roles and permissions (" + verb + ")";
             case "CREATE", "ALTER", "DROP", "ADD" -> {
                 String feature = object.equals("CUSTOM") && namesSasi(tokens) ? "SASI indexes" : featureOf(object);
                 yield feature == null ? null : feature + " (" + verb + " " + object + " ...)";
@@ -43,7 +42,7 @@ public final class Unsupported {
             case "MATERIALIZED" -> "materialized views";
             case "FUNCTION", "AGGREGATE", "OR" -> "user-defined functions and aggregates";
             case "TRIGGER" -> "triggers";
-            case "ROLE", "USER", "IDENTITY" -> "roles and permissions";
+            case "IDENTITY" -> "logins by certificate";
             default -> null;
         };
     }

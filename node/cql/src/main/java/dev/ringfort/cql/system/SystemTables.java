@@ -113,6 +113,9 @@ public final class SystemTables {
                         layout,
                         (schema, rows) -> tables(schema, virtual).forEach(table -> SchemaRows.columns(table, rows)));
             case "types" -> fromSchema(layout, SystemTables::types);
+            case "roles" -> () -> build(layout, new RoleRows(cluster)::roles);
+            case "role_members" -> () -> build(layout, new RoleRows(cluster)::members);
+            case "role_permissions" -> () -> build(layout, new RoleRows(cluster)::permissions);
             case "size_estimates" -> () -> build(layout, new EstimateRows(cluster)::primary);
             case "table_estimates" -> () -> build(layout, new EstimateRows(cluster)::all);
             case "dropped_columns" ->

@@ -1,12 +1,15 @@
 package dev.ringfort.cql.engine;
 
+import static java.util.concurrent.CompletableFuture.completedFuture;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.ringfort.cluster.access.Login;
 import dev.ringfort.core.bytes.Bytes;
 import dev.ringfort.core.request.Mutation;
 import dev.ringfort.core.sim.SimulatedScheduler;
 import dev.ringfort.core.sim.Simulation;
+import dev.ringfort.cql.api.Hasher;
 import dev.ringfort.cql.api.Level;
 import dev.ringfort.cql.api.Options;
 import dev.ringfort.cql.api.Result;
@@ -36,8 +39,18 @@ final class Client {
     }
 
     Session newSession(long readBytes) {
-        return new Engine(cluster, simulation.clock(), simulation.random(), 9042, "1.2.3", readBytes, Mutation.LARGEST)
-                .newSession(new SimulatedScheduler(simulation).requestLoops().getFirst());
+        return newSession(newEngine(readBytes), null);
+    }
+
+    Engine newEngine(long readBytes) {
+        Hasher hasher = password -> completedFuture("hash " + password.hashCode());
+        return new Engine(
+                cluster, simulation.clock(), simulation.random(), hasher, 9042, "1.2.3", readBytes, Mutation.LARGEST);
+    }
+
+    Session newSession(Engine engine, Login login) {
+        return engine.newSession(
+                new SimulatedScheduler(simulation).requestLoops().getFirst(), login);
     }
 
     static Options with(Bytes... values) {

@@ -3,6 +3,7 @@ package dev.ringfort.cql.engine;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
+import dev.ringfort.cluster.access.Roles;
 import dev.ringfort.cluster.coordination.Consistency;
 import dev.ringfort.cluster.coordination.Coordinator;
 import dev.ringfort.cluster.gossip.Peer;
@@ -44,6 +45,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 
 /** Two members in two datacenters, whose data is one chunk for each table. Its futures complete at once. */
 final class MemoryCluster implements Cluster, Coordinator {
@@ -75,10 +77,10 @@ final class MemoryCluster implements Cluster, Coordinator {
                 OTHER,
                 new Member(
                         OTHER, new Location("west", "b"), Member.State.NORMAL, List.of(new Token(-9), new Token(70))));
-        metadata = metadata(members, Epoch.NONE, Schema.EMPTY);
+        metadata = metadata(members, Epoch.NONE, Schema.EMPTY, Roles.NONE);
     }
 
-    private static Metadata metadata(SortedMap<HostId, Member> members, Epoch epoch, Schema schema) {
+    private static Metadata metadata(SortedMap<HostId, Member> members, Epoch epoch, Schema schema, Roles roles) {
         return new Metadata(
                 new ClusterId(new UUID(1, 1)),
                 "test",
@@ -90,6 +92,7 @@ final class MemoryCluster implements Cluster, Coordinator {
                 new TreeSet<>(),
                 null,
                 schema,
+                roles,
                 List.of());
     }
 
@@ -109,11 +112,11 @@ final class MemoryCluster implements Cluster, Coordinator {
     }
 
     @Override
-    public CompletableFuture<Boolean> changeSchema(Function<Metadata, Schema> change) {
+    public CompletableFuture<Boolean> change(UnaryOperator<Metadata> change) {
         return attempt(() -> {
-            Schema next = change.apply(metadata);
-            boolean changed = !next.equals(metadata.schema());
-            metadata = metadata(metadata.members(), metadata.epoch().next(), next);
+            Metadata next = change.apply(metadata);
+            boolean changed = !next.equals(metadata);
+            metadata = metadata(metadata.members(), metadata.epoch().next(), next.schema(), next.roles());
             return changed;
         });
     }

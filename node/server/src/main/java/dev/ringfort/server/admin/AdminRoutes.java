@@ -27,10 +27,13 @@ import dev.ringfort.core.schema.Replication;
 import dev.ringfort.core.schema.Schema;
 import dev.ringfort.core.schema.Table;
 import dev.ringfort.core.schema.TableId;
+import dev.ringfort.cql.api.Hasher;
 import dev.ringfort.cql.plan.Catalog;
 import dev.ringfort.server.http.Refusal;
 import dev.ringfort.server.http.Request;
 import dev.ringfort.server.http.Response;
+import dev.ringfort.server.login.Logins;
+import dev.ringfort.server.tls.NodeTls;
 import dev.ringfort.storage.sstable.DamagedFileException;
 import dev.ringfort.storage.store.Loss;
 import dev.ringfort.storage.store.LostDataException;
@@ -43,26 +46,38 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.function.Function;
+import java.util.random.RandomGenerator;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Answers the requests of {@link AdminApi}. Safe on any thread that may wait. */
 public final class AdminRoutes {
     private final Node node;
-    private final String version;
-    private final @Nullable String instance;
-    private final Runnable stopServing;
+    private final Host host;
+    private final Gate gate;
 
-    /** {@code stopServing} returns once the CQL port is closed. */
-    public AdminRoutes(Node node, String version, @Nullable String instance, Runnable stopServing) {
-        this.stopServing = stopServing;
+    /**
+     * The process around the node.
+     *
+     * @param stopServing returns once the CQL port is closed
+     */
+    public record Host(
+            String version,
+            @Nullable String instance,
+            @Nullable NodeTls tls,
+            Hasher hasher,
+            RandomGenerator random,
+            Runnable stopServing) {}
+
+    public AdminRoutes(Node node, Host host, Logins logins) {
         this.node = node;
-        this.version = version;
-        this.instance = instance;
+        this.host = host;
+        this.gate = new Gate(logins, node::roles);
     }
 
     public Response answer(Request request) {
         Forgery.refuse(request);
+        gate.requireAdministrator(request);
         try {
             return route(request);
         } catch (CompletionException wrapped) {
@@ -98,6 +113,8 @@ public final class AdminRoutes {
             case AdminApi.REMOVE -> members().remove(request);
             case AdminApi.CLEANUP -> members().cleanUp(request);
             case AdminApi.THROUGHPUT -> members().throughput(request);
+            case AdminApi.ROLES -> roles().managed(request);
+            case AdminApi.SUPERUSER -> roles().resetSuperuser(request);
             case AdminApi.DRAIN -> drain(request);
             case AdminApi.RECOVER_METADATA -> recoverMetadata(request);
             case AdminApi.FLUSH -> maintain(request, node.store().maintenance()::flush);
@@ -123,8 +140,9 @@ public final class AdminRoutes {
                 enrollment.map(enrolled -> enrolled.cluster().value()).orElse(null),
                 node.datacenter(),
                 enrollment.map(Enrollment::rack).orElse(null),
-                version,
-                instance));
+                host.version(),
+                host.instance(),
+                host.tls() == null ? null : host.tls().credentials().fingerprint()));
     }
 
     private Response enroll(Request request) {
@@ -226,12 +244,16 @@ public final class AdminRoutes {
 
     private Response drain(Request request) {
         request.requireMethod("POST");
-        stopServing.run();
+        host.stopServing().run();
         return maintain(request, node.store().maintenance()::flush);
     }
 
     private MemberRoutes members() {
         return new MemberRoutes(cluster(), node.movement());
+    }
+
+    private RoleRoutes roles() {
+        return new RoleRoutes(cluster(), host.hasher(), host.random());
     }
 
     private StorageReports storage() {

@@ -20,9 +20,10 @@ final class Forgery {
             throw new Refusal(HTTP_FORBIDDEN, "the admin API takes no request from a web page (it has an Origin)");
         }
         // A page whose DNS name has been pointed at loopback reads from its own origin, and so sends no Origin.
+        // Under TLS the browser stops it, since the certificate does not have that name.
         String host = request.header("Host").orElse("localhost");
-        if (request.arrivedOnLoopback() && !NOT_A_DNS_NAME.matcher(host).matches()) {
-            throw new Refusal(HTTP_FORBIDDEN, "on loopback, call the admin API by address or as localhost");
+        if (!request.isEncrypted() && !NOT_A_DNS_NAME.matcher(host).matches()) {
+            throw new Refusal(HTTP_FORBIDDEN, "without TLS, call the admin API by address or as localhost");
         }
         // A browser sends this type to another origin only with that origin's consent, which is never given.
         String type = request.header("Content-Type").orElse("").split(";", 2)[0].strip();

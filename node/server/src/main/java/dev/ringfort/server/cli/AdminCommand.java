@@ -36,7 +36,8 @@ import picocli.CommandLine.ScopeType;
             MoveVerbs.CleanUp.class,
             MoveVerbs.Drain.class,
             MoveVerbs.ShowLimit.class,
-            MoveVerbs.Limit.class
+            MoveVerbs.Limit.class,
+            ResetSuperuser.class
         })
 final class AdminCommand {
     @Option(
@@ -52,6 +53,9 @@ final class AdminCommand {
             scope = ScopeType.INHERIT,
             description = "Its admin port. Default: 7080.")
     String port = String.valueOf(Ports.ADMIN);
+
+    @Mixin
+    ClientOptions clientOptions = new ClientOptions();
 
     /** The arguments of a verb that works on tables. */
     static final class Tables {
@@ -79,7 +83,7 @@ final class AdminCommand {
                     @Nullable
                     String keyspace)
             throws AdminException {
-        try (var client = new AdminClient()) {
+        try (var client = client()) {
             var ring = keyspace == null ? client.ring(node()) : client.ring(node(), keyspace);
             StatusTable.lines(ring, keyspace != null).forEach(surroundings.out()::println);
             if (ring.move() != null) {
@@ -94,21 +98,21 @@ final class AdminCommand {
             description = "Form a new quorum for the metadata after most of its voters are lost for good."
                     + " Start every survivor first: voters that do not answer can never rejoin.")
     void recoverMetadata() throws AdminException {
-        try (var client = new AdminClient()) {
+        try (var client = client()) {
             QuorumText.account(client.recoverMetadata(node())).forEach(surroundings.out()::println);
         }
     }
 
     @Command(description = "Write this node's memtables to SSTables.")
     void flush(@Mixin Tables tables) throws AdminException {
-        try (var client = new AdminClient()) {
+        try (var client = client()) {
             client.flush(node(), tables.selection());
         }
     }
 
     @Command(description = "Merge each table's SSTables on this node.")
     void compact(@Mixin Tables tables) throws AdminException {
-        try (var client = new AdminClient()) {
+        try (var client = client()) {
             client.compact(node(), tables.selection());
         }
     }
@@ -117,7 +121,7 @@ final class AdminCommand {
             description =
                     "Read every block on this node. Damage is refilled from other replicas. Fails if there is any.")
     int verify(@Mixin Tables tables) throws AdminException {
-        try (var client = new AdminClient()) {
+        try (var client = client()) {
             List<Damage> found = client.verify(node(), tables.selection());
             if (found.isEmpty()) {
                 surroundings.out().println("No damage was found.");
@@ -141,7 +145,7 @@ final class AdminCommand {
                             hidden = true)
                     boolean alwaysSo)
             throws AdminException {
-        try (var client = new AdminClient()) {
+        try (var client = client()) {
             var _ = client.verify(node(), tables.selection());
             List<Damage> givenUp = client.scrub(node(), tables.selection());
             print(givenUp);
@@ -164,7 +168,7 @@ final class AdminCommand {
                             description = "Give sizes in KiB, MiB or GiB.")
                     boolean human)
             throws AdminException {
-        try (var client = new AdminClient()) {
+        try (var client = client()) {
             List<TableStats> tables = new ArrayList<>();
             for (TableSelection selection : names == null
                     ? List.of(TableSelection.ALL)
@@ -182,7 +186,7 @@ final class AdminCommand {
                             hidden = true)
                     boolean alwaysSo)
             throws AdminException {
-        try (var client = new AdminClient()) {
+        try (var client = client()) {
             StorageText.compactions(client.compactions(node())).forEach(surroundings.out()::println);
         }
     }
@@ -195,7 +199,7 @@ final class AdminCommand {
                             description = "Also compare what is repaired already.")
                     boolean full)
             throws AdminException {
-        try (var client = new AdminClient()) {
+        try (var client = client()) {
             if (new RepairRun(client, node(), surroundings.out()).run(tables.selection(), full)) {
                 return ExitCode.OK;
             }
@@ -208,7 +212,7 @@ final class AdminCommand {
             description =
                     "Throw away the hints that this node keeps. Repair makes up for them, except for writes at ANY.")
     void truncatehints() throws AdminException {
-        try (var client = new AdminClient()) {
+        try (var client = client()) {
             client.discardHints(node());
         }
     }
@@ -226,8 +230,18 @@ final class AdminCommand {
         return surroundings.out();
     }
 
+    Surroundings surroundings() {
+        return surroundings;
+    }
+
+    AdminClient client() {
+        return new AdminClient(AdminClient.Timeouts.DEFAULT, clientOptions.security(surroundings));
+    }
+
     InetSocketAddress node() {
         return new InetSocketAddress(
-                Sources.parse("--host", host, Parse::address), Sources.parse("--port", port, Parse::port));
+                Sources.parse(
+                        "--host", host, clientOptions.usesTls(surroundings) ? Parse::namedAddress : Parse::address),
+                Sources.parse("--port", port, Parse::port));
     }
 }

@@ -22,8 +22,8 @@ abstract class AdminVerb implements Callable<Integer> {
 
     @Override
     public final Integer call() throws AdminException, InterruptedException {
-        try (var client = new AdminClient()) {
-            run(client, requireNonNull(admin).node(), admin.out());
+        try (var client = requireNonNull(admin).client()) {
+            run(client, admin.node(), admin.out());
             return ExitCode.OK;
         }
     }

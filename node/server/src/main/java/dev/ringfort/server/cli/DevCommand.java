@@ -5,6 +5,7 @@ import dev.ringfort.server.dev.Layout;
 import dev.ringfort.server.dev.LocalCluster;
 import dev.ringfort.server.node.Parts;
 import dev.ringfort.server.node.Release;
+import dev.ringfort.server.node.Security;
 import dev.ringfort.server.node.Server;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -24,6 +25,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.event.Level;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** {@code ringfort dev}. */
@@ -31,7 +33,8 @@ import picocli.CommandLine.Option;
         name = "dev",
         description = "Run a whole cluster on this machine's loopback addresses, until Ctrl-C.",
         sortOptions = false,
-        footer = "%nEach option is also a variable: --datacenters is RINGFORT_DATACENTERS.")
+        footer =
+                "%nEach option is also a variable: --datacenters is RINGFORT_DATACENTERS. RINGFORT_SUPERUSER and RINGFORT_SUPERUSER_PASSWORD turn logins on.")
 final class DevCommand implements Runnable {
     private static final InetAddress FIRST_ADDRESS = InetAddress.ofLiteral("127.0.0.1");
 
@@ -64,6 +67,9 @@ final class DevCommand implements Runnable {
     @Nullable
     String logLevel;
 
+    @Mixin
+    SecurityOptions securityOptions = new SecurityOptions();
+
     private final Surroundings surroundings;
     private final Sources sources;
 
@@ -80,15 +86,16 @@ final class DevCommand implements Runnable {
         surroundings
                 .logLevel()
                 .accept(sources.find("log-level", logLevel, Parse::logLevel).orElse(Level.WARN));
+        Security security = securityOptions.security(sources);
         CompletableFuture<Void> stop = surroundings.stopSignal().get();
         try (var parts = new Parts()) {
             Path folder = keptFolder().orElseGet(() -> temporaryFolder(parts));
-            LocalCluster cluster = parts.add(LocalCluster.start(folder, layout, first, storageMemory));
+            LocalCluster cluster = parts.add(LocalCluster.start(folder, layout, first, storageMemory, security));
             memory().log();
             CompletableFuture.anyOf(stop, cluster.formed()).join();
             if (!stop.isDone()) {
                 cluster.serve();
-                printBanner(cluster.servers(), folder);
+                printBanner(cluster.servers(), folder, security);
                 stop.join();
                 // The nodes stop one after another, and the rest would warn of each.
                 surroundings.logLevel().accept(Level.ERROR);
@@ -111,7 +118,7 @@ final class DevCommand implements Runnable {
         return sources.find("data", data, Parse::path);
     }
 
-    private void printBanner(List<Server> servers, Path folder) {
+    private void printBanner(List<Server> servers, Path folder, Security security) {
         Map<String, String> addresses = servers.stream()
                 .collect(Collectors.groupingBy(
                         server -> server.node().datacenter(),
@@ -120,6 +127,14 @@ final class DevCommand implements Runnable {
         InetAddress first = servers.getFirst().address();
         String host = first.equals(FIRST_ADDRESS) ? "" : " " + first.getHostAddress();
         String program = System.getProperty("ringfort.launcher", "ringfort");
+        String login = security.credentials() != null
+                ? " --credentials " + security.credentials()
+                : servers.getFirst().node().roles().isEmpty()
+                        ? ""
+                        : " -u "
+                                + (security.superuser() == null
+                                        ? "ROLE"
+                                        : security.superuser().username());
         PrintWriter out = surroundings.out();
         out.println("Ringfort %s is ready for CQL at %s:9042.".formatted(Release.VERSION, first.getHostAddress()));
         addresses.forEach((datacenter, nodes) -> out.println("  " + datacenter + ": " + nodes));
@@ -129,8 +144,8 @@ final class DevCommand implements Runnable {
                         : "The data is deleted when the cluster stops; --data DIR would keep it.");
         out.println();
         out.println("In another terminal:");
-        out.println("  " + program + " shell" + host);
-        out.println("  " + program + " admin" + (host.isEmpty() ? "" : " -h" + host) + " status");
+        out.println("  " + program + " shell" + host + login);
+        out.println("  " + program + " admin" + (host.isEmpty() ? "" : " -h" + host) + login + " status");
         out.println("Ctrl-C stops the cluster.");
         out.flush();
     }

@@ -13,6 +13,7 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.event.Level;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** {@code ringfort node}. */
@@ -21,13 +22,16 @@ import picocli.CommandLine.Option;
         description = "Run one node until it is sent SIGTERM.",
         customSynopsis = "ringfort node --data DIR --listen ADDRESS [OPTIONS]",
         sortOptions = false,
-        footer = "%nEach option is also a variable (--cluster-name is RINGFORT_CLUSTER_NAME) and a key of the --config"
-                + " file (cluster-name). The command line comes first, then the variable, then the file.")
+        footer =
+                "%nEach option is also a variable (--cluster-name is RINGFORT_CLUSTER_NAME) and a key of the --config"
+                        + " file (cluster-name). The command line comes first, then the variable, then the file."
+                        + " RINGFORT_SUPERUSER and RINGFORT_SUPERUSER_PASSWORD give a cluster its first role, which turns logins on.")
 final class NodeCommand implements Runnable {
     private static final List<String> KEYS = List.of(
             "data",
             "listen",
             "seeds",
+            "credentials",
             "datacenter",
             "rack",
             "cluster-name",
@@ -53,6 +57,9 @@ final class NodeCommand implements Runnable {
             description = "Nodes of the cluster to join. Without any, an empty node founds a cluster.")
     @Nullable
     String seeds;
+
+    @Mixin
+    SecurityOptions securityOptions = new SecurityOptions();
 
     @Option(names = "--datacenter", paramLabel = "NAME", description = "Default: as before, or datacenter1.")
     @Nullable
@@ -163,6 +170,7 @@ final class NodeCommand implements Runnable {
                 sources.require("listen", listen, Parse::listenAddress),
                 flag(sources, "also-loopback", alsoLoopback),
                 Runtime.getRuntime().availableProcessors(),
+                securityOptions.security(sources),
                 node);
     }
 

@@ -121,8 +121,13 @@ final class Parse {
 
     /** Looks a name up, and keeps only its address. */
     static InetAddress address(String text) {
+        return InetAddress.ofLiteral(namedAddress(text).getHostAddress());
+    }
+
+    /** Keeps the name too, for a certificate to be checked against. */
+    static InetAddress namedAddress(String text) {
         try {
-            return InetAddress.getByAddress(InetAddress.getByName(host(text)).getAddress());
+            return InetAddress.getByName(host(text));
         } catch (UnknownHostException e) {
             throw new IllegalArgumentException("found no address for '" + text + "'", e);
         }

@@ -1,6 +1,7 @@
 package dev.ringfort.server.cli;
 
 import dev.ringfort.admin.AdminException;
+import dev.ringfort.admin.tls.CredentialsException;
 import dev.ringfort.cluster.identity.StartupException;
 import dev.ringfort.core.bytes.MalformedException;
 import dev.ringfort.core.port.Futures;
@@ -8,6 +9,7 @@ import dev.ringfort.server.node.Release;
 import dev.ringfort.server.shell.Printable;
 import dev.ringfort.server.shell.ShellException;
 import java.io.UncheckedIOException;
+import java.util.regex.Pattern;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -23,6 +25,9 @@ import picocli.CommandLine.UnmatchedArgumentException;
         synopsisSubcommandLabel = "COMMAND",
         footer = "%nStart with: ringfort dev")
 final class Ringfort {
+    /** As cqlsh and nodetool have them. */
+    private static final Pattern PASSWORD_OPTION = Pattern.compile("(?s)-pw|--(superuser-)?password(=.*)?");
+
     @Option(names = "--help", usageHelp = true, scope = ScopeType.INHERIT, description = "Show this help.")
     boolean help;
 
@@ -42,6 +47,7 @@ final class Ringfort {
         CommandLine line = new CommandLine(new Ringfort())
                 .addSubcommand(new DevCommand(surroundings))
                 .addSubcommand(new NodeCommand(surroundings))
+                .addSubcommand(new CredentialsCommand(surroundings))
                 .addSubcommand(new ShellCommand(surroundings))
                 .addSubcommand(new AdminCommand(surroundings))
                 .setOut(surroundings.out())
@@ -61,6 +67,14 @@ final class Ringfort {
             command.usage(command.getErr());
             return ExitCode.USAGE;
         }
+        if (command.getParseResult().originalArgs().stream().anyMatch(PASSWORD_OPTION.asMatchPredicate())) {
+            // The usual message would repeat what follows the option.
+            print(
+                    command,
+                    "no option takes a password, since every user can see a command line; see "
+                            + command.getCommandSpec().qualifiedName() + " --help");
+            return ExitCode.USAGE;
+        }
         String advice = wrong instanceof UnmatchedArgumentException unmatched
                         && !unmatched.getSuggestions().isEmpty()
                 ? "did you mean " + String.join(" or ", unmatched.getSuggestions()) + "?"
@@ -74,7 +88,7 @@ final class Ringfort {
         Throwable failure = Futures.cause(thrown);
         int code = switch (failure) {
             case UsageException _ -> ExitCode.USAGE;
-            case StartupException _, ShellException _, AdminException _ -> ExitCode.SOFTWARE;
+            case StartupException _, CredentialsException _, ShellException _, AdminException _ -> ExitCode.SOFTWARE;
             case UncheckedIOException _, MalformedException _ -> ExitCode.SOFTWARE;
             default -> throw thrown;
         };

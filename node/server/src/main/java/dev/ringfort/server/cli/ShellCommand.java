@@ -17,6 +17,7 @@ import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -56,6 +57,14 @@ final class ShellCommand implements Callable<Integer> {
     @Option(names = "--continue-on-error", description = "Run the rest of a script after a statement has failed.")
     boolean continueOnError;
 
+    /** The way in which cqlsh takes a password. It is known only so that no error repeats it. */
+    @Option(names = "-p", hidden = true)
+    @Nullable
+    String password;
+
+    @Mixin
+    ClientOptions clientOptions = new ClientOptions();
+
     private final Surroundings surroundings;
 
     ShellCommand(Surroundings surroundings) {
@@ -64,14 +73,18 @@ final class ShellCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
+        if (password != null) {
+            throw new UsageException(
+                    "no option takes a password, since every user can see a command line; give --password-file, or set RINGFORT_PASSWORD");
+        }
         if (statements != null && file != null) {
             throw new UsageException("give either -e or -f, not both");
         }
         var node = new InetSocketAddress(
-                Sources.parse("HOST", host, Parse::address), Sources.parse("PORT", port, Parse::port));
+                Sources.parse("HOST", host, Parse::namedAddress), Sources.parse("PORT", port, Parse::port));
         String name = file != null ? file.toString() : statements != null ? "-e" : "stdin";
         try (InputStream source = source();
-                var connection = new Connection(node)) {
+                var connection = new Connection(node, clientOptions.security(surroundings))) {
             if (keyspace != null) {
                 connection.use(keyspace);
             }

@@ -36,6 +36,11 @@ final class Sources {
                 .map(entry -> parse(entry.place(), entry.text(), parser));
     }
 
+    /** What has no option, so that it is on no command line and in no configuration file. It is taken exactly as it is. */
+    Optional<String> secret(String name) {
+        return Optional.ofNullable(variables.get(variableFor(name))).filter(value -> !value.isEmpty());
+    }
+
     <T> T require(String name, @Nullable String typed, Function<String, T> parser) {
         return find(name, typed, parser)
                 .orElseThrow(() -> new UsageException("--%s is missing; give it, or set %s, or put '%s' in --config"

@@ -12,6 +12,7 @@ import dev.ringfort.core.port.Futures;
 import dev.ringfort.core.port.LocalDisk;
 import dev.ringfort.server.node.FolderLock;
 import dev.ringfort.server.node.Parts;
+import dev.ringfort.server.node.Security;
 import dev.ringfort.server.node.Server;
 import dev.ringfort.server.node.ServerSettings;
 import java.net.Inet4Address;
@@ -47,10 +48,11 @@ public final class LocalCluster implements AutoCloseable {
      * @param first the first node's address; the others have the following ones
      * @param storageMemory for each node
      */
-    public static LocalCluster start(Path folder, Layout layout, InetAddress first, long storageMemory) {
+    public static LocalCluster start(
+            Path folder, Layout layout, InetAddress first, long storageMemory, Security security) {
         var cluster = new LocalCluster();
         try {
-            cluster.open(folder, layout, first, storageMemory);
+            cluster.open(folder, layout, first, storageMemory, security);
             return cluster;
         } catch (RuntimeException | Error failure) {
             cluster.close();
@@ -82,7 +84,7 @@ public final class LocalCluster implements AutoCloseable {
         parts.close();
     }
 
-    private void open(Path folder, Layout layout, InetAddress first, long storageMemory) {
+    private void open(Path folder, Layout layout, InetAddress first, long storageMemory, Security security) {
         int count = layout.nodes().size();
         List<InetAddress> addresses =
                 IntStream.range(0, count).mapToObj(i -> following(first, i)).toList();
@@ -105,8 +107,8 @@ public final class LocalCluster implements AutoCloseable {
                     NodeSettings.DEFAULT_STREAM_BYTES_PER_SECOND,
                     storageMemory);
             if (!Node.hasRetired(node.folder(), new LocalDisk())) {
-                servers.add(parts.add(
-                        Server.start(new ServerSettings(name, null, addresses.get(i), false, requestLoops, node))));
+                servers.add(parts.add(Server.start(
+                        new ServerSettings(name, null, addresses.get(i), false, requestLoops, security, node))));
             }
         }
     }

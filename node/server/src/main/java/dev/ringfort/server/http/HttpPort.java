@@ -2,6 +2,9 @@ package dev.ringfort.server.http;
 
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
+import com.sun.net.httpserver.HttpsConfigurator;
+import com.sun.net.httpserver.HttpsParameters;
+import com.sun.net.httpserver.HttpsServer;
 import dev.ringfort.core.bytes.Bytes;
 import io.netty.util.NetUtil;
 import java.io.IOException;
@@ -12,6 +15,9 @@ import java.net.InetSocketAddress;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLParameters;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -23,13 +29,19 @@ public final class HttpPort implements AutoCloseable {
     private final List<HttpServer> servers = new ArrayList<>();
     private final Function<Request, Response> routes;
 
-    /** Throws an {@link UncheckedIOException} that names the address if one cannot be bound. */
-    public HttpPort(List<InetAddress> addresses, int port, Function<Request, Response> routes) {
+    /**
+     * Throws an {@link UncheckedIOException} that names the address if one cannot be bound.
+     *
+     * @param tls null for plain HTTP. A caller need show no certificate, but this must accept one that it does show
+     */
+    public HttpPort(
+            List<InetAddress> addresses, int port, @Nullable SSLContext tls, Function<Request, Response> routes) {
         this.routes = routes;
         for (InetAddress address : addresses) {
             var local = new InetSocketAddress(address, port);
             try {
-                HttpServer server = HttpServer.create(local, 0, "/", this::serve);
+                HttpServer server = tls == null ? HttpServer.create(local, 0) : secure(local, tls);
+                server.createContext("/", this::serve);
                 server.setExecutor(Thread.ofVirtual().name("http-" + port)::start);
                 server.start();
                 servers.add(server);
@@ -44,6 +56,19 @@ public final class HttpPort implements AutoCloseable {
     @Override
     public void close() {
         servers.forEach(server -> server.stop(0));
+    }
+
+    private static HttpServer secure(InetSocketAddress local, SSLContext tls) throws IOException {
+        HttpsServer server = HttpsServer.create(local, 0);
+        server.setHttpsConfigurator(new HttpsConfigurator(tls) {
+            @Override
+            public void configure(HttpsParameters parameters) {
+                SSLParameters asking = tls.getDefaultSSLParameters();
+                asking.setWantClientAuth(true);
+                parameters.setSSLParameters(asking);
+            }
+        });
+        return server;
     }
 
     private void serve(HttpExchange exchange) throws IOException {

@@ -3,16 +3,20 @@ package dev.ringfort.server.http;
 import static java.net.HttpURLConnection.HTTP_BAD_METHOD;
 import static java.net.HttpURLConnection.HTTP_BAD_REQUEST;
 import static java.net.HttpURLConnection.HTTP_ENTITY_TOO_LARGE;
+import static java.net.HttpURLConnection.HTTP_UNAUTHORIZED;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpsExchange;
 import dev.ringfort.admin.AdminJson;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.URLDecoder;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import javax.net.ssl.SSLPeerUnverifiedException;
 
 /** One HTTP request, read whole. Its methods throw a {@link Refusal} for what the caller got wrong. */
 public final class Request {
@@ -58,8 +62,27 @@ public final class Request {
                 .findFirst();
     }
 
-    public boolean arrivedOnLoopback() {
-        return exchange.getLocalAddress().getAddress().isLoopbackAddress();
+    public InetAddress caller() {
+        return exchange.getRemoteAddress().getAddress();
+    }
+
+    public boolean isEncrypted() {
+        return exchange instanceof HttpsExchange;
+    }
+
+    /** Whether the caller has shown a certificate. The handshake has refused any but a node's. */
+    public boolean isFromNode() {
+        try {
+            return exchange instanceof HttpsExchange tls && tls.getSSLSession().getPeerCertificates().length > 0;
+        } catch (SSLPeerUnverifiedException none) {
+            return false;
+        }
+    }
+
+    /** A refusal that asks for a login. */
+    public Refusal challenge(String reason) {
+        exchange.getResponseHeaders().set("WWW-Authenticate", "Basic realm=\"Ringfort\", charset=\"UTF-8\"");
+        return new Refusal(HTTP_UNAUTHORIZED, reason);
     }
 
     public boolean hasBody() {

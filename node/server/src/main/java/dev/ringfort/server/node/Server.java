@@ -4,27 +4,41 @@ import static dev.ringfort.admin.Ports.ADMIN;
 import static dev.ringfort.admin.Ports.CQL;
 import static dev.ringfort.admin.Ports.INTERNODE;
 import static dev.ringfort.admin.Ports.METRICS;
+import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import dev.ringfort.admin.Account;
+import dev.ringfort.admin.tls.CredentialsException;
 import dev.ringfort.cluster.identity.StartupException;
 import dev.ringfort.cluster.node.Cluster;
 import dev.ringfort.cluster.node.Node;
+import dev.ringfort.core.bytes.MalformedException;
 import dev.ringfort.core.port.Futures;
 import dev.ringfort.core.port.Ports;
 import dev.ringfort.core.request.Mutation;
+import dev.ringfort.cql.api.Hasher;
 import dev.ringfort.cql.engine.Engine;
 import dev.ringfort.server.admin.AdminRoutes;
 import dev.ringfort.server.http.HttpPort;
+import dev.ringfort.server.login.Bcrypt;
+import dev.ringfort.server.login.FirstSuperuser;
+import dev.ringfort.server.login.Logins;
 import dev.ringfort.server.monitoring.ClientMetrics;
 import dev.ringfort.server.monitoring.Monitor;
 import dev.ringfort.server.monitoring.NodeMetrics;
+import dev.ringfort.server.monitoring.SecurityMetrics;
 import dev.ringfort.server.protocol.NativeServer;
 import dev.ringfort.server.runtime.NodeRuntime;
 import dev.ringfort.server.runtime.Sockets;
+import dev.ringfort.server.tls.NodeTls;
+import java.io.UncheckedIOException;
 import java.net.BindException;
 import java.net.DatagramSocket;
 import java.net.InetAddress;
 import java.net.SocketException;
+import java.nio.file.Path;
 import java.util.concurrent.CompletableFuture;
+import javax.net.ssl.SSLContext;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -42,6 +56,9 @@ public final class Server implements AutoCloseable {
     private final Monitor monitor = new Monitor();
     private final NodeRuntime runtime;
     private final Node node;
+    private final Hasher hasher;
+    private final Logins logins;
+    private final CompletableFuture<Cluster> joined;
 
     /** What serves clients, and whether it has been stopped. Guarded by this. */
     private final Parts serving = new Parts();
@@ -51,20 +68,33 @@ public final class Server implements AutoCloseable {
     private Server(ServerSettings settings, Parts parts) {
         this.settings = settings;
         this.parts = parts;
+        NodeTls tls = tlsFor(settings);
         requireOwn(settings.listen());
         parts.add(FolderLock.take(settings.node().folder()));
-        runtime = parts.add(
-                new NodeRuntime(settings.name(), settings.listen(), settings.alsoLoopback(), settings.requestLoops()));
+        SSLContext context = tls == null ? null : tls.context();
+        runtime = parts.add(new NodeRuntime(
+                settings.name(), settings.listen(), settings.alsoLoopback(), settings.requestLoops(), context));
         requireFreePorts(runtime);
         // The probes answer while the store recovers, however long that takes.
-        parts.add(new HttpPort(runtime.sockets().addresses(), METRICS, monitor::answer));
-        node = Node.start(settings.node(), runtime.ports());
+        parts.add(new HttpPort(runtime.sockets().addresses(), METRICS, null, monitor::answer));
+        Ports ports = runtime.ports();
+        if (tls != null) {
+            tls.watchOn(ports.scheduler().newWorker("credentials"));
+        }
+        node = Node.start(settings.node(), ports);
         parts.add(() -> node.close().join());
+        hasher = new Bcrypt(ports.scheduler());
+        logins = new Logins(
+                node::roles,
+                !settings.security().equals(Security.NONE),
+                ports.scheduler().newWorker("logins"),
+                ports.clock());
+        joined = node.ready().thenCompose(this::withSuperuser);
         monitor.register(new NodeMetrics(node, Release.VERSION));
+        monitor.register(new SecurityMetrics(logins, tls));
+        var host = new AdminRoutes.Host(Release.VERSION, settings.instance(), tls, hasher, ports.random(), this::drain);
         parts.add(new HttpPort(
-                runtime.sockets().addresses(),
-                ADMIN,
-                new AdminRoutes(node, Release.VERSION, settings.instance(), this::drain)::answer));
+                runtime.sockets().addresses(), ADMIN, context, new AdminRoutes(node, host, logins)::answer));
         parts.add(this::drain);
         node.stopServingBy(this::drainSoon);
         Futures.forget(node.retired().thenCompose(_ -> drainSoon()));
@@ -72,7 +102,7 @@ public final class Server implements AutoCloseable {
 
     /**
      * Opens the data folder and every port but CQL's. A failure leaves nothing open, and its message is for the user:
-     * it is a {@link StartupException}, an {@link UncheckedIOException} or a {@link MalformedException}.
+     * it is a {@link StartupException}, a {@link CredentialsException}, an {@link UncheckedIOException} or a {@link MalformedException}.
      */
     public static Server start(ServerSettings settings) {
         var parts = new Parts();
@@ -86,7 +116,7 @@ public final class Server implements AutoCloseable {
 
     /** Completes once the node is a member and holds its data; fails with a {@link StartupException} if it cannot. */
     public CompletableFuture<Cluster> joined() {
-        return node.ready();
+        return joined;
     }
 
     /** Opens the CQL port, once the node has {@link #joined}. It stays closed if the node has been drained. */
@@ -101,8 +131,15 @@ public final class Server implements AutoCloseable {
         Ports ports = ports();
         long heap = Runtime.getRuntime().maxMemory();
         var engine = new Engine(
-                cluster, ports.clock(), ports.random(), CQL, Release.VERSION, heap / 10, Mutation.largestFor(heap));
-        NativeServer clients = serving.add(new NativeServer(runtime, cluster, engine));
+                cluster,
+                ports.clock(),
+                ports.random(),
+                hasher,
+                CQL,
+                Release.VERSION,
+                heap / 10,
+                Mutation.largestFor(heap));
+        NativeServer clients = serving.add(new NativeServer(runtime, cluster, logins, engine));
         monitor.register(new ClientMetrics(clients::statistics));
         clients.start();
         node.setServing(true);
@@ -116,9 +153,28 @@ public final class Server implements AutoCloseable {
                 Release.VERSION,
                 CQL,
                 address().getHostAddress());
-        if (!address().isLoopbackAddress()) {
-            LOG.warn("There is no authentication or TLS: whoever reaches this address can read and change all data.");
+        if (logins.areNeeded() && node.roles().isEmpty() && !settings.node().awaitEnrollment()) {
+            LOG.warn("The cluster has no role, so nobody can log in. `ringfort admin resetsuperuser` creates one.");
         }
+    }
+
+    private static @Nullable NodeTls tlsFor(ServerSettings settings) {
+        Path folder = settings.security().credentials();
+        if (folder == null && !settings.listen().isLoopbackAddress()) {
+            throw new StartupException(
+                    "Others can reach %s, so the node needs TLS and logins. Make them once for the cluster with `ringfort credentials DIR`, and start each node with --credentials DIR."
+                            .formatted(settings.listen().getHostAddress()));
+        }
+        return folder == null ? null : new NodeTls(folder, settings.listen());
+    }
+
+    private CompletableFuture<Cluster> withSuperuser(Cluster cluster) {
+        Account account = settings.security().superuser();
+        return account == null
+                ? completedFuture(cluster)
+                : new FirstSuperuser(account, hasher, ports().random())
+                        .ensureIn(cluster)
+                        .thenApply(_ -> cluster);
     }
 
     /** Closes the CQL port for good, after the requests in flight. */

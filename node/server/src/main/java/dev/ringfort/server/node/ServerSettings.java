@@ -19,4 +19,5 @@ public record ServerSettings(
         InetAddress listen,
         boolean alsoLoopback,
         int requestLoops,
+        Security security,
         NodeSettings node) {}

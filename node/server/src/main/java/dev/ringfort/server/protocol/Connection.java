@@ -2,21 +2,20 @@ package dev.ringfort.server.protocol;
 
 import dev.ringfort.core.bytes.Bytes;
 import dev.ringfort.core.port.Loop;
-import dev.ringfort.cql.api.Session;
 import dev.ringfort.server.protocol.frame.Arrival;
+import dev.ringfort.server.protocol.frame.ErrorCode;
 import dev.ringfort.server.protocol.frame.Inbound;
 import dev.ringfort.server.protocol.frame.Outbound;
 import dev.ringfort.server.protocol.message.Event;
+import dev.ringfort.server.runtime.Encryption;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
-import java.io.IOException;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -54,19 +53,33 @@ final class Connection extends ChannelInboundHandlerAdapter {
     /** Whether the client has sent or taken bytes since the last look for a stall. */
     private boolean moved = true;
 
-    Connection(Loop loop, Channel channel, Session session, ClientMemory memory, Counters counters) {
-        this.loop = loop;
+    Connection(Reception reception, Channel channel, ClientMemory memory, Counters counters) {
+        this.loop = reception.loop();
         this.channel = channel;
         this.memory = memory;
         inbound = new Inbound(memory::hasRoomForRequest);
-        InetAddress client = ((InetSocketAddress) channel.remoteAddress()).getAddress();
-        conversation = new Conversation(session, client, inbound, outbound, memory, counters, this::changed);
+
+        conversation = new Conversation(reception, inbound, outbound, memory, counters, this::changed);
     }
 
     /** Serves nothing: the first request is told the reason, and a client that sends none is not waited for. */
-    void turnAway(String reason) {
-        conversation.turnAway(reason);
+    void turnAway(ErrorCode code, String reason) {
+        conversation.turnAway(code, reason);
         loop.schedule(TIME_TO_BE_REFUSED, this::close);
+    }
+
+    /** Strangers must not be able to hold the places of clients that can log in. */
+    void closeUnlessAdmittedWithin(Duration patience) {
+        var deadline = channel.eventLoop()
+                .schedule(
+                        () -> {
+                            if (!conversation.hasSession()) {
+                                close();
+                            }
+                        },
+                        patience.toNanos(),
+                        TimeUnit.NANOSECONDS);
+        channel.closeFuture().addListener(_ -> deadline.cancel(false));
     }
 
     /** Safe on any thread. */
@@ -125,7 +138,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
     }
 
     private void abandon(Throwable cause) {
-        if (!(cause instanceof IOException)) {
+        if (!Encryption.isTrouble(cause)) {
             LOG.error("Closing the connection of {} after a failure.", channel.remoteAddress(), cause);
         }
         close();

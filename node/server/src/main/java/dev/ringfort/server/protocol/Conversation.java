@@ -1,5 +1,8 @@
 package dev.ringfort.server.protocol;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.ringfort.admin.Account;
 import dev.ringfort.core.bytes.Bytes;
 import dev.ringfort.core.port.Futures;
 import dev.ringfort.cql.api.Batch;
@@ -7,6 +10,7 @@ import dev.ringfort.cql.api.CqlException;
 import dev.ringfort.cql.api.Options;
 import dev.ringfort.cql.api.Result;
 import dev.ringfort.cql.api.Session;
+import dev.ringfort.server.login.LoginException;
 import dev.ringfort.server.protocol.frame.Arrival;
 import dev.ringfort.server.protocol.frame.Envelope;
 import dev.ringfort.server.protocol.frame.ErrorCode;
@@ -23,10 +27,10 @@ import dev.ringfort.server.protocol.message.KnownColumns;
 import dev.ringfort.server.protocol.message.Request;
 import dev.ringfort.server.protocol.message.Requests;
 import dev.ringfort.server.protocol.message.Results;
-import java.net.InetAddress;
 import java.util.EnumSet;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -38,8 +42,7 @@ final class Conversation {
     /** About how many answers {@link #usualAnswer} looks back on. */
     private static final int REMEMBERED_ANSWERS = 8;
 
-    private final Session session;
-    private final InetAddress client;
+    private final Reception reception;
     private final Inbound inbound;
     private final Outbound outbound;
     private final ClientMemory memory;
@@ -50,6 +53,9 @@ final class Conversation {
     /** Null until STARTUP. */
     private @Nullable Version started;
 
+    /** Null until STARTUP, and until the login if one is needed. */
+    private @Nullable Session session;
+
     private long bytesInFlight;
     /** A moving average of the size of rows. Charging it ahead keeps a client with large pages to a few at a time. */
     private int usualAnswer;
@@ -57,19 +63,19 @@ final class Conversation {
     private boolean ending;
 
     /** Why the connection will not be served, if it will not. */
-    private @Nullable String unwelcome;
+    private @Nullable Unwelcome unwelcome;
+
+    private record Unwelcome(ErrorCode code, String reason) {}
 
     /** @param answeredLate runs after each answer that is written outside {@link #hear} */
     Conversation(
-            Session session,
-            InetAddress client,
+            Reception reception,
             Inbound inbound,
             Outbound outbound,
             ClientMemory memory,
             Counters counters,
             Runnable answeredLate) {
-        this.session = session;
-        this.client = client;
+        this.reception = reception;
         this.inbound = inbound;
         this.outbound = outbound;
         this.memory = memory;
@@ -93,8 +99,12 @@ final class Conversation {
     }
 
     /** Answers the first request with this reason, and then ends. */
-    void turnAway(String reason) {
-        unwelcome = reason;
+    void turnAway(ErrorCode code, String reason) {
+        unwelcome = new Unwelcome(code, reason);
+    }
+
+    boolean hasSession() {
+        return session != null;
     }
 
     void hear(Arrival arrival) {
@@ -118,12 +128,15 @@ final class Conversation {
 
     private void serve(Envelope envelope) {
         if (unwelcome != null) {
-            refuse(envelope, ErrorCode.OVERLOADED, unwelcome);
+            refuse(envelope, unwelcome.code(), unwelcome.reason());
             ending = true;
             return;
         }
         if (ending) {
-            refuse(envelope, ErrorCode.NOT_SERVING, "This node is stopping. Nothing was applied; try another node.");
+            refuse(
+                    envelope,
+                    ErrorCode.NOT_SERVING,
+                    "This connection is closing. Nothing was applied; try another node.");
             return;
         }
         try {
@@ -142,6 +155,12 @@ final class Conversation {
         }
         if (started != null && opcode == Opcode.STARTUP) {
             throw new ProtocolException("Unexpected STARTUP: this connection has been started already.");
+        }
+        if (opcode == Opcode.AUTH_RESPONSE && (session != null || bytesInFlight > 0)) {
+            throw new ProtocolException("Unexpected AUTH_RESPONSE: the node asked for no login, or has one already.");
+        }
+        if (started != null && session == null && opcode != Opcode.AUTH_RESPONSE && opcode != Opcode.OPTIONS) {
+            throw new ProtocolException("Unexpected " + opcode + ": the node has asked for a login.");
         }
     }
 
@@ -169,21 +188,42 @@ final class Conversation {
                 registered.addAll(kinds);
                 ready(envelope);
             }
-            case Request.Startup(boolean compressed) -> {
-                ready(envelope);
-                started = envelope.version();
-                var framing = new Framing(started, compressed);
-                inbound.start(framing);
-                outbound.start(framing);
-            }
+            case Request.Startup(boolean compressed) -> start(envelope, compressed);
+            case Request.LogIn(Account account) ->
+                later(envelope, reception.logIn(account), opened -> {
+                    admit(opened);
+                    outbound.answer(envelope, Opcode.AUTH_SUCCESS).bytes(null);
+                    outbound.end();
+                });
         }
     }
 
-    private Session sessionFor(Envelope request) {
-        if (!request.asksForTrace()) {
-            return session;
+    private void start(Envelope envelope, boolean compressed) {
+        Session open = reception.withoutLogin();
+        if (open == null) {
+            Handshake.askForLogin(outbound.answer(envelope, Opcode.AUTHENTICATE));
+            outbound.end();
+        } else {
+            admit(open);
+            ready(envelope);
         }
-        Session.Traced traced = session.traced(client);
+        started = envelope.version();
+        var framing = new Framing(started, compressed);
+        inbound.start(framing);
+        outbound.start(framing);
+    }
+
+    private void admit(Session opened) {
+        session = opened;
+        inbound.trust();
+    }
+
+    private Session sessionFor(Envelope request) {
+        Session open = requireNonNull(session);
+        if (!request.asksForTrace()) {
+            return open;
+        }
+        Session.Traced traced = open.traced(reception.client());
         request.tracedAs(traced.id());
         return traced.session();
     }
@@ -191,14 +231,18 @@ final class Conversation {
     private void follow(Envelope request, KnownColumns known, CompletableFuture<Result> outcome) {
         if (outcome.isDone() && !outcome.isCompletedExceptionally()) {
             answer(request, known, outcome.resultNow());
-            return;
+        } else {
+            later(request, outcome, result -> answer(request, known, result));
         }
+    }
+
+    private <T> void later(Envelope request, CompletableFuture<T> outcome, Consumer<T> answer) {
         int charge = request.body().length() + Math.max(ClientMemory.REQUEST_OVERHEAD, usualAnswer);
         bytesInFlight += charge;
         var _ = outcome.handle((result, failure) -> {
             bytesInFlight -= charge;
             if (failure == null) {
-                answer(request, known, result);
+                answer.accept(result);
             } else {
                 fail(request, Futures.cause(failure));
             }
@@ -228,7 +272,10 @@ final class Conversation {
                 counters.count(Errors.codeOf(error));
                 Errors.encode(error, request.version(), outbound.answer(request, Opcode.ERROR));
                 outbound.end();
+                ending |= error instanceof CqlException.Unauthorized refusal && refusal.endsConnection();
             }
+            case LoginException refused ->
+                refuse(request, ErrorCode.BAD_CREDENTIALS, String.valueOf(refused.getMessage()));
             case ProtocolException malformed ->
                 refuse(request, ErrorCode.PROTOCOL_ERROR, String.valueOf(malformed.getMessage()));
             default -> {

@@ -19,6 +19,7 @@ final class Counters {
     private static final List<Opcode> REQUESTS = List.of(
             Opcode.STARTUP,
             Opcode.OPTIONS,
+            Opcode.AUTH_RESPONSE,
             Opcode.REGISTER,
             Opcode.QUERY,
             Opcode.PREPARE,

@@ -4,14 +4,17 @@ import com.sun.management.UnixOperatingSystemMXBean;
 import dev.ringfort.admin.Ports;
 import dev.ringfort.cluster.node.Cluster;
 import dev.ringfort.core.port.Loop;
-import dev.ringfort.cql.api.Session;
 import dev.ringfort.cql.engine.Engine;
+import dev.ringfort.server.login.Logins;
+import dev.ringfort.server.protocol.frame.ErrorCode;
 import dev.ringfort.server.protocol.frame.Inbound;
 import dev.ringfort.server.runtime.NodeRuntime;
 import dev.ringfort.server.runtime.Sockets;
 import io.netty.channel.AdaptiveRecvByteBufAllocator;
 import io.netty.channel.Channel;
 import java.lang.management.ManagementFactory;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -19,7 +22,6 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -30,12 +32,15 @@ public final class NativeServer implements AutoCloseable {
 
     private static final Logger LOG = LoggerFactory.getLogger(NativeServer.class);
     private static final String PURPOSE = "CQL clients";
+    private static final String NEEDS_TLS =
+            "This node needs TLS. Turn it on in the client, and trust the cluster's ca.crt.";
     /** Keeps one busy client from holding up the others on its loop. */
     private static final int READS_PER_TURN = 4;
 
     private final NodeRuntime runtime;
     private final Cluster cluster;
-    private final Function<Loop, Session> sessions;
+    private final Logins logins;
+    private final Reception.Sessions sessions;
     private final Limits limits;
     private final ClientMemory memory;
     private final Admission admission;
@@ -48,7 +53,7 @@ public final class NativeServer implements AutoCloseable {
 
     /**
      * @param memory the budget of {@link ClientMemory}
-     * @param stall how long a client may at least leave answers unread or a request unfinished
+     * @param stall how long a client may at least leave answers unread or a request unfinished, or take to log in
      * @param drain how long {@link #close} waits for requests in flight
      * @param connections how many are served at a time
      */
@@ -68,11 +73,12 @@ public final class NativeServer implements AutoCloseable {
         }
     }
 
-    public NativeServer(NodeRuntime runtime, Cluster cluster, Engine engine) {
-        this(runtime, cluster, engine::newSession, Limits.standard());
+    public NativeServer(NodeRuntime runtime, Cluster cluster, Logins logins, Engine engine) {
+        this(runtime, cluster, logins, engine::newSession, Limits.standard());
     }
 
-    NativeServer(NodeRuntime runtime, Cluster cluster, Function<Loop, Session> sessions, Limits limits) {
+    NativeServer(NodeRuntime runtime, Cluster cluster, Logins logins, Reception.Sessions sessions, Limits limits) {
+        this.logins = logins;
         this.runtime = runtime;
         this.cluster = cluster;
         this.sessions = sessions;
@@ -140,11 +146,19 @@ public final class NativeServer implements AutoCloseable {
             var _ = channel.close();
             return;
         }
-        var connection = new Connection(loop, channel, sessions.apply(loop), memory, counters);
+        InetAddress client = ((InetSocketAddress) channel.remoteAddress()).getAddress();
+        var connection = new Connection(new Reception(loop, client, logins, sessions), channel, memory, counters);
+        if (logins.areNeeded()) {
+            connection.closeUnlessAdmittedWithin(limits.stall());
+        }
         if (verdict == Admission.Verdict.REFUSE) {
-            connection.turnAway(admission.reason());
+            connection.turnAway(ErrorCode.OVERLOADED, admission.reason());
         }
         channel.config().setRecvByteBufAllocator(new AdaptiveRecvByteBufAllocator().maxMessagesPerRead(READS_PER_TURN));
+        runtime.sockets()
+                .encryption()
+                .ifPresent(tls -> channel.pipeline()
+                        .addLast(tls.forClient(() -> connection.turnAway(ErrorCode.PROTOCOL_ERROR, NEEDS_TLS))));
         channel.pipeline().addLast(connection);
         connections.add(connection);
         channel.closeFuture().addListener(_ -> {

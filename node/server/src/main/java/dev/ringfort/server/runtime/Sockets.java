@@ -17,7 +17,9 @@ import java.net.StandardSocketOptions;
 import java.nio.channels.SocketChannel;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
 
 /** Opens a node's TCP ports on each of its addresses, and its connections to others. Safe on any thread. */
 public final class Sockets {
@@ -27,14 +29,25 @@ public final class Sockets {
     private final Threads threads;
     private final InetAddress listen;
     private final List<InetAddress> addresses;
+    private final @Nullable Encryption encryption;
 
-    Sockets(Transport transport, Threads threads, InetAddress listen, boolean alsoLoopback) {
+    Sockets(
+            Transport transport,
+            Threads threads,
+            InetAddress listen,
+            boolean alsoLoopback,
+            @Nullable Encryption encryption) {
+        this.encryption = encryption;
         this.transport = transport;
         this.threads = threads;
         this.listen = listen;
         InetAddress loopback = InetAddress.ofLiteral("127.0.0.1");
         boolean covered = listen.equals(loopback) || listen.isAnyLocalAddress();
         addresses = alsoLoopback && !covered ? List.of(listen, loopback) : List.of(listen);
+    }
+
+    public Optional<Encryption> encryption() {
+        return Optional.ofNullable(encryption);
     }
 
     /** Where every port of the node is opened. */
@@ -88,7 +101,13 @@ public final class Sockets {
                 .option(ChannelOption.TCP_NODELAY, true)
                 .option(ChannelOption.SO_KEEPALIVE, true)
                 .option(ChannelOption.CONNECT_TIMEOUT_MILLIS, CONNECT_TIMEOUT_MILLIS)
-                .handler(handler)
+                .handler(new ChannelInitializer<>() {
+                    @Override
+                    protected void initChannel(Channel channel) {
+                        encryption().ifPresent(tls -> channel.pipeline().addLast(tls.forNode(peer.getAddress(), true)));
+                        channel.pipeline().addLast(handler);
+                    }
+                })
                 .connect(peer, new InetSocketAddress(listen, 0));
     }
 

@@ -29,7 +29,11 @@ final class TcpNetwork implements Network {
 
     @Override
     public void listen(Function<Link, Link.Listener> acceptor) {
-        var _ = sockets.listen(PORT, "other nodes", (loop, channel) -> TcpLink.accept(loop, channel, acceptor));
+        var _ = sockets.listen(PORT, "other nodes", (loop, channel) -> {
+            InetAddress peer = ((InetSocketAddress) channel.remoteAddress()).getAddress();
+            sockets.encryption().ifPresent(tls -> channel.pipeline().addLast(tls.forNode(peer, false)));
+            TcpLink.accept(loop, channel, acceptor);
+        });
     }
 
     @Override

@@ -5,10 +5,12 @@ import static java.util.Objects.requireNonNull;
 import com.datastax.oss.driver.api.core.AllNodesFailedException;
 import com.datastax.oss.driver.api.core.CqlIdentifier;
 import com.datastax.oss.driver.api.core.CqlSession;
+import com.datastax.oss.driver.api.core.CqlSessionBuilder;
 import com.datastax.oss.driver.api.core.DriverException;
 import com.datastax.oss.driver.api.core.DriverTimeoutException;
 import com.datastax.oss.driver.api.core.NoNodeAvailableException;
 import com.datastax.oss.driver.api.core.NodeUnavailableException;
+import com.datastax.oss.driver.api.core.auth.AuthenticationException;
 import com.datastax.oss.driver.api.core.config.DefaultDriverOption;
 import com.datastax.oss.driver.api.core.config.DriverConfigLoader;
 import com.datastax.oss.driver.api.core.connection.ClosedConnectionException;
@@ -17,9 +19,13 @@ import com.datastax.oss.driver.api.core.cql.ExecutionInfo;
 import com.datastax.oss.driver.api.core.cql.QueryTrace;
 import com.datastax.oss.driver.api.core.cql.SimpleStatement;
 import com.datastax.oss.driver.api.core.loadbalancing.NodeDistance;
+import com.datastax.oss.driver.api.core.metadata.EndPoint;
 import com.datastax.oss.driver.api.core.servererrors.CoordinatorException;
 import com.datastax.oss.driver.api.core.servererrors.ReadFailureException;
 import com.datastax.oss.driver.api.core.servererrors.WriteFailureException;
+import com.datastax.oss.driver.api.core.ssl.ProgrammaticSslEngineFactory;
+import dev.ringfort.admin.ClientSecurity;
+import io.netty.handler.ssl.NotSslRecordException;
 import io.netty.util.NetUtil;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -29,6 +35,10 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ExecutionException;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLEngine;
+import javax.net.ssl.SSLException;
+import javax.net.ssl.SSLParameters;
 
 /**
  * A driver session that sends everything to one node. What the user sees of {@code system.local} or of a LOCAL_*
@@ -42,8 +52,14 @@ public final class Connection implements AutoCloseable {
     private final CqlSession session;
 
     /** Connects, or throws a {@link ShellException} that says why it could not. */
-    public Connection(InetSocketAddress node) {
+    public Connection(InetSocketAddress node, ClientSecurity security) {
         name = NetUtil.toSocketAddressString(node);
+        if (security.tls() == null
+                && security.account() != null
+                && !node.getAddress().isLoopbackAddress()) {
+            throw new ShellException(
+                    "beyond loopback, as to " + name + ", a password is sent only over TLS; give --credentials");
+        }
         // The driver reports a refused connection only as a closed channel.
         try (var probe = new Socket()) {
             probe.connect(node, (int) CONNECT_TIMEOUT.toMillis());
@@ -52,16 +68,61 @@ public final class Connection implements AutoCloseable {
                     "cannot connect to %s (%s); is a node running there?".formatted(name, e.getMessage()), e);
         }
         try {
-            session = CqlSession.builder()
+            session = builder(node, security)
                     .addContactPoint(node)
                     .withNodeDistanceEvaluator(
                             (other, _) -> other.getEndPoint().resolve().equals(node) ? null : NodeDistance.IGNORED)
                     .withConfigLoader(configuration())
                     .build();
         } catch (DriverException e) {
-            throw new ShellException(
-                    "cannot speak CQL with %s: %s".formatted(name, unwrap(e).getMessage()), e);
+            throw new ShellException(explainRefusal(unwrap(e), security), e);
         }
+    }
+
+    private static CqlSessionBuilder builder(InetSocketAddress node, ClientSecurity security) {
+        CqlSessionBuilder builder = CqlSession.builder();
+        if (security.account() != null) {
+            builder.withAuthCredentials(
+                    security.account().username(), security.account().password());
+        }
+        SSLContext tls = security.tls();
+        // The driver's own factory would check the name that a reverse lookup gives, and not the one that was typed.
+        return tls == null
+                ? builder
+                : builder.withSslEngineFactory(new ProgrammaticSslEngineFactory(tls) {
+                    @Override
+                    public SSLEngine newSslEngine(EndPoint ignored) {
+                        SSLEngine engine = tls.createSSLEngine(node.getHostString(), node.getPort());
+                        engine.setUseClientMode(true);
+                        SSLParameters parameters = engine.getSSLParameters();
+                        parameters.setEndpointIdentificationAlgorithm("HTTPS");
+                        engine.setSSLParameters(parameters);
+                        return engine;
+                    }
+                });
+    }
+
+    private String explainRefusal(Throwable failure, ClientSecurity security) {
+        if (failure instanceof AuthenticationException) {
+            return security.account() == null
+                    ? name + " needs a login; give --username"
+                    : "cannot log in at %s: %s"
+                            .formatted(
+                                    name,
+                                    String.valueOf(failure.getMessage()).replaceFirst(".*?request: '(.*)'", "$1"));
+        }
+        for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+            if (cause instanceof SSLException) {
+                return "no TLS with %s (%s); does it have the same --credentials?"
+                        .formatted(
+                                name,
+                                cause instanceof NotSslRecordException ? "it does not use TLS" : cause.getMessage());
+            }
+        }
+        String message = String.valueOf(failure.getMessage());
+        return security.tls() == null && message.contains("needs TLS")
+                ? name + " needs TLS; give --credentials"
+                : "cannot speak CQL with %s: %s".formatted(name, message);
     }
 
     /** Names a keyspace exactly, as a quoted name would. */

@@ -3,11 +3,13 @@ package dev.ringfort.server.shell;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.ringfort.cql.api.Secrecy;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Instant;
 import org.jline.reader.EOFError;
 import org.jline.reader.EndOfFileException;
 import org.jline.reader.LineReader;
@@ -16,6 +18,7 @@ import org.jline.reader.ParsedLine;
 import org.jline.reader.Parser;
 import org.jline.reader.UserInterruptException;
 import org.jline.reader.impl.DefaultParser;
+import org.jline.reader.impl.history.DefaultHistory;
 import org.jline.terminal.Attributes;
 import org.jline.terminal.Terminal;
 import org.jline.terminal.TerminalBuilder;
@@ -84,6 +87,14 @@ public final class Prompt {
         LineReaderBuilder builder = LineReaderBuilder.builder()
                 .terminal(terminal)
                 .parser(Prompt::demandWholeStatements)
+                .history(new DefaultHistory() {
+                    @Override
+                    public void add(Instant time, String entered) {
+                        if (!Secrecy.mayHoldPassword(entered)) {
+                            super.add(time, entered);
+                        }
+                    }
+                })
                 .option(LineReader.Option.DISABLE_EVENT_EXPANSION, true)
                 .variable(LineReader.DISABLE_COMPLETION, true)
                 .variable(LineReader.SECONDARY_PROMPT_PATTERN, "%P ... ");

@@ -99,7 +99,8 @@ class AdminApiTest {
                             "datacenter1",
                             "zone-a",
                             Release.VERSION,
-                            "at " + EMPTY));
+                            "at " + EMPTY,
+                            null));
         }
     }
 

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.ringfort.cluster.node.NodeSettings;
+import dev.ringfort.server.node.Security;
 import dev.ringfort.server.node.ServerSettings;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -56,6 +57,7 @@ class NodeOptionsTest {
                 InetAddress.ofLiteral("127.0.125.31"),
                 true,
                 Runtime.getRuntime().availableProcessors(),
+                Security.NONE,
                 node);
         List<String> options = new ArrayList<>();
         Map<String, String> variables = new HashMap<>();

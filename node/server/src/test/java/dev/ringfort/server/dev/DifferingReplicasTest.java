@@ -16,6 +16,7 @@ import dev.ringfort.core.request.Query;
 import dev.ringfort.core.request.Scope;
 import dev.ringfort.core.schema.Table;
 import dev.ringfort.core.schema.TableId;
+import dev.ringfort.server.node.Security;
 import dev.ringfort.server.node.Server;
 import dev.ringfort.server.node.TestServers;
 import dev.ringfort.storage.store.Part;
@@ -50,7 +51,7 @@ class DifferingReplicasTest {
     static void start(@TempDir Path folder) {
         InetAddress first = InetAddress.ofLiteral("127.0.125.121");
         var layout = new Layout(Collections.nCopies(2, new Location("dc", "rack")));
-        cluster = LocalCluster.start(folder, layout, first, TestServers.STORAGE_MEMORY);
+        cluster = LocalCluster.start(folder, layout, first, TestServers.STORAGE_MEMORY, Security.NONE);
         assertThat(cluster.formed()).succeedsWithin(TestServers.PATIENCE);
         cluster.serve();
         session = CqlSession.builder()

@@ -17,6 +17,7 @@ import dev.ringfort.core.request.Query;
 import dev.ringfort.core.request.Scope;
 import dev.ringfort.core.schema.Schema;
 import dev.ringfort.core.schema.TableId;
+import dev.ringfort.server.node.Security;
 import dev.ringfort.server.node.Server;
 import dev.ringfort.server.node.TestServers;
 import dev.ringfort.storage.store.Part;
@@ -64,7 +65,7 @@ class ReplicaPlacementTest {
     @BeforeAll
     static void start(@TempDir Path folder) {
         InetAddress first = InetAddress.ofLiteral("127.0.125.101");
-        cluster = LocalCluster.start(folder, LAYOUT, first, TestServers.STORAGE_MEMORY);
+        cluster = LocalCluster.start(folder, LAYOUT, first, TestServers.STORAGE_MEMORY, Security.NONE);
         assertThat(cluster.formed()).succeedsWithin(TestServers.PATIENCE);
         cluster.serve();
         session = CqlSession.builder()

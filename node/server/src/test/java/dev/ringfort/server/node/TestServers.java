@@ -16,6 +16,11 @@ public final class TestServers {
     private TestServers() {}
 
     public static Server start(Path folder, String address, boolean awaitEnrollment, String... seeds) {
+        return start(folder, address, Security.NONE, awaitEnrollment, seeds);
+    }
+
+    public static Server start(
+            Path folder, String address, Security security, boolean awaitEnrollment, String... seeds) {
         var node = new NodeSettings(
                 folder,
                 "Test",
@@ -27,11 +32,15 @@ public final class TestServers {
                 NodeSettings.DEFAULT_STREAM_BYTES_PER_SECOND,
                 STORAGE_MEMORY);
         return Server.start(
-                new ServerSettings(address, "at " + address, InetAddress.ofLiteral(address), false, 1, node));
+                new ServerSettings(address, "at " + address, InetAddress.ofLiteral(address), false, 1, security, node));
     }
 
     public static Server serving(Path folder, String address, String... seeds) {
-        Server server = start(folder, address, false, seeds);
+        return serving(folder, address, Security.NONE, seeds);
+    }
+
+    public static Server serving(Path folder, String address, Security security, String... seeds) {
+        Server server = start(folder, address, security, false, seeds);
         assertThat(server.joined()).succeedsWithin(PATIENCE);
         server.serve();
         return server;

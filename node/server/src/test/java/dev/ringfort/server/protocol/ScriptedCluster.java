@@ -1,5 +1,6 @@
 package dev.ringfort.server.protocol;
 
+import dev.ringfort.cluster.access.Roles;
 import dev.ringfort.cluster.coordination.Coordinator;
 import dev.ringfort.cluster.gossip.Peer;
 import dev.ringfort.cluster.identity.ClusterId;
@@ -59,7 +60,7 @@ final class ScriptedCluster implements Cluster {
     }
 
     void setMember(int number, Member.State state) {
-        change(before -> {
+        dictate(before -> {
             SortedMap<HostId, Member> members = new TreeMap<>(before.members());
             members.put(
                     host(number),
@@ -73,7 +74,7 @@ final class ScriptedCluster implements Cluster {
     }
 
     void setSchema(Schema schema) {
-        change(before -> metadata(before.members(), schema));
+        dictate(before -> metadata(before.members(), schema));
     }
 
     /** Returns once listeners have heard of everything so far. */
@@ -81,7 +82,7 @@ final class ScriptedCluster implements Cluster {
         CompletableFuture.runAsync(() -> {}, control).join();
     }
 
-    private void change(UnaryOperator<Metadata> change) {
+    private void dictate(UnaryOperator<Metadata> change) {
         control.execute(() -> {
             Metadata before = metadata;
             metadata = change.apply(before);
@@ -102,6 +103,7 @@ final class ScriptedCluster implements Cluster {
                 new TreeSet<>(),
                 null,
                 schema,
+                Roles.NONE,
                 List.of());
     }
 
@@ -131,7 +133,7 @@ final class ScriptedCluster implements Cluster {
     }
 
     @Override
-    public CompletableFuture<Boolean> changeSchema(Function<Metadata, Schema> change) {
+    public CompletableFuture<Boolean> change(UnaryOperator<Metadata> change) {
         throw new AssertionError("the protocol changes the schema only through the engine");
     }
 

@@ -3,6 +3,7 @@ package dev.ringfort.server.protocol;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import com.datastax.oss.protocol.internal.request.query.QueryOptions;
+import dev.ringfort.cluster.access.Roles;
 import dev.ringfort.core.bytes.Bytes;
 import dev.ringfort.core.bytes.Encoder;
 import dev.ringfort.core.port.Loop;
@@ -14,6 +15,7 @@ import dev.ringfort.cql.api.Options;
 import dev.ringfort.cql.api.Result;
 import dev.ringfort.cql.api.ResultMetadata;
 import dev.ringfort.cql.api.Session;
+import dev.ringfort.server.login.Logins;
 import dev.ringfort.server.runtime.NodeRuntime;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -37,11 +39,12 @@ final class ScriptedNode implements AutoCloseable {
     static final UUID TRACE = new UUID(3, 4);
     static final Duration LONG = Duration.ofMinutes(5);
 
-    final NodeRuntime runtime = new NodeRuntime("scripted", ADDRESS, false, 1);
+    final NodeRuntime runtime = new NodeRuntime("scripted", ADDRESS, false, 1, null);
     final ScriptedCluster cluster =
             new ScriptedCluster(runtime.ports().scheduler().controlLoop());
     final BlockingQueue<Call> calls = new LinkedBlockingQueue<>();
     final NativeServer server;
+    volatile Roles roles = Roles.NONE;
 
     private final Loop loop = runtime.ports().scheduler().requestLoops().getFirst();
     private final Queue<CompletableFuture<Result>> held = new LinkedBlockingQueue<>();
@@ -56,7 +59,12 @@ final class ScriptedNode implements AutoCloseable {
     }
 
     ScriptedNode(NativeServer.Limits limits) {
-        server = new NativeServer(runtime, cluster, _ -> new ScriptedSession(), limits);
+        var logins = new Logins(
+                () -> roles,
+                false,
+                runtime.ports().scheduler().newWorker("logins"),
+                runtime.ports().clock());
+        server = new NativeServer(runtime, cluster, logins, (_, _) -> new ScriptedSession(), limits);
         server.start();
     }
 

@@ -56,7 +56,11 @@ final class WireClient implements AutoCloseable {
     }
 
     void start() throws IOException {
-        assertThat(call(new Startup(dialect.compressed ? "lz4" : null))).isInstanceOf(Ready.class);
+        start(Ready.class);
+    }
+
+    void start(Class<? extends Message> answer) throws IOException {
+        assertThat(call(new Startup(dialect.compressed ? "lz4" : null))).isInstanceOf(answer);
         Compressor<ByteBuf> compressor = dialect.compressed ? lz4() : Compressor.none();
         if (dialect.version == 4) {
             frames = FrameCodec.defaultClient(PRIMITIVES, compressor);

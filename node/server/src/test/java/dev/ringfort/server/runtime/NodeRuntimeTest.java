@@ -34,8 +34,8 @@ class NodeRuntimeTest {
     private static final InetAddress FIRST = InetAddress.ofLiteral("127.0.124.1");
     private static final InetAddress SECOND = InetAddress.ofLiteral("127.0.124.2");
 
-    private final NodeRuntime first = new NodeRuntime("first", FIRST, false, 2);
-    private final NodeRuntime second = new NodeRuntime("second", SECOND, false, 1);
+    private final NodeRuntime first = new NodeRuntime("first", FIRST, false, 2, null);
+    private final NodeRuntime second = new NodeRuntime("second", SECOND, false, 1, null);
     private final Heard heard = new Heard();
 
     @AfterEach
@@ -143,7 +143,7 @@ class NodeRuntimeTest {
     void aPortInUseIsNamedWithItsAddress() {
         first.ports().network().listen(_ -> heard);
         String expected = "Cannot listen for other nodes on 127.0.124.1:7000: Address already in use.";
-        try (var twin = new NodeRuntime("twin", FIRST, false, 1)) {
+        try (var twin = new NodeRuntime("twin", FIRST, false, 1, null)) {
             assertThatThrownBy(() -> twin.ports().network().listen(_ -> heard))
                     .isInstanceOf(UncheckedIOException.class)
                     .hasMessage(expected);
@@ -169,7 +169,7 @@ class NodeRuntimeTest {
             first.close();
 
             assertThat(socket.getInputStream().read()).isEqualTo(-1);
-            try (var again = new NodeRuntime("again", FIRST, false, 1)) {
+            try (var again = new NodeRuntime("again", FIRST, false, 1, null)) {
                 again.ports().network().listen(_ -> heard);
             }
         }

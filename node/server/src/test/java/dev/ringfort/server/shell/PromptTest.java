@@ -3,6 +3,7 @@ package dev.ringfort.server.shell;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.ringfort.admin.ClientSecurity;
 import dev.ringfort.server.node.Server;
 import dev.ringfort.server.node.TestServers;
 import java.io.ByteArrayInputStream;
@@ -28,6 +29,7 @@ class PromptTest {
                 INSERT INTO t (k, c) VALUES (1, 'a!!\\b'); INSERT INTO t (k, c) VALUES (1, 'second');
                 INSERT INTO t (k, c) VALUES (1, 'third');
                 SELECT nothing FROM t;
+                CREATE ROLE ann WITH PASSWORD = 'hunter2';
                 PAGING 1
                 SELECT c FROM t;
                  qEXIT
@@ -36,7 +38,7 @@ class PromptTest {
         Path history = folder.resolve("home/history");
 
         try (Server _ = TestServers.serving(folder.resolve("data"), ADDRESS);
-                var connection = new Connection(new InetSocketAddress(ADDRESS, 9042));
+                var connection = new Connection(new InetSocketAddress(ADDRESS, 9042), ClientSecurity.NONE);
                 var terminal = new DumbTerminal(new ByteArrayInputStream(typed.getBytes(UTF_8)), screen)) {
             new Prompt(connection, terminal).converse(history);
         }
@@ -50,6 +52,9 @@ class PromptTest {
                         " second\n",
                         "more",
                         "(2 rows; stopped before the end)");
-        assertThat(history).content().contains("replication =\\n  {'class'", "SELECT c FROM t;");
+        assertThat(history)
+                .content()
+                .contains("replication =\\n  {'class'", "SELECT c FROM t;")
+                .doesNotContain("hunter2");
     }
 }

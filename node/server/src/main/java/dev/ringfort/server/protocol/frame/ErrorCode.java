@@ -4,6 +4,7 @@ package dev.ringfort.server.protocol.frame;
 public enum ErrorCode {
     SERVER_ERROR(0x0000),
     PROTOCOL_ERROR(0x000A),
+    BAD_CREDENTIALS(0x0100),
     UNAVAILABLE(0x1000),
     OVERLOADED(0x1001),
     /** The protocol's "is bootstrapping": the one error after which drivers send any request to another node. */

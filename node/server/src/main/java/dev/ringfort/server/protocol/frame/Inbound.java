@@ -18,6 +18,9 @@ public final class Inbound {
     /** The longest body of a request, after decompression: the 16 MiB of the largest write, and its statement. */
     public static final int LARGEST_REQUEST = 17 << 20;
 
+    /** The same of a client that may yet have to log in, which must not be able to take the memory of those that have. */
+    private static final int LARGEST_GREETING = 64 << 10;
+
     /** Beyond the protocol's own limit a length is taken for noise, not for a message to pass over. */
     private static final int LARGEST_BELIEVABLE = 256 << 20;
 
@@ -35,6 +38,7 @@ public final class Inbound {
     private int skipping;
 
     private boolean lost;
+    private boolean trusted;
 
     /** @param hasRoomFor whether a body of that length may be held now; asked again as more of it arrives */
     public Inbound(IntPredicate hasRoomFor) {
@@ -55,6 +59,11 @@ public final class Inbound {
             segments = new Segments(chosen.compressed());
             envelopes = new ByteQueue();
         }
+    }
+
+    /** Takes large requests from now on. */
+    public void trust() {
+        trusted = true;
     }
 
     /** The bytes held that have not been returned yet. */
@@ -162,6 +171,10 @@ public final class Inbound {
     private @Nullable Refused refusalOfLength(Version version, Header next, int length) {
         if (length > LARGEST_REQUEST) {
             return new Refused(version, next.stream(), ErrorCode.INVALID, tooLarge(length));
+        }
+        if (!trusted && length > LARGEST_GREETING) {
+            return malformed(
+                    version, next, "Before STARTUP and the login, a message may have " + LARGEST_GREETING + " bytes.");
         }
         if (!hasRoomFor.test(length)) {
             String reason = "The node has no memory to spare for a request of %d bytes just now. Nothing was applied."

@@ -1,5 +1,7 @@
 package dev.ringfort.server.protocol.message;
 
+import dev.ringfort.admin.Account;
+import dev.ringfort.core.bytes.Bytes;
 import dev.ringfort.cql.api.Session;
 import dev.ringfort.server.protocol.frame.BodyReader;
 import dev.ringfort.server.protocol.frame.BodyWriter;
@@ -46,6 +48,18 @@ public final class Handshake {
             throw new ProtocolException("The compression " + compression + " is not supported. Use lz4 or none.");
         }
         return new Request.Startup(compression != null);
+    }
+
+    /** Drivers choose how to answer by the name of Cassandra's class. */
+    public static void askForLogin(BodyWriter out) {
+        out.string("org.apache.cassandra.auth.PasswordAuthenticator");
+    }
+
+    /** SASL's PLAIN: a role to act as, which is passed over, the name and the password, with a NUL between them. */
+    static Request login(BodyReader in) {
+        Bytes token = in.bytes("the login");
+        String[] parts = token == null ? new String[0] : token.asUtf8().split("\0", -1);
+        return new Request.LogIn(parts.length == 3 ? new Account(parts[1], parts[2]) : new Account("", ""));
     }
 
     static Request register(BodyReader in) {

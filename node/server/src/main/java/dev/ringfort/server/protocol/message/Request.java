@@ -1,5 +1,6 @@
 package dev.ringfort.server.protocol.message;
 
+import dev.ringfort.admin.Account;
 import dev.ringfort.core.bytes.Bytes;
 import dev.ringfort.cql.api.Batch;
 import dev.ringfort.cql.api.Options;
@@ -12,6 +13,8 @@ public sealed interface Request {
     record ListOptions() implements Request {}
 
     record Startup(boolean compressed) implements Request {}
+
+    record LogIn(Account account) implements Request {}
 
     record Register(Set<Event.Kind> kinds) implements Request {}
 

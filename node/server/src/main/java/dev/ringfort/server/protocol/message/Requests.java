@@ -49,7 +49,7 @@ public final class Requests {
             case OPTIONS -> new Request.ListOptions();
             case STARTUP -> Handshake.startup(in);
             case REGISTER -> Handshake.register(in);
-            case AUTH_RESPONSE -> throw new ProtocolException("Unexpected AUTH_RESPONSE: the node asked for no login.");
+            case AUTH_RESPONSE -> Handshake.login(in);
             case ERROR, READY, AUTHENTICATE, SUPPORTED, RESULT, EVENT, AUTH_CHALLENGE, AUTH_SUCCESS ->
                 throw new ProtocolException(envelope.opcode() + " is a response, which only a node may send.");
         };

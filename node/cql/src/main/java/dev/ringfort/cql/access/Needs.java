@@ -1,0 +1,75 @@
+package dev.ringfort.cql.access;
+
+import dev.ringfort.cluster.access.Grant;
+import dev.ringfort.cluster.access.Permission;
+import dev.ringfort.cluster.access.Resource;
+import dev.ringfort.cql.plan.Compilation;
+import dev.ringfort.cql.syntax.AccessControl;
+import dev.ringfort.cql.syntax.Definition;
+import dev.ringfort.cql.syntax.Describe;
+import dev.ringfort.cql.syntax.Modification;
+import dev.ringfort.cql.syntax.Relation;
+import dev.ringfort.cql.syntax.Select;
+import dev.ringfort.cql.syntax.Statement;
+import java.util.List;
+
+/** The permissions that a statement needs. The switches are exhaustive, so no new statement compiles without an answer. */
+public final class Needs {
+    private Needs() {}
+
+    public static List<Grant> of(Statement statement, Compilation names) {
+        return switch (statement) {
+            case Select select -> reading(select, table(select.table(), names));
+            case Modification write -> List.of(new Grant(table(write.table(), names), Permission.MODIFY));
+            case Modification.Batch batch ->
+                batch.statements().stream()
+                        .flatMap(write -> of(write, names).stream())
+                        .distinct()
+                        .toList();
+            case Definition definition -> List.of(defining(definition, names));
+            // Drivers cannot work without the schema, so it is no secret from anybody who has logged in.
+            case Describe _, Statement.Use _ -> List.of();
+            // These depend on the roles, so they are checked against the very version that they change or list.
+            case AccessControl _ -> List.of();
+        };
+    }
+
+    private static List<Grant> reading(Select select, Resource table) {
+        boolean open = switch (table.keyspace()) {
+            case "system", "system_schema", "system_virtual_schema" -> true;
+            // Traces hold other users' statements. A trace's id is known only to the one who asked for it.
+            case "system_traces" -> select.where().stream().anyMatch(Needs::namesTrace);
+            default -> false;
+        };
+        return open ? List.of() : List.of(new Grant(table, Permission.SELECT));
+    }
+
+    private static boolean namesTrace(Relation relation) {
+        return relation.subject() == Relation.Subject.COLUMN
+                && relation.columns().equals(List.of("session_id"))
+                && !relation.operator().isBound();
+    }
+
+    private static Grant defining(Definition statement, Compilation names) {
+        return switch (statement) {
+            case Definition.CreateKeyspace _ -> new Grant(Resource.ALL_KEYSPACES, Permission.CREATE);
+            case Definition.AlterKeyspace alter -> new Grant(Resource.ofKeyspace(alter.name()), Permission.ALTER);
+            case Definition.DropKeyspace drop -> new Grant(Resource.ofKeyspace(drop.name()), Permission.DROP);
+            case Definition.CreateTable create -> new Grant(beside(create.name(), names), Permission.CREATE);
+            case Definition.AlterTable alter -> new Grant(table(alter.name(), names), Permission.ALTER);
+            case Definition.DropTable drop -> new Grant(table(drop.name(), names), Permission.DROP);
+            case Definition.Truncate truncate -> new Grant(table(truncate.name(), names), Permission.MODIFY);
+            case Definition.CreateType create -> new Grant(beside(create.name(), names), Permission.CREATE);
+            case Definition.AlterType alter -> new Grant(beside(alter.name(), names), Permission.ALTER);
+            case Definition.DropType drop -> new Grant(beside(drop.name(), names), Permission.DROP);
+        };
+    }
+
+    static Resource table(Statement.TableName name, Compilation names) {
+        return Resource.ofTable(names.keyspaceOf(name), name.table());
+    }
+
+    private static Resource beside(Statement.TableName name, Compilation names) {
+        return Resource.ofTablesIn(names.keyspaceOf(name));
+    }
+}
