@@ -59,7 +59,7 @@ final class Visitor implements AutoCloseable {
     private boolean admits(Pod pod) {
         try {
             Optional<String> refusal = login.tryAt(pod);
-            assertThat(refusal.filter(reason -> !reason.contains("is closing")))
+            assertThat(refusal.filter(reason -> !reason.contains("is stopping")))
                     .as("the refusal of %s", pod.getMetadata().getName())
                     .isEmpty();
             return refusal.isEmpty();

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.ringfort.admin.AdminException.Refused;
 import dev.ringfort.admin.AdminException.Unanswered;
+import dev.ringfort.admin.tls.Trust;
 import java.net.ConnectException;
 import java.net.InetSocketAddress;
 import java.net.URI;
@@ -278,7 +279,8 @@ public final class AdminClient implements AutoCloseable {
         return switch (failure) {
             case ConnectException _ -> "cannot connect to " + describe(node) + "; is a node running there?";
             case SSLException e ->
-                "no TLS with %s (%s); does it have the same --credentials?".formatted(describe(node), e.getMessage());
+                "no TLS with %s (%s); does it have the same --credentials?"
+                        .formatted(describe(node), Trust.complaint(e));
             case null, default ->
                 "no answer from " + describe(node) + ": " + failure
                         + (security.tls() == null ? "; if it uses TLS, give --credentials" : "");

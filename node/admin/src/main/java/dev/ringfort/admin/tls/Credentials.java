@@ -123,7 +123,7 @@ public final class Credentials {
             throw new CredentialsException(
                     "%s, which holds from %s until %s, must lead to %s and serve for servers and clients: %s"
                             .formatted(
-                                    CERTIFICATE, validity().from(), validity().until(), Trust.FILE, e.getMessage()),
+                                    CERTIFICATE, validity().from(), validity().until(), Trust.FILE, Trust.complaint(e)),
                     e);
         }
     }

@@ -22,6 +22,17 @@ public record Trust(List<X509Certificate> authorities) {
         return new Trust(new Pem(files, FILE).certificates());
     }
 
+    /** Why a handshake has failed, without the names of the JDK's classes that it is wrapped in. */
+    public static String complaint(Throwable failure) {
+        Throwable cause = failure.getCause();
+        if (cause != null) {
+            return complaint(cause);
+        }
+        return String.valueOf(failure.getMessage()).contains("valid certification path")
+                ? "the certificate is from no authority in " + FILE
+                : String.valueOf(failure.getMessage());
+    }
+
     public String text() {
         return Pem.of(authorities);
     }

@@ -15,7 +15,6 @@ import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import java.time.Duration;
 import java.util.List;
-import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -66,20 +65,6 @@ final class Connection extends ChannelInboundHandlerAdapter {
     void turnAway(ErrorCode code, String reason) {
         conversation.turnAway(code, reason);
         loop.schedule(TIME_TO_BE_REFUSED, this::close);
-    }
-
-    /** Strangers must not be able to hold the places of clients that can log in. */
-    void closeUnlessAdmittedWithin(Duration patience) {
-        var deadline = channel.eventLoop()
-                .schedule(
-                        () -> {
-                            if (!conversation.hasSession()) {
-                                close();
-                            }
-                        },
-                        patience.toNanos(),
-                        TimeUnit.NANOSECONDS);
-        channel.closeFuture().addListener(_ -> deadline.cancel(false));
     }
 
     /** Safe on any thread. */

@@ -103,10 +103,6 @@ final class Conversation {
         unwelcome = new Unwelcome(code, reason);
     }
 
-    boolean hasSession() {
-        return session != null;
-    }
-
     void hear(Arrival arrival) {
         switch (arrival) {
             case Envelope envelope -> serve(envelope);
@@ -136,7 +132,7 @@ final class Conversation {
             refuse(
                     envelope,
                     ErrorCode.NOT_SERVING,
-                    "This connection is closing. Nothing was applied; try another node.");
+                    "This node is stopping, or closing this connection. Nothing was applied; try another node.");
             return;
         }
         try {

@@ -8,6 +8,7 @@ import dev.ringfort.cql.engine.Engine;
 import dev.ringfort.server.login.Logins;
 import dev.ringfort.server.protocol.frame.ErrorCode;
 import dev.ringfort.server.protocol.frame.Inbound;
+import dev.ringfort.server.runtime.Lobby;
 import dev.ringfort.server.runtime.NodeRuntime;
 import dev.ringfort.server.runtime.Sockets;
 import io.netty.channel.AdaptiveRecvByteBufAllocator;
@@ -44,6 +45,7 @@ public final class NativeServer implements AutoCloseable {
     private final Limits limits;
     private final ClientMemory memory;
     private final Admission admission;
+    private final Lobby lobby;
     private final Counters counters = new Counters();
     private final Set<Connection> connections = ConcurrentHashMap.newKeySet();
     private final CompletableFuture<Boolean> drained = new CompletableFuture<>();
@@ -85,6 +87,7 @@ public final class NativeServer implements AutoCloseable {
         this.limits = limits;
         this.memory = new ClientMemory(limits.memory());
         this.admission = new Admission(limits.connections());
+        this.lobby = new Lobby(Math.min(Lobby.standardPlaces(), Math.ceilDiv(limits.connections(), 2)), limits.stall());
     }
 
     /**
@@ -147,10 +150,12 @@ public final class NativeServer implements AutoCloseable {
             return;
         }
         InetAddress client = ((InetSocketAddress) channel.remoteAddress()).getAddress();
-        var connection = new Connection(new Reception(loop, client, logins, sessions), channel, memory, counters);
-        if (logins.areNeeded()) {
-            connection.closeUnlessAdmittedWithin(limits.stall());
-        }
+        Runnable admitted = logins.areNeeded() ? lobby.enter(channel) : () -> {};
+        var reception = new Reception(loop, client, logins, (own, login) -> {
+            admitted.run();
+            return sessions.open(own, login);
+        });
+        var connection = new Connection(reception, channel, memory, counters);
         if (verdict == Admission.Verdict.REFUSE) {
             connection.turnAway(ErrorCode.OVERLOADED, admission.reason());
         }

@@ -1,7 +1,9 @@
 package dev.ringfort.server.runtime;
 
+import dev.ringfort.admin.tls.Trust;
 import dev.ringfort.core.port.Scheduler;
 import io.netty.buffer.ByteBuf;
+import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandler;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.handler.codec.ByteToMessageDecoder;
@@ -34,6 +36,7 @@ public final class Encryption {
 
     private final Executor nodeHandshakes;
 
+    private final Lobby callers = new Lobby(Lobby.standardPlaces(), Duration.ofSeconds(30));
     private final AtomicLong nextWarning = new AtomicLong(System.nanoTime());
 
     Encryption(SSLContext context, Scheduler scheduler) {
@@ -54,7 +57,11 @@ public final class Encryption {
             @Override
             protected void decode(ChannelHandlerContext handler, ByteBuf in, List<Object> out) {
                 if (in.getByte(in.readerIndex()) == TLS_HANDSHAKE) {
-                    handler.pipeline().replace(this, null, new SslHandler(engine(false), clientHandshakes));
+                    handler.pipeline()
+                            .replace(
+                                    this,
+                                    null,
+                                    new SslHandler(engine(false), whileOpen(handler.channel(), clientHandshakes)));
                 } else {
                     whenPlain.run();
                     handler.pipeline().remove(this);
@@ -64,16 +71,29 @@ public final class Encryption {
     }
 
     /** The first handler of a link. Each end must show a node's certificate. */
-    ChannelHandler forNode(InetAddress peer, boolean calling) {
+    ChannelHandler forNode(Channel channel, InetAddress peer, boolean calling) {
+        Runnable known = calling ? () -> {} : callers.enter(channel);
         SSLEngine engine = engine(calling);
         engine.setNeedClientAuth(true);
-        var handler = new SslHandler(engine, nodeHandshakes);
+        var handler = new SslHandler(engine, whileOpen(channel, nodeHandshakes));
         handler.handshakeFuture().addListener(outcome -> {
-            if (outcome.cause() instanceof SSLException failure && !(failure instanceof SslHandshakeTimeoutException)) {
+            if (outcome.isSuccess()) {
+                known.run();
+            } else if (outcome.cause() instanceof SSLException failure
+                    && !(failure instanceof SslHandshakeTimeoutException)) {
                 warn(peer, failure);
             }
         });
         return handler;
+    }
+
+    /** A worker that computed for connections which are gone could fall behind without limit. */
+    private static Executor whileOpen(Channel channel, Executor worker) {
+        return task -> worker.execute(() -> {
+            if (channel.isOpen()) {
+                task.run();
+            }
+        });
     }
 
     private SSLEngine engine(boolean calling) {
@@ -89,7 +109,7 @@ public final class Encryption {
             LOG.warn(
                     "No link with {}, which must have this cluster's --credentials: {}",
                     peer.getHostAddress(),
-                    failure instanceof NotSslRecordException ? "it does not use TLS" : failure.getMessage());
+                    failure instanceof NotSslRecordException ? "it does not use TLS" : Trust.complaint(failure));
         }
     }
 }

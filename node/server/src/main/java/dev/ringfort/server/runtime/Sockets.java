@@ -104,7 +104,9 @@ public final class Sockets {
                 .handler(new ChannelInitializer<>() {
                     @Override
                     protected void initChannel(Channel channel) {
-                        encryption().ifPresent(tls -> channel.pipeline().addLast(tls.forNode(peer.getAddress(), true)));
+                        encryption()
+                                .ifPresent(tls ->
+                                        channel.pipeline().addLast(tls.forNode(channel, peer.getAddress(), true)));
                         channel.pipeline().addLast(handler);
                     }
                 })

@@ -31,7 +31,7 @@ final class TcpNetwork implements Network {
     public void listen(Function<Link, Link.Listener> acceptor) {
         var _ = sockets.listen(PORT, "other nodes", (loop, channel) -> {
             InetAddress peer = ((InetSocketAddress) channel.remoteAddress()).getAddress();
-            sockets.encryption().ifPresent(tls -> channel.pipeline().addLast(tls.forNode(peer, false)));
+            sockets.encryption().ifPresent(tls -> channel.pipeline().addLast(tls.forNode(channel, peer, false)));
             TcpLink.accept(loop, channel, acceptor);
         });
     }

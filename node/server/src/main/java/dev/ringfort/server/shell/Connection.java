@@ -25,6 +25,7 @@ import com.datastax.oss.driver.api.core.servererrors.ReadFailureException;
 import com.datastax.oss.driver.api.core.servererrors.WriteFailureException;
 import com.datastax.oss.driver.api.core.ssl.ProgrammaticSslEngineFactory;
 import dev.ringfort.admin.ClientSecurity;
+import dev.ringfort.admin.tls.Trust;
 import io.netty.handler.ssl.NotSslRecordException;
 import io.netty.util.NetUtil;
 import java.io.IOException;
@@ -116,7 +117,9 @@ public final class Connection implements AutoCloseable {
                 return "no TLS with %s (%s); does it have the same --credentials?"
                         .formatted(
                                 name,
-                                cause instanceof NotSslRecordException ? "it does not use TLS" : cause.getMessage());
+                                cause instanceof NotSslRecordException
+                                        ? "it does not use TLS"
+                                        : Trust.complaint(cause));
             }
         }
         String message = String.valueOf(failure.getMessage());

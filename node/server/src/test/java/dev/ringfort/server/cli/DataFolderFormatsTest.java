@@ -1,49 +1,78 @@
 package dev.ringfort.server.cli;
 
-import static dev.ringfort.server.cli.Invocation.ringfort;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.ringfort.cluster.access.Role;
 import dev.ringfort.server.node.Server;
 import dev.ringfort.server.node.TestServers;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * What an earlier release stored must open in this one. Each folder is that of a node which was killed with the same
- * data: in its SSTables and its log, or for format 3 as received from a node that has left. They are never changed; a new format adds one.
+ * data: in its SSTables and its log, or for format 3 as received from a node that has left. Format 4 adds roles to that, and was stopped cleanly. They are never changed; a new format adds one.
  */
 class DataFolderFormatsTest {
     private static final String HOST = "127.0.125.71";
 
+    private static final Map<String, String> ROOT = Map.of("RINGFORT_USERNAME", "root", "RINGFORT_PASSWORD", "root");
+
+    @TempDir
+    Path data;
+
     @ParameterizedTest
-    @ValueSource(strings = {"format-1", "format-2", "format-3"})
-    void aDataFolderOpensWholeAndGoesOnWorking(String name, @TempDir Path data) throws Exception {
-        Path fixtures = Path.of(getClass().getResource("/folders").toURI());
-        Path fixture = fixtures.resolve(name);
-        try (Stream<Path> files = Files.walk(fixture)) {
-            for (Path file : files.skip(1).toList()) {
-                Files.copy(file, data.resolve(fixture.relativize(file)));
-            }
-        }
+    @ValueSource(strings = {"format-1", "format-2", "format-3", "format-4"})
+    void aDataFolderOpensWholeAndGoesOnWorking(String name) throws Exception {
+        Path fixtures = unpack(name).getParent();
 
         for (int start = 0; start < 2; start++) {
             try (Server _ = TestServers.serving(data, HOST)) {
-                assertThat(ringfort(
+                assertThat(asRoot(
                                         "shell",
                                         HOST,
                                         "-f",
                                         fixtures.resolve("queries.cql").toString())
                                 .succeeds())
                         .isEqualTo(Files.readString(fixtures.resolve("answers.txt")));
-                ringfort("admin", "-h", HOST, "verify").succeeds();
-                ringfort("admin", "-h", HOST, "compact").succeeds();
-                ringfort("shell", HOST, "-e", "ALTER TABLE kept.lz4 WITH comment = '" + start + "'")
+                asRoot("admin", "-h", HOST, "verify").succeeds();
+                asRoot("admin", "-h", HOST, "compact").succeeds();
+                asRoot("shell", HOST, "-e", "ALTER TABLE kept.lz4 WITH comment = '" + start + "'")
                         .succeeds();
             }
         }
+    }
+
+    @Test
+    void storedRolesLogInAndHaveTheirRights() throws Exception {
+        var _ = unpack("format-4");
+
+        try (Server server = TestServers.serving(data, HOST)) {
+            Map<String, String> reader = Map.of("RINGFORT_USERNAME", "reader", "RINGFORT_PASSWORD", "reader");
+            new Invocation(reader, "", "shell", HOST, "-e", "SELECT k FROM kept.zstd; TRUNCATE kept.lz4").succeeds();
+            new Invocation(reader, "", "shell", HOST, "-e", "TRUNCATE kept.zstd").failsWith(1, "no MODIFY permission");
+            assertThat(server.node().roles().find("app").orElseThrow().owner())
+                    .isEqualTo(new Role.Owner("Role app", "1"));
+        }
+    }
+
+    private Path unpack(String name) throws Exception {
+        Path fixture = Path.of(getClass().getResource("/folders/" + name).toURI());
+        try (Stream<Path> files = Files.walk(fixture)) {
+            for (Path file : files.skip(1).toList()) {
+                Files.copy(file, data.resolve(fixture.relativize(file)));
+            }
+        }
+        return fixture;
+    }
+
+    /** A node without roles asks for no login. */
+    private static Invocation asRoot(Object... arguments) {
+        return new Invocation(ROOT, "", arguments);
     }
 }

@@ -36,8 +36,11 @@ class NodeCommandTest {
     }
 
     @Test
-    void anAddressOfAnotherMachineIsRefused() {
-        node(folder, "192.0.2.1").failsWith(1, "192.0.2.1", "not an address of this machine");
+    void anAddressOfAnotherMachineIsRefused(@TempDir Path keys) {
+        Invocation.ringfort("credentials", keys).succeeds();
+
+        Invocation.ringfort("node", "--data", folder, "--listen", "192.0.2.1", "--credentials", keys)
+                .failsWith(1, "192.0.2.1", "not an address of this machine");
 
         assertThat(folder).isEmptyDirectory();
     }

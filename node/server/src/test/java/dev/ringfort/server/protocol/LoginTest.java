@@ -46,7 +46,7 @@ class LoginTest {
             assertThat(node.calls).isEmpty();
 
             assertThat(client.call(login("\0ann\0gr\u00fcn"))).isInstanceOf(AuthSuccess.class);
-            assertThat(client.call(new Query("x".repeat(100_000)))).isNotInstanceOf(Error.class);
+            assertThat(client.call(new Query("x".repeat(200_000)))).isNotInstanceOf(Error.class);
             assertError(client.call(login("\0ann\0gr\u00fcn")), PROTOCOL_ERROR);
         }
     }
@@ -70,8 +70,24 @@ class LoginTest {
                 new ScriptedNode(new NativeServer.Limits(64 << 20, Duration.ofSeconds(3), ScriptedNode.LONG, 100))) {
             WireClient client = greet(node, Dialect.V4);
 
-            assertError(client.call(login("x".repeat(100_000))), PROTOCOL_ERROR);
+            assertError(client.call(login("x".repeat(200_000))), PROTOCOL_ERROR);
             assertThat(client.rest()).isEmpty();
+        }
+    }
+
+    @Test
+    void aCrowdOfStrangersMakesRoomForWhoeverComesNextAndDisplacesNoClient() throws IOException {
+        try (var node = new ScriptedNode(new NativeServer.Limits(64 << 20, ScriptedNode.LONG, ScriptedNode.LONG, 8))) {
+            WireClient early = greet(node, Dialect.V4);
+            assertThat(early.call(login("\0ann\0gr\u00fcn"))).isInstanceOf(AuthSuccess.class);
+            WireClient stranger = greet(node, Dialect.V4);
+            for (int more = 0; more < 20; more++) {
+                var _ = greet(node, Dialect.V4);
+            }
+
+            assertThat(stranger.rest()).isEmpty();
+            assertThat(greet(node, Dialect.V4).call(login("\0ann\0gr\u00fcn"))).isInstanceOf(AuthSuccess.class);
+            assertThat(early.call(new Query("SELECT"))).isNotInstanceOf(Error.class);
         }
     }
 

@@ -19,7 +19,7 @@ public final class Inbound {
     public static final int LARGEST_REQUEST = 17 << 20;
 
     /** The same of a client that may yet have to log in, which must not be able to take the memory of those that have. */
-    private static final int LARGEST_GREETING = 64 << 10;
+    private static final int LARGEST_GREETING = 128 << 10;
 
     /** Beyond the protocol's own limit a length is taken for noise, not for a message to pass over. */
     private static final int LARGEST_BELIEVABLE = 256 << 20;

@@ -125,6 +125,7 @@ class FramingTest {
     private static List<Arrival> read(Framing framing, Bytes wire, SplittableRandom random, int longestRead) {
         var inbound = new Inbound(_ -> true);
         inbound.start(framing);
+        inbound.trust();
         List<Arrival> arrived = new ArrayList<>();
         for (int from = 0; from < wire.length(); ) {
             int to = Math.min(wire.length(), from + random.nextInt(1, longestRead));
