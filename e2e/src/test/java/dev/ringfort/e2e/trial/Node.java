@@ -33,11 +33,13 @@ final class Node {
     private final Path data;
     private final Path log;
     private final Admin admin;
+    private final ClientSecurity login;
     private final Supplier<Process> launcher;
     private volatile @Nullable Process process;
     private long logStart;
 
-    Node(InetAddress address, Path data, Path log, Admin admin, Supplier<Process> launcher) {
+    Node(InetAddress address, Path data, Path log, Admin admin, ClientSecurity login, Supplier<Process> launcher) {
+        this.login = login;
         this.address = address;
         this.data = data;
         this.log = log;
@@ -93,7 +95,7 @@ final class Node {
     }
 
     Client connect() {
-        return connect(ClientSecurity.NONE);
+        return connect(login);
     }
 
     Client connect(ClientSecurity security) {

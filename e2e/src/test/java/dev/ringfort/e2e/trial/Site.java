@@ -1,8 +1,10 @@
 package dev.ringfort.e2e.trial;
 
+import dev.ringfort.admin.Account;
 import dev.ringfort.admin.AdminClient;
 import dev.ringfort.admin.ClientSecurity;
 import dev.ringfort.admin.Ports;
+import dev.ringfort.admin.tls.Trust;
 import dev.ringfort.e2e.program.Program;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -14,6 +16,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 
 /**
  * Where a trial's nodes live: loopback addresses, a temporary folder and their logs. Closing it ends the nodes and
@@ -28,18 +31,23 @@ final class Site implements AutoCloseable {
     private final Path logs = Path.of(System.getProperty("trial.logs"));
     private final String net = System.getProperty("trial.net");
     private final Path folder;
-    private final AdminClient admin = new AdminClient(PATIENCE, ClientSecurity.NONE);
+    private final List<String> securityOptions;
+    private final ClientSecurity security;
+    private final AdminClient admin;
     private final List<Process> processes = new ArrayList<>();
     private final List<Path> mounts = new ArrayList<>();
     private volatile boolean closed;
 
-    Site(String trial, Path parent) throws IOException {
+    Site(String trial, Path parent, boolean tls) throws IOException {
         if (!address(1).isLoopbackAddress()) {
             throw new IllegalArgumentException("E2E_NET must be the start of a loopback address, such as 127.0.142");
         }
         this.trial = trial;
         Files.createDirectories(logs);
         folder = Files.createTempDirectory(parent.toAbsolutePath(), "ringfort-trial-");
+        securityOptions = tls ? List.of("--credentials", credentials().toString()) : List.of();
+        security = tls ? superuser() : ClientSecurity.NONE;
+        admin = new AdminClient(PATIENCE, security);
         Runtime.getRuntime().addShutdownHook(new Thread(this::close));
     }
 
@@ -67,10 +75,11 @@ final class Site implements AutoCloseable {
         List<String> words = new ArrayList<>(List.of(launcher.toString(), "node", "--data", data.toString()));
         words.addAll(List.of("--listen", address.getHostAddress(), "--memory", memory));
         words.addAll(List.of(options));
+        words.addAll(securityOptions);
         if (number != founder) {
             words.addAll(List.of("--seeds", address(founder).getHostAddress()));
         }
-        return process(name, address, words);
+        return process(name, address, words, security);
     }
 
     /** The same for Cassandra. */
@@ -84,10 +93,12 @@ final class Site implements AutoCloseable {
                         "clustered",
                         folder.resolve(name).toString(),
                         address(number).getHostAddress(),
-                        address(1).getHostAddress()));
+                        address(1).getHostAddress()),
+                ClientSecurity.NONE);
     }
 
-    private Node process(String name, InetAddress address, List<String> words) throws IOException {
+    private Node process(String name, InetAddress address, List<String> words, ClientSecurity login)
+            throws IOException {
         Path log = logs.resolve("trial-%s-%s.log".formatted(trial, name.replace('/', '-')));
         Files.write(log, new byte[0]);
         var command =
@@ -100,12 +111,14 @@ final class Site implements AutoCloseable {
                 folder.resolve(name),
                 log,
                 new Admin(admin, new InetSocketAddress(address, Ports.ADMIN)),
+                login,
                 () -> launch(command));
     }
 
     /** Runs {@code ringfort admin} on a node as a user would, and returns what it printed. */
     String command(Node node, String... words) {
         Program.Outcome outcome = Program.of(launcher.toString(), "admin", "-h", node.toString())
+                .with(securityOptions.toArray(String[]::new))
                 .with(words)
                 .attempt();
         if (outcome.exitCode() != 0) {
@@ -114,11 +127,25 @@ final class Site implements AutoCloseable {
         return outcome.output();
     }
 
-    /** A new folder that {@code ringfort credentials} has filled. */
+    /** The folder that {@code ringfort credentials} has filled. */
     Path credentials() {
         Path made = folder.resolve("credentials");
-        Program.of(launcher.toString(), "credentials", made.toString()).run();
+        if (!Files.exists(made)) {
+            Program.of(launcher.toString(), "credentials", made.toString()).run();
+        }
         return made;
+    }
+
+    /** Of the nodes that have those credentials. */
+    ClientSecurity superuser() throws IOException {
+        Trust trust =
+                Trust.parse(Map.of(Trust.FILE, Files.readString(credentials().resolve(Trust.FILE))));
+        return new ClientSecurity(
+                trust.context(),
+                new Account(
+                        "admin",
+                        Files.readString(credentials().resolve(Account.PASSWORD))
+                                .strip()));
     }
 
     /** An empty filesystem in memory, at a new folder of this name. */

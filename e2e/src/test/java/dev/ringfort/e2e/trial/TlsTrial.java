@@ -2,15 +2,11 @@ package dev.ringfort.e2e.trial;
 
 import dev.ringfort.admin.Account;
 import dev.ringfort.admin.ClientSecurity;
-import dev.ringfort.admin.tls.Trust;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.function.ToDoubleFunction;
 import picocli.CommandLine.Command;
@@ -52,6 +48,7 @@ final class TlsTrial extends Trial {
 
     @Override
     void checkOptions() {
+        require(!usesTls(), "this trial runs both with and without --tls");
         require(nodes >= 1 && nodes <= 3, "--nodes must be from 1 to 3");
         require(rowBytes >= Values.LEAST_BYTES && rowBytes <= 100_000, "--row-bytes must be from 32 to 100000");
         require(requests > 0 && rounds > 0, "--requests and --rounds must be 1 or more");
@@ -59,17 +56,11 @@ final class TlsTrial extends Trial {
 
     @Override
     void run(Site site, SplittableRandom random) throws IOException {
-        Path folder = site.credentials();
-        var security = new ClientSecurity(
-                Trust.parse(Map.of(Trust.FILE, Files.readString(folder.resolve(Trust.FILE))))
-                        .context(),
-                new Account("loader", Account.randomPassword()));
+        var security = new ClientSecurity(site.superuser().tls(), new Account("loader", Account.randomPassword()));
         Side plain = side(start(site, 1), ClientSecurity.NONE, random);
-        List<Node> guarded = start(site, 11, "--credentials", folder.toString());
-        var superuser = new Account(
-                "admin", Files.readString(folder.resolve(Account.PASSWORD)).strip());
+        List<Node> guarded = start(site, 11, "--credentials", site.credentials().toString());
         // No superuser carries the load, since its permissions are not looked up.
-        try (Client admin = guarded.getFirst().connect(new ClientSecurity(security.tls(), superuser))) {
+        try (Client admin = guarded.getFirst().connect(site.superuser())) {
             admin.execute(
                     "CREATE USER loader WITH PASSWORD '" + security.account().password() + "'");
             admin.execute("GRANT ALL ON ALL KEYSPACES TO loader");

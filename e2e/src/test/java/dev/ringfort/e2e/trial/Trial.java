@@ -25,6 +25,9 @@ abstract class Trial implements Callable<Integer> {
     @Option(names = "--folder", paramLabel = "DIR", description = "Where to make the temporary folder for the data.")
     private Path folder = Path.of(System.getProperty("java.io.tmpdir"));
 
+    @Option(names = "--tls", description = "Give the nodes certificates and logins.")
+    private boolean tls;
+
     @Spec
     CommandSpec command;
 
@@ -46,7 +49,7 @@ abstract class Trial implements Callable<Integer> {
         require(Files.isDirectory(folder), "--folder must be a folder that exists");
         say("Trial %s, with --seed %d.", command.name(), seed);
         var watch = Stopwatch.start();
-        try (var site = new Site(command.name(), folder)) {
+        try (var site = new Site(command.name(), folder, tls)) {
             interrupted = site::isClosed;
             attempt(command.name(), () -> run(site, new SplittableRandom(seed)));
             if (violations.isEmpty()) {
@@ -57,6 +60,10 @@ abstract class Trial implements Callable<Integer> {
             violations.forEach(violation -> say("- %s", violation));
             return 1;
         }
+    }
+
+    final boolean usesTls() {
+        return tls;
     }
 
     /** A violation ends the case, and the trial goes on. */

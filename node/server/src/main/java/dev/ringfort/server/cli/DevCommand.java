@@ -105,7 +105,8 @@ final class DevCommand implements Runnable {
 
     Memory memory() {
         return sources.find("memory", memory, Memory::parse)
-                .orElseGet(() -> Memory.forLocalCluster(layout().nodes().size()));
+                .orElseGet(() -> Memory.forLocalCluster(layout().nodes().size()))
+                .withTls(securityOptions.folder(sources).isPresent());
     }
 
     private Layout layout() {

@@ -11,11 +11,18 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** All the memory that the process may take, and the one rule by which it is shared out. */
-record Memory(long bytes) {
+record Memory(long bytes, boolean withTls) {
     private static final long MIB = 1 << 20;
     private static final long LEAST = 256 * MIB;
     private static final long LEAST_FOR_A_STORE = 16 * MIB;
     private static final long LOCAL_NODE = 512 * MIB;
+
+    /** The classes and the compiled code of TLS and logins. They come out of the heap, since a small store has nothing to spare. */
+    private static final long TLS = 12 * MIB;
+
+    Memory(long bytes) {
+        this(bytes, false);
+    }
 
     static Memory parse(String text) {
         long bytes = Parse.size(text);
@@ -46,9 +53,13 @@ record Memory(long bytes) {
         return new Memory(Math.min(forNode().bytes, nodes * LOCAL_NODE));
     }
 
+    Memory withTls(boolean tls) {
+        return new Memory(bytes, tls);
+    }
+
     /** Only requests in flight and the metadata live on the heap. */
     long heap() {
-        return Math.min(64 * MIB + bytes / 5, 8192 * MIB);
+        return Math.min(64 * MIB + bytes / 5, 8192 * MIB) - tls();
     }
 
     /** The stores and the sockets' buffers. */
@@ -81,7 +92,11 @@ record Memory(long bytes) {
 
     /** Classes, compiled code, stacks and the collector's tables. */
     private long jvm() {
-        return 64 * MIB + Math.min(bytes / 8, 64 * MIB) + heap() / 32;
+        return 64 * MIB + Math.min(bytes / 8, 64 * MIB) + heap() / 32 + tls();
+    }
+
+    private long tls() {
+        return withTls ? TLS : 0;
     }
 
     private long socketBuffers() {

@@ -175,7 +175,10 @@ final class NodeCommand implements Runnable {
     }
 
     Memory memory() {
-        return sources().find("memory", memory, Memory::parse).orElseGet(Memory::forNode);
+        return sources()
+                .find("memory", memory, Memory::parse)
+                .orElseGet(Memory::forNode)
+                .withTls(securityOptions.folder(sources()).isPresent());
     }
 
     private Sources sources() {

@@ -20,8 +20,12 @@ final class SecurityOptions {
     @Nullable
     String credentials;
 
+    Optional<Path> folder(Sources sources) {
+        return sources.find("credentials", credentials, Parse::path);
+    }
+
     Security security(Sources sources) {
-        Optional<Path> folder = sources.find("credentials", credentials, Parse::path);
+        Optional<Path> folder = folder(sources);
         Optional<Account> superuser = standingAccount(sources, folder.map(CredentialsFolder::new));
         superuser.ifPresent(SecurityOptions::requireUsable);
         return new Security(folder.orElse(null), superuser.orElse(null));
