@@ -1,5 +1,9 @@
 package dev.ringfort.cluster.coordination;
 
+import java.util.stream.Stream;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Collectors;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
@@ -27,7 +31,7 @@ record RepairingRead(Dispatcher dispatcher, Origin origin, Query query, Supplier
         Tally tally = tallies.get();
         return dispatcher.read(origin.routedBy(), query, tally, true).thenCompose(answers -> {
             Page agreed = agreedPage(answers);
-            return agreed != null ? completedFuture(agreed) : reconcile(tally.level(), true);
+            return agreed != null ? completedFuture(agreed) : reconcile(tallies.get(), Set.of());
         });
     }
 
@@ -64,23 +68,23 @@ record RepairingRead(Dispatcher dispatcher, Origin origin, Query query, Supplier
         return page;
     }
 
-    /** A replica that dies between answering and being repaired is replaced in a second try. */
-    private CompletableFuture<Page> reconcile(Consistency level, boolean firstTry) {
-        return dispatcher.read(origin.routedBy(), query, tallies.get(), false).thenCompose(answers -> {
-            var merged = new Reconciliation(
+    /** A replica that answers but cannot be repaired, as when it stops or its disk is full, is replaced in a further try. */
+private CompletableFuture<Page> reconcile(Tally tally, Set<Owner> shunned) {
+return dispatcher.read(origin.routedBy(), query, tally, false).thenCompose(answers -> {
+var merged = new Reconciliation(
                     answers.stream().map(RepairingRead::pageOf).toList(), query.direction());
             List<CompletableFuture<Void>> repairs = answers.stream()
                     .map(answer -> repair(answer.replica(), merged.missingFrom(pageOf(answer))))
                     .toList();
             return Futures.all(repairs).thenApply(_ -> merged.page()).exceptionallyCompose(failure -> {
-                long repaired = repairs.stream()
-                        .filter(each -> !each.isCompletedExceptionally())
-                        .count();
-                var timeout = new CoordinationException.ReadTimeout(level, repairs.size(), (int) repaired, true);
-                if (Futures.cause(failure) instanceof OutdatedRoute route) {
+                List<Owner> failed = IntStream.range(0, answers.size()).filter(i -> repairs.get(i).isCompletedExceptionally()).mapToObj(i -> answers.get(i).replica()).toList();
+var timeout = new CoordinationException.ReadTimeout(tally.level(), repairs.size(), repairs.size() - failed.size(), true);
+if (Futures.cause(failure) instanceof OutdatedRoute route) {
                     return failedFuture(new OutdatedRoute(route.newer, timeout));
                 }
-                return firstTry ? reconcile(level, false) : failedFuture(timeout);
+                Set<Owner> avoided = Stream.concat(shunned.stream(), failed.stream()).collect(Collectors.toSet());
+Tally next = tallies.get(); avoided.forEach(next::shun);
+return next.isWithinReach() ? reconcile(next, avoided) : failedFuture(timeout);
             });
         });
     }

@@ -67,7 +67,13 @@ final class Tally {
         }
     }
 
-    boolean hasAnswered(Owner replica) {
+    /** Treats the replica as down. */
+void shun(Owner replica) { states[replicas.indexOf(replica)] = State.DOWN; }
+
+/** Whether those that have yet to be asked are enough. */
+boolean isWithinReach() { return quotas.stream().allMatch(quota -> count(quota, State.IDLE) >= quota.required()); }
+
+boolean hasAnswered(Owner replica) {
         return states[replicas.indexOf(replica)] == State.ANSWERED;
     }
 
