@@ -31,11 +31,11 @@ public record ManagedRole(
         }
     }
 
-    /** A role with the password that it is to have. */
-    public record Wanted(ManagedRole role, String password) {
+    /** A role with the password that it is to have, or null if that is to stay. */
+    public record Wanted(ManagedRole role, @Nullable String password) {
         public Wanted {
             Fields.require(role, "role");
-            Fields.require(password, "password");
+            
         }
 
         @Override

@@ -87,7 +87,7 @@ public final class Authority {
     /**
      * What every node of the cluster gets. They end no later than the authority.
      *
-     * @param hosts the DNS names by which clients may know a node, beside its address
+     * @param hosts the DNS names and addresses by which clients may know a node, beside its own address
      */
     public Credentials issue(List<String> hosts, Duration life, Instant now) {
         KeyPair keys = Signer.newKeys();

@@ -72,7 +72,7 @@ public final class Credentials {
                 .toString();
     }
 
-    /** The DNS names in the certificate. */
+    /** The DNS names and addresses in the certificate. */
     public List<String> hosts() {
         return hostsOf(own.certificate());
     }
@@ -88,7 +88,7 @@ public final class Credentials {
         try {
             return Stream.ofNullable(certificate.getSubjectAlternativeNames())
                     .flatMap(Collection::stream)
-                    .filter(name -> name.getFirst().equals(GeneralName.dNSName))
+                    .filter(name -> List.of(GeneralName.dNSName, GeneralName.iPAddress).contains(name.getFirst()))
                     .map(name -> String.valueOf(name.getLast()))
                     .toList();
         } catch (CertificateParsingException e) {

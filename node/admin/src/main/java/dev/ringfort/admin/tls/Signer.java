@@ -1,5 +1,6 @@
 package dev.ringfort.admin.tls;
 
+import org.bouncycastle.util.IPAddress;
 import java.io.IOException;
 import java.math.BigInteger;
 import java.net.InetAddress;
@@ -145,7 +146,7 @@ record Signer(X509Certificate certificate, PrivateKey key) {
 
     private static void addNames(X509v3CertificateBuilder builder, Draft draft) throws IOException {
         GeneralName[] names = Stream.concat(
-                        draft.hosts().stream().map(host -> new GeneralName(GeneralName.dNSName, host)),
+                        draft.hosts().stream().map(host -> new GeneralName(IPAddress.isValid(host) ? GeneralName.iPAddress : GeneralName.dNSName, host)),
                         draft.addresses().stream()
                                 .map(address -> new GeneralName(
                                         GeneralName.iPAddress, new DEROctetString(address.getAddress()))))

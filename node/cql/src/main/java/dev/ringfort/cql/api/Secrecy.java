@@ -8,7 +8,7 @@ import java.util.stream.Stream;
 
 /** Tells which statements may hold a password. It goes by their words, since a mistyped statement can hold one too. */
 public final class Secrecy {
-    private static final Pattern ON_A_ROLE = Pattern.compile("(?i)\\b(create|alter)\\s++(role|user)\\b");
+    private static final Pattern GIVEAWAY = Pattern.compile("(?i)\\b(create|alter)\\s++(role|user)\\b|(^|;)\\s*+login\\b|\\bpassword(?=\\s*+=?\\s*+['\"$])");
     private static final Pattern OPTIONS = Pattern.compile("(?i)\\bwith\\b");
     private static final Pattern PASSWORD = Pattern.compile("(?i)\\bpassword\\b");
 
@@ -24,10 +24,10 @@ public final class Secrecy {
     }
 
     private static Optional<Integer> safeLength(String cql) {
-        Matcher role = ON_A_ROLE.matcher(cql);
+        Matcher giveaway = GIVEAWAY.matcher(cql);
         Matcher options = OPTIONS.matcher(cql);
         boolean named = options.find() && PASSWORD.matcher(cql).find(options.end());
-        return Stream.of(role.find() ? role.end() : -1, named ? options.end() : -1)
+        return Stream.of(giveaway.find() ? giveaway.end() : -1, named ? options.end() : -1)
                 .filter(end -> end >= 0)
                 .min(Comparator.naturalOrder());
     }

@@ -46,7 +46,8 @@ final class AccessControlReader {
                         list.resource() == null ? null : subject(list.resource()),
                         list.role() == null ? null : role(list.role()),
                         list.NORECURSIVE() == null);
-            default -> new AccessControl.ListUsers();
+            case CqlParser.ListUsersContext _ -> new AccessControl.ListUsers();
+default -> throw new IllegalStateException("The grammar has a statement that is not read here.");
         };
     }
 

@@ -196,7 +196,7 @@ class RolesTest {
                 "CREATE ROLE x WITH PASSWORD = \"hunter2\"",
                 "CREATE ROLE x WITH PASSWORD = 'it'hunter2'x'",
                 "CREATE ROLE x WITH PASWORD = 'hunter2'",
-                "CREATE USER x 'hunter2'",
+                "CREATE USER x 'hunter2'", "LOGIN x 'hunter2'", "creat user x password 'hunter2'", "alter x set password = 'hunter2'",
                 "CRATE ROLE x WITH PASSWORD = 'hunter2'",
                 "ALTER ROL x WITH PASSWORD = 'hunter2'",
                 "CREATE ROLE x WITH HASHED PASSWORD = 'hunter2'",

@@ -54,7 +54,7 @@ import org.jspecify.annotations.Nullable;
 public final class AdminRoutes {
     private final Node node;
     private final Host host;
-    private final Gate gate;
+    private final Doorkeeper doorkeeper;
 
     /**
      * The process around the node.
@@ -72,12 +72,12 @@ public final class AdminRoutes {
     public AdminRoutes(Node node, Host host, Logins logins) {
         this.node = node;
         this.host = host;
-        this.gate = new Gate(logins, node::roles);
+        this.doorkeeper = new Doorkeeper(logins, node::roles);
     }
 
     public Response answer(Request request) {
         Forgery.refuse(request);
-        gate.requireAdministrator(request);
+        doorkeeper.requireAdministrator(request);
         try {
             return route(request);
         } catch (CompletionException wrapped) {

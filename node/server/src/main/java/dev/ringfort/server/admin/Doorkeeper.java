@@ -14,7 +14,7 @@ import java.util.concurrent.CompletionException;
 import java.util.function.Supplier;
 
 /** Lets only nodes and superusers call the admin API, whatever the path. Safe on any thread that may wait. */
-record Gate(Logins logins, Supplier<Roles> roles) {
+record Doorkeeper(Logins logins, Supplier<Roles> roles) {
     private static final int TOO_MANY_REQUESTS = 429;
 
     void requireAdministrator(Request request) {
@@ -24,7 +24,7 @@ record Gate(Logins logins, Supplier<Roles> roles) {
         Account account = request.header("Authorization")
                 .flatMap(Account::ofBasic)
                 .orElseThrow(
-                        () -> request.challenge(
+                        () -> Refusal.challenge(
                                 "the admin API needs a superuser's login or a node's certificate; give --username or --credentials"));
         Login login = logIn(request, account);
         if (roles.get().rightsOf(login).filter(Rights::isSuperuser).isEmpty()) {
@@ -40,7 +40,7 @@ record Gate(Logins logins, Supplier<Roles> roles) {
                 throw wrapped;
             }
             String reason = String.valueOf(refused.getMessage());
-            throw refused.isPassing() ? new Refusal(TOO_MANY_REQUESTS, reason) : request.challenge(reason);
+            throw refused.isPassing() ? new Refusal(TOO_MANY_REQUESTS, reason) : Refusal.challenge(reason);
         }
     }
 }

@@ -42,11 +42,12 @@ record RoleRoutes(Cluster cluster, Hasher hasher, RandomGenerator random) {
     Response resetSuperuser(Request request) {
         request.requireMethod("PUT");
         Account account = request.json(Account.class);
-        Role fresh = fresh(account, true, true);
+        Role fresh = named(account.username());
+        var entry = new Role.Entry(true, true, hash(account.password()));
         change(roles -> {
             Role role = roles.find(fresh.name()).orElse(fresh);
             requireNoOtherOwner(role, "");
-            return roles.with(role.with(fresh.entry()));
+            return roles.with(role.with(entry));
         });
         return Response.DONE;
     }
@@ -54,29 +55,35 @@ record RoleRoutes(Cluster cluster, Hasher hasher, RandomGenerator random) {
     /** A role that is adopted keeps its id, so its open connections go on. */
     private void manage(ManagedRole.Wanted wanted) {
         ManagedRole spec = wanted.role();
-        Role fresh = fresh(new Account(spec.name(), wanted.password()), spec.login(), spec.superuser());
+        Role fresh = named(spec.name());
+        String hash = wanted.password() == null ? null : hash(wanted.password());
         List<Grant> grants = spec.grants().stream().map(RoleRoutes::grant).toList();
         change(roles -> {
             Role existing = roles.find(spec.name()).orElse(fresh);
             requireNoOtherOwner(existing, spec.managedBy());
-            Role role = Role.of(spec.name(), existing.id(), fresh.entry())
+            var entry = new Role.Entry(
+                    spec.login(),
+                    spec.superuser(),
+                    hash == null ? existing.entry().hash() : hash);
+            Role role = Role.of(spec.name(), existing.id(), entry)
                     .granted(grants)
                     .ownedBy(new Role.Owner(spec.managedBy(), spec.revision()));
             return withoutOthersOf(spec.managedBy(), spec.name(), roles).with(role);
         });
     }
 
-    private Role fresh(Account account, boolean login, boolean superuser) {
-        if (!Role.isValidName(account.username())) {
+    private Role named(String name) {
+        if (!Role.isValidName(name)) {
             throw new Refusal(HTTP_BAD_REQUEST, Role.NAME_RULE);
         }
-        Hasher.flawOf(account.password()).ifPresent(flaw -> {
+        return Role.of(name, random.nextLong(), Role.Entry.NONE);
+    }
+
+    private String hash(String password) {
+        Hasher.flawOf(password).ifPresent(flaw -> {
             throw new Refusal(HTTP_BAD_REQUEST, flaw);
         });
-        return Role.of(
-                account.username(),
-                random.nextLong(),
-                new Role.Entry(login, superuser, hasher.hash(account.password()).join()));
+        return hasher.hash(password).join();
     }
 
     /** A cluster whose last role went would be open to all, and one without a superuser closed to all. */

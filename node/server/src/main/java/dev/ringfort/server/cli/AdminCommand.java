@@ -235,7 +235,7 @@ final class AdminCommand {
     }
 
     AdminClient client() {
-        return new AdminClient(AdminClient.Timeouts.DEFAULT, clientOptions.security(surroundings));
+        return new AdminClient(AdminClient.Timeouts.DEFAULT, clientOptions.asNodeOrClient(surroundings));
     }
 
     InetSocketAddress node() {

@@ -7,11 +7,10 @@ import dev.ringfort.admin.ClientSecurity;
 import dev.ringfort.admin.tls.Credentials;
 import dev.ringfort.admin.tls.Trust;
 import dev.ringfort.server.tls.CredentialsFolder;
+import java.nio.file.Files;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
-import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ScopeType;
@@ -43,26 +42,38 @@ final class ClientOptions {
     @Nullable
     String passwordFile;
 
-    ClientSecurity security(Surroundings surroundings) {
+    ClientSecurity asClient(Surroundings surroundings) {
         var sources = new Sources(surroundings.variables(), null);
-        Optional<CredentialsFolder> folder =
-                sources.find("credentials", credentials, Parse::path).map(CredentialsFolder::new);
+        Optional<CredentialsFolder> folder = folder(sources);
         return new ClientSecurity(
-                folder.map(found -> found.parse(Credentials.FILES, ClientOptions::context))
+                folder.map(found ->
+                                found.parse(List.of(Trust.FILE), Trust::parse).context())
                         .orElse(null),
                 account(sources, folder, surroundings).orElse(null));
     }
 
-    boolean usesTls(Surroundings surroundings) {
-        return new Sources(surroundings.variables(), null)
-                .find("credentials", credentials, Parse::path)
-                .isPresent();
+    /** With the nodes' key if the folder has it, unless a role is asked for. */
+    ClientSecurity asNodeOrClient(Surroundings surroundings) {
+        var sources = new Sources(surroundings.variables(), null);
+        return folder(sources)
+                .filter(found ->
+                        role(sources).isEmpty() && Files.exists(found.path().resolve(Credentials.KEY)))
+                .map(found -> found.parse(
+                        Credentials.FILES, files -> Credentials.parse(files).context(List.of())))
+                .map(tls -> new ClientSecurity(tls, null))
+                .orElseGet(() -> asClient(surroundings));
     }
 
-    private static SSLContext context(Map<String, String> files) {
-        return files.containsKey(Credentials.KEY)
-                ? Credentials.parse(files).context(List.of())
-                : Trust.parse(files).context();
+    boolean usesTls(Surroundings surroundings) {
+        return folder(new Sources(surroundings.variables(), null)).isPresent();
+    }
+
+    private Optional<CredentialsFolder> folder(Sources sources) {
+        return sources.find("credentials", credentials, Parse::path).map(CredentialsFolder::new);
+    }
+
+    private Optional<String> role(Sources sources) {
+        return sources.find("username", username, Function.identity());
     }
 
     /** Without a name, it is the superuser that a node would be given by the same variables and folder. */
@@ -71,8 +82,9 @@ final class ClientOptions {
         Optional<String> password = sources.find("password-file", passwordFile, Parse::path)
                 .map(file -> Account.lineOf(CredentialsFolder.text(file)))
                 .or(() -> sources.secret("password"));
-        Optional<String> name =
-                sources.find("username", username, Function.identity()).or(() -> standing.map(Account::username));
+        Optional<String> name = role(sources)
+                .or(() -> standing.map(Account::username))
+                .or(() -> folder.flatMap(found -> found.line(Account.USERNAME)).map(String::strip));
         if (name.isEmpty() && password.isPresent()) {
             throw new UsageException(
                     "there is a password, but no role for it; give --username, or set RINGFORT_USERNAME");

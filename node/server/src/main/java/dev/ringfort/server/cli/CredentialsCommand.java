@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
+import org.bouncycastle.util.IPAddress;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -35,7 +36,7 @@ final class CredentialsCommand implements Runnable {
             paramLabel = "NAME",
             split = ",",
             description =
-                    "A DNS name by which clients reach nodes, such as *.db.example.com. Each node adds its own address. Default: as before.")
+                    "A DNS name or an address by which clients reach nodes, such as *.db.example.com. Each node adds its own address. Default: as before.")
     List<String> hosts = new ArrayList<>();
 
     @Option(
@@ -53,7 +54,7 @@ final class CredentialsCommand implements Runnable {
     public void run() {
         var folder = new CredentialsFolder(Sources.parse("DIR", path, Parse::path));
         List<String> named = hosts.stream()
-                .map(host -> Sources.parse("--host", host, CredentialsCommand::dnsName))
+                .map(host -> Sources.parse("--host", host, CredentialsCommand::host))
                 .toList();
         Instant now = Instant.now();
         if (Files.exists(folder.path().resolve(Authority.FILE))) {
@@ -111,9 +112,9 @@ final class CredentialsCommand implements Runnable {
         return issued;
     }
 
-    private static String dnsName(String text) {
-        if (!DNS_NAME.matcher(text).matches()) {
-            throw new IllegalArgumentException("'" + text + "' is not a DNS name; an address needs no --host");
+    private static String host(String text) {
+        if (!DNS_NAME.matcher(text).matches() && !IPAddress.isValid(text)) {
+            throw new IllegalArgumentException("'" + text + "' is neither a DNS name nor an address");
         }
         return text;
     }

@@ -26,7 +26,6 @@ public final class Main {
     private Main() {}
 
     public static void main(String[] arguments) {
-        boundHttpServers();
         new Main().run(arguments);
     }
 
@@ -62,13 +61,6 @@ public final class Main {
                             .join());
         }));
         return stop;
-    }
-
-    /** The JDK's server takes these limits only as properties of the whole process. */
-    private static void boundHttpServers() {
-        System.getProperties().putIfAbsent("jdk.httpserver.maxConnections", "256");
-        System.getProperties().putIfAbsent("sun.net.httpserver.maxReqTime", "30");
-        System.getProperties().putIfAbsent("sun.net.httpserver.maxReqHeaderSize", "32768");
     }
 
     /** Unlike {@code System.out}, this lets a command notice a closed pipe or a full disk. */

@@ -10,6 +10,8 @@ import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
 import java.net.InetSocketAddress;
+import java.util.ArrayList;
+import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
@@ -21,11 +23,19 @@ import picocli.CommandLine.Parameters;
 final class ResetSuperuser extends AdminVerb {
     private static final int LONGEST_INPUT = 1024;
 
-    @Parameters(paramLabel = "ROLE", description = "It is created if it does not exist.")
+    @Parameters(index = "0", paramLabel = "ROLE", description = "It is created if it does not exist.")
     String role = "";
+
+    /** Known only so that no error repeats it. */
+    @Parameters(index = "1..*", hidden = true)
+    List<String> password = new ArrayList<>();
 
     @Override
     void run(AdminClient client, InetSocketAddress node, PrintWriter out) throws AdminException {
+        if (!password.isEmpty()) {
+            throw new UsageException(
+                    "no option takes a password, since every user can see a command line; type it or pipe it in");
+        }
         client.resetSuperuser(
                 node, new Account(role, password(requireNonNull(admin).surroundings())));
     }

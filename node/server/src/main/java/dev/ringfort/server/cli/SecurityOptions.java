@@ -31,16 +31,17 @@ final class SecurityOptions {
         return new Security(folder.orElse(null), superuser.orElse(null));
     }
 
-    /** The superuser of the variables, or else the folder's account. */
+    /** The superuser of the variables, or else the folder's account, unless its password has been taken away. */
     static Optional<Account> standingAccount(Sources sources, Optional<CredentialsFolder> folder) {
         return both(
                         sources.secret("superuser"),
                         sources.secret("superuser-password"),
                         "set both RINGFORT_SUPERUSER and RINGFORT_SUPERUSER_PASSWORD, or neither")
-                .or(() -> folder.flatMap(found -> both(
-                        found.line(Account.USERNAME),
-                        found.line(Account.PASSWORD),
-                        found.path() + " must have both the files username and password, or neither")));
+                .or(() -> folder.filter(found -> found.line(Account.PASSWORD).isPresent())
+                        .flatMap(found -> both(
+                                found.line(Account.USERNAME),
+                                found.line(Account.PASSWORD),
+                                found.path() + " has the file password, so it must have the file username too")));
     }
 
     private static Optional<Account> both(Optional<String> name, Optional<String> password, String otherwise) {

@@ -84,7 +84,7 @@ final class ShellCommand implements Callable<Integer> {
                 Sources.parse("HOST", host, Parse::namedAddress), Sources.parse("PORT", port, Parse::port));
         String name = file != null ? file.toString() : statements != null ? "-e" : "stdin";
         try (InputStream source = source();
-                var connection = new Connection(node, clientOptions.security(surroundings))) {
+                var connection = new Connection(node, clientOptions.asClient(surroundings))) {
             if (keyspace != null) {
                 connection.use(keyspace);
             }

@@ -36,6 +36,8 @@ import java.net.DatagramSocket;
 import java.net.InetAddress;
 import java.net.SocketException;
 import java.nio.file.Path;
+import java.security.SecureRandom;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
@@ -50,6 +52,8 @@ public final class Server implements AutoCloseable {
     public static final String DEFAULT_CLUSTER_NAME = "Ringfort";
 
     private static final Logger LOG = LoggerFactory.getLogger(Server.class);
+    private static final String FOR_ADMIN = "the admin API";
+    private static final String FOR_METRICS = "metrics and probes";
 
     private final ServerSettings settings;
     private final Parts parts;
@@ -75,8 +79,9 @@ public final class Server implements AutoCloseable {
         runtime = parts.add(new NodeRuntime(
                 settings.name(), settings.listen(), settings.alsoLoopback(), settings.requestLoops(), context));
         requireFreePorts(runtime);
+        Sockets sockets = runtime.sockets();
         // The probes answer while the store recovers, however long that takes.
-        parts.add(new HttpPort(runtime.sockets().addresses(), METRICS, null, monitor::answer));
+        parts.add(new HttpPort(sockets, METRICS, FOR_METRICS, Optional.empty(), monitor::answer));
         Ports ports = runtime.ports();
         if (tls != null) {
             tls.watchOn(ports.scheduler().newWorker("credentials"));
@@ -94,7 +99,7 @@ public final class Server implements AutoCloseable {
         monitor.register(new SecurityMetrics(logins, tls));
         var host = new AdminRoutes.Host(Release.VERSION, settings.instance(), tls, hasher, ports.random(), this::drain);
         parts.add(new HttpPort(
-                runtime.sockets().addresses(), ADMIN, context, new AdminRoutes(node, host, logins)::answer));
+                sockets, ADMIN, FOR_ADMIN, sockets.encryption(), new AdminRoutes(node, host, logins)::answer));
         parts.add(this::drain);
         node.stopServingBy(this::drainSoon);
         Futures.forget(node.retired().thenCompose(_ -> drainSoon()));
@@ -133,7 +138,8 @@ public final class Server implements AutoCloseable {
         var engine = new Engine(
                 cluster,
                 ports.clock(),
-                ports.random(),
+                // Whoever knows a trace's id may read it, and applications use uuid() for secrets.
+                new SecureRandom(),
                 hasher,
                 CQL,
                 Release.VERSION,
@@ -227,7 +233,7 @@ public final class Server implements AutoCloseable {
         NativeServer.requireFreePort(runtime);
         Sockets sockets = runtime.sockets();
         sockets.requireFree(INTERNODE, "other nodes");
-        sockets.requireFree(ADMIN, "the admin API");
-        sockets.requireFree(METRICS, "metrics and probes");
+        sockets.requireFree(ADMIN, FOR_ADMIN);
+        sockets.requireFree(METRICS, FOR_METRICS);
     }
 }

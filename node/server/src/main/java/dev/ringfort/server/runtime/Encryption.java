@@ -53,15 +53,24 @@ public final class Encryption {
 
     /** The first handler for a client. If that begins without TLS, {@code whenPlain} must see to it that it is only told so. */
     public ChannelHandler forClient(Runnable whenPlain) {
+        return forCaller(false, whenPlain);
+    }
+
+    /** The same where a caller may show a certificate, which must then be a node's. */
+    public ChannelHandler forClientOrNode(Runnable whenPlain) {
+        return forCaller(true, whenPlain);
+    }
+
+    private ChannelHandler forCaller(boolean mayBeNode, Runnable whenPlain) {
         return new ByteToMessageDecoder() {
             @Override
             protected void decode(ChannelHandlerContext handler, ByteBuf in, List<Object> out) {
                 if (in.getByte(in.readerIndex()) == TLS_HANDSHAKE) {
+                    SSLEngine engine = engine(false);
+                    engine.setWantClientAuth(mayBeNode);
                     handler.pipeline()
                             .replace(
-                                    this,
-                                    null,
-                                    new SslHandler(engine(false), whileOpen(handler.channel(), clientHandshakes)));
+                                    this, null, new SslHandler(engine, whileOpen(handler.channel(), clientHandshakes)));
                 } else {
                     whenPlain.run();
                     handler.pipeline().remove(this);
@@ -75,16 +84,21 @@ public final class Encryption {
         Runnable known = calling ? () -> {} : callers.enter(channel);
         SSLEngine engine = engine(calling);
         engine.setNeedClientAuth(true);
-        var handler = new SslHandler(engine, whileOpen(channel, nodeHandshakes));
-        handler.handshakeFuture().addListener(outcome -> {
-            if (outcome.isSuccess()) {
-                known.run();
-            } else if (outcome.cause() instanceof SSLException failure
-                    && !(failure instanceof SslHandshakeTimeoutException)) {
-                warn(peer, failure);
+        return new SslHandler(engine, whileOpen(channel, nodeHandshakes)) {
+            // A peer that cannot be reached fails the handshake too, but is not to be blamed for it.
+            @Override
+            public void channelActive(ChannelHandlerContext handler) throws Exception {
+                handshakeFuture().addListener(outcome -> {
+                    if (outcome.isSuccess()) {
+                        known.run();
+                    } else if (outcome.cause() instanceof SSLException failure
+                            && !(failure instanceof SslHandshakeTimeoutException)) {
+                        warn(peer, failure);
+                    }
+                });
+                super.channelActive(handler);
             }
-        });
-        return handler;
+        };
     }
 
     /** A worker that computed for connections which are gone could fall behind without limit. */

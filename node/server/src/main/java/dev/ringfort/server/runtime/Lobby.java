@@ -1,6 +1,7 @@
 package dev.ringfort.server.runtime;
 
 import io.netty.channel.Channel;
+import io.netty.channel.ChannelFutureListener;
 import java.time.Duration;
 import java.util.LinkedHashSet;
 import java.util.Optional;
@@ -37,8 +38,12 @@ public final class Lobby {
             deadline.cancel(false);
             remove(channel);
         };
-        channel.closeFuture().addListener(_ -> leave.run());
-        return leave;
+        ChannelFutureListener whenClosed = _ -> leave.run();
+        channel.closeFuture().addListener(whenClosed);
+        return () -> {
+            channel.closeFuture().removeListener(whenClosed);
+            leave.run();
+        };
     }
 
     private synchronized @Nullable Channel add(Channel channel) {

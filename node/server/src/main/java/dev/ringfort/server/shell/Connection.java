@@ -110,7 +110,8 @@ public final class Connection implements AutoCloseable {
                     : "cannot log in at %s: %s"
                             .formatted(
                                     name,
-                                    String.valueOf(failure.getMessage()).replaceFirst(".*?request: '(.*)'", "$1"));
+                                    String.valueOf(failure.getMessage())
+                                            .replaceFirst(".*?replied with '(.*)' to AuthResponse request.*", "$1"));
         }
         for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
             if (cause instanceof SSLException) {

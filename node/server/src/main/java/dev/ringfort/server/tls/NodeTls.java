@@ -76,14 +76,10 @@ public final class NodeTls {
         }
     }
 
-    /** By then whoever renews them is long overdue. */
     private void remind(Loop loop) {
         loop.schedule(BETWEEN_REMINDERS, () -> remind(loop));
         Validity validity = credentials().validity();
-        if (Instant.now()
-                .isAfter(validity.until()
-                        .minus(Duration.between(validity.from(), validity.until())
-                                .dividedBy(10)))) {
+        if (validity.isOverdue(Instant.now())) {
             LOG.warn(
                     "The certificate in {} ends at {}, and then no node or client can connect. Renew it.",
                     folder.path(),

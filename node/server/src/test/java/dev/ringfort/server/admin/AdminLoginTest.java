@@ -21,6 +21,7 @@ import dev.ringfort.server.node.TestServers;
 import dev.ringfort.server.tls.CredentialsFolder;
 import java.lang.reflect.Field;
 import java.net.InetSocketAddress;
+import java.net.Socket;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -108,7 +109,7 @@ class AdminLoginTest {
                 AdminClient plain = client(null, ROOT)) {
             assertThat(superuser.node(NODE).credentials()).isEqualTo(nodes.fingerprint());
             assertThatThrownBy(() -> stranger.node(NODE)).isInstanceOf(AdminException.Unanswered.class);
-            assertThatThrownBy(() -> plain.node(NODE)).hasMessageContaining("--credentials");
+            assertThatThrownBy(() -> plain.node(NODE)).hasMessageContaining("this node needs TLS; give --credentials");
         }
     }
 
@@ -145,6 +146,43 @@ class AdminLoginTest {
                 .hasMessageContaining("the permissions on <table app.t> are");
         assertThatThrownBy(() -> asNode.manageRole(NODE, wanted(ROOT, "Role root", List.of())))
                 .hasMessageContaining("no superuser");
+    }
+
+    @Test
+    void rightsCanChangeWhileThePasswordStays() throws Exception {
+        var account = new Account("keeper", "kept");
+        asNode.manageRole(NODE, wanted(account, "Role keeper", List.of()));
+        asNode.manageRole(
+                NODE,
+                new ManagedRole.Wanted(new ManagedRole("keeper", "Role keeper", "1", true, true, List.of()), null));
+
+        try (AdminClient promoted = client(nodes.trust().context(), account)) {
+            assertThat(promoted.node(NODE).state()).isEqualTo(NodeInfo.State.SERVING);
+        }
+        asNode.dropRoleOf(NODE, "Role keeper");
+    }
+
+    @Test
+    void silentStrangersKeepNobodyFromTheAdminApiOrTheProbes() throws Exception {
+        List<Socket> silent = new ArrayList<>();
+        try (HttpClient http =
+                HttpClient.newBuilder().proxy(HttpClient.Builder.NO_PROXY).build()) {
+            for (int i = 0; i < 300; i++) {
+                silent.add(new Socket(HOST, 7080));
+                silent.add(new Socket(HOST, 9180));
+            }
+
+            assertThat(asNode.node(NODE).state()).isEqualTo(NodeInfo.State.SERVING);
+            var probe = HttpRequest.newBuilder(URI.create("http://" + HOST + ":9180/metrics"))
+                    .build();
+            assertThat(http.send(probe, HttpResponse.BodyHandlers.discarding()).statusCode())
+                    .isEqualTo(200);
+            assertThat(silent.getFirst().getInputStream().read()).isEqualTo(-1);
+        } finally {
+            for (Socket socket : silent) {
+                socket.close();
+            }
+        }
     }
 
     private static Credentials newCluster() {

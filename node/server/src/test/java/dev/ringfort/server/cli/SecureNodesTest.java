@@ -59,7 +59,9 @@ class SecureNodesTest {
             ringfort("shell", ONE, "-e", "LIST ROLES").failsWith(1, "needs a login");
             ringfort("admin", "-h", ONE, "status").failsWith(1, "superuser's login");
             ringfort("shell", ONE, "-u", "ann", "-e", "LIST ROLES").failsWith(2, "--password-file");
-            as("ann", "wrong", "shell", ONE, "-e", "LIST ROLES").failsWith(1, "incorrect");
+            as("ann", "wrong", "shell", ONE, "-e", "LIST ROLES").failsWith(1, ":9042: Provided username");
+            ringfort("admin", "-h", ONE, "--credentials", credentials("keys"), "status")
+                    .failsWith(1, "no TLS with");
             assertThat(as("ann", "anns", "shell", ONE, "-e", "LIST ROLES").succeeds())
                     .contains("ann")
                     .doesNotContain("root");
@@ -111,16 +113,21 @@ class SecureNodesTest {
             Files.copy(keys.resolve(file), mounted.resolve(file));
         }
 
+        Files.copy(keys.resolve("username"), mounted.resolve("username"));
         try (var _ = ringfort(node(ONE, "--credentials", mounted)).serving(ONE)) {
-            ringfort("shell", ONE, "--credentials", mounted, "-e", "LIST ROLES").failsWith(1, "needs a login");
+            ringfort("shell", ONE, "--credentials", mounted, "-e", "LIST ROLES")
+                    .failsWith(2, "password of admin is missing");
             ringfort("credentials", keys).succeeds();
             Files.copy(keys.resolve("tls.key"), mounted.resolve("tls.key"), StandardCopyOption.REPLACE_EXISTING);
 
+            Files.delete(keys.resolve("password"));
             new Invocation(Map.of(), "fresh\n", "admin", "-h", ONE, "--credentials", keys, "resetsuperuser", "root")
                     .succeeds();
             assertThat(as("root", "fresh", "shell", ONE, "--credentials", keys, "-e", "LIST ROLES")
                             .succeeds())
                     .contains("root");
+            as("root", "wrong", "admin", "-h", ONE, "--credentials", keys, "status")
+                    .failsWith(1, "incorrect");
 
             Files.copy(keys.resolve("tls.crt"), mounted.resolve("tls.crt"), StandardCopyOption.REPLACE_EXISTING);
             awaitLoaded(keys, ONE);
@@ -135,6 +142,7 @@ class SecureNodesTest {
                 List.of("shell", "--password", "hunter2", "-e", "LIST ROLES"),
                 List.of("shell", "--password=hunter2"),
                 List.of("admin", "-u", "ann", "-pw", "hunter2", "status"),
+                List.of("admin", "resetsuperuser", "root", "hunter2"),
                 List.of("dev", "--superuser-password", "hunter2"))) {
             Invocation refused = ringfort(line.toArray());
             refused.failsWith(2, "no option takes a password");
@@ -142,12 +150,24 @@ class SecureNodesTest {
         }
         new Invocation(Map.of("RINGFORT_SUPERUSER", "root"), "", node(ONE)).failsWith(2, "set both");
         ringfort(node(ONE, "--credentials", folder.resolve("missing"))).failsWith(1, "is not a folder");
-        ringfort("credentials", keys, "--host", "a b").failsWith(2, "not a DNS name");
+        ringfort("credentials", keys, "--host", "a b").failsWith(2, "neither a DNS name nor an address");
 
         Files.delete(keys.resolve("authority.pem"));
         ringfort("credentials", keys).failsWith(2, "would shut out every node");
         Files.writeString(keys.resolve("ca.crt"), Files.readString(keys.resolve("ca.crt")), StandardCharsets.UTF_16);
         ringfort(node(ONE, "--credentials", keys)).failsWith(1, "ca.crt is not UTF-8");
+    }
+
+    @Test
+    void namesAndAddressesOutliveARenewal() {
+        Path keys = folder.resolve("keys");
+        ringfort("credentials", keys, "--host", "db.example.com,192.0.2.7").succeeds();
+        ringfort("credentials", keys).succeeds();
+
+        assertThat(new CredentialsFolder(keys)
+                        .parse(Credentials.FILES, Credentials::parse)
+                        .hosts())
+                .containsExactly("db.example.com", "192.0.2.7");
     }
 
     private Path credentials(String name) {
