@@ -121,7 +121,8 @@ spec:
                 type: string
               passwordSecretName:
                 description: A Secret in this namespace whose key 'password' is the
-                  role's. By default one is generated.
+                  role's. It needs the label ringfort.dev/password-for with this resource's
+                  name. By default one is generated.
                 maxLength: 253
                 minLength: 1
                 pattern: ^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$

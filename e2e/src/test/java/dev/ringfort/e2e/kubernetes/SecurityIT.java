@@ -149,6 +149,9 @@ class SecurityIT {
                 .run();
         reader.apply(
                 "cluster: trial, name: \"O'Brien; --\", passwordSecretName: chosen, grants: [{keyspace: scratch, table: t, permissions: [SELECT]}]");
+        reader.awaitReason("SecretUnusable");
+        scenario.kubectl("label", "secret", "chosen", "ringfort.dev/password-for=reader")
+                .run();
         reader.awaitReady();
         Login login = Login.of(scenario, "reader-login");
         assertThat(login.account()).isEqualTo(new Account("O'Brien; --", CHOSEN));

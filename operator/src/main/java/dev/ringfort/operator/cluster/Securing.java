@@ -2,6 +2,7 @@ package dev.ringfort.operator.cluster;
 
 import dev.ringfort.admin.ManagedRole;
 import dev.ringfort.admin.tls.Credentials;
+import dev.ringfort.operator.manifest.Labels;
 import dev.ringfort.operator.report.Finding;
 import dev.ringfort.operator.report.Reason;
 import dev.ringfort.operator.security.Keys;
@@ -9,6 +10,7 @@ import dev.ringfort.operator.security.LoginStep;
 import dev.ringfort.operator.security.PublishedLogin;
 import dev.ringfort.operator.survey.Answer;
 import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicy;
+import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicySpec;
 import java.net.InetSocketAddress;
 import java.time.Instant;
 import java.util.List;
@@ -36,7 +38,7 @@ record Securing(Desired desired, Observed observed, Keys keys, Seen seen, Instan
             Optional<NetworkPolicy> policy,
             NetworkPolicy wantedPolicy) {}
 
-    /** A new Secret is different each time, so this is asked once for each look. */
+    /** A new Secret is different each time, so only one of the answers may be acted on. */
     List<Step.Action> actions() {
         if (desired.cluster().isMarkedForDeletion()) {
             return List.of();
@@ -81,12 +83,20 @@ record Securing(Desired desired, Observed observed, Keys keys, Seen seen, Instan
         if (!desired.spec().securitySettings().asksForPolicy()) {
             return seen.policy().stream().filter(desired::owns).map(Step.Remove::new);
         }
-        return seen.policy()
-                        .filter(found -> desired.owns(found)
-                                && found.getSpec().equals(seen.wantedPolicy().getSpec()))
-                        .isPresent()
+        return seen.policy().filter(this::mayStay).isPresent()
                 ? Stream.empty()
                 : Stream.of(new Step.Apply(seen.wantedPolicy()));
+    }
+
+    /** A user's own policy of that name stays, as does whatever others have added beside the incoming rules. */
+    private boolean mayStay(NetworkPolicy found) {
+        NetworkPolicySpec has = found.getSpec();
+        NetworkPolicySpec wanted = seen.wantedPolicy().getSpec();
+        return !Labels.carries(found, Labels.of(desired.names().cluster()))
+                || (desired.owns(found)
+                        && has.getPodSelector().equals(wanted.getPodSelector())
+                        && has.getIngress().equals(wanted.getIngress())
+                        && has.getPolicyTypes().containsAll(wanted.getPolicyTypes()));
     }
 
     private Optional<LoginStep> superuser() {

@@ -10,6 +10,10 @@ public final class Labels {
     public static final String CLUSTER = "ringfort.dev/cluster";
     public static final String DATACENTER = "ringfort.dev/datacenter";
     public static final String ROLE = "ringfort.dev/role";
+
+    /** By this a user's Secret names the one Role that may publish its password. */
+    public static final String PASSWORD_FOR = "ringfort.dev/password-for";
+
     public static final String MANAGED_BY = "app.kubernetes.io/managed-by";
     public static final String OPERATOR = "ringfort-operator";
 

@@ -148,9 +148,9 @@ public record Manifests(Cluster cluster) {
     }
 
     /** To everybody, if nobody is named. */
-    private static NetworkPolicyIngressRule open(int port, NetworkPolicyPeer... to) {
+    private static NetworkPolicyIngressRule open(int port, NetworkPolicyPeer... from) {
         return new NetworkPolicyIngressRuleBuilder()
-                .withFrom(to)
+                .withFrom(from)
                 .addNewPort()
                 .withProtocol("TCP")
                 .withPort(new IntOrString(port))

@@ -36,7 +36,7 @@ public record RoleSpec(
         @Size(min = 1, max = 253)
         @Pattern("^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$")
         @JsonPropertyDescription(
-                "A Secret in this namespace whose key 'password' is the role's. By default one is generated.")
+                "A Secret in this namespace whose key 'password' is the role's. It needs the label ringfort.dev/password-for with this resource's name. By default one is generated.")
         @Nullable
         String passwordSecretName,
 

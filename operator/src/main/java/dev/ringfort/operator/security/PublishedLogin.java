@@ -1,6 +1,7 @@
 package dev.ringfort.operator.security;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.ringfort.admin.Account;
 import dev.ringfort.admin.ManagedRole;
@@ -41,6 +42,11 @@ public record PublishedLogin(
         @Nullable String datacenter) {
     private static final String DATACENTER = "datacenter";
     private static final String ROLE_OWNER = "Role ";
+    private static final String NO_REVISION = "none";
+
+    /** On the published Secret: whether its password is the user's, which is not kept once their Secret is no longer named. */
+    private static final String COPIED = "ringfort.dev/password-copied";
+
     private static final int LONGEST_PASSWORD = 72;
 
     /**
@@ -57,6 +63,15 @@ public record PublishedLogin(
 
         Optional<String> given(String key) {
             return source.map(Secrets::text).map(entries -> entries.get(key)).map(Account::lineOf);
+        }
+
+        Optional<String> generatedPassword() {
+            return kept(Account.PASSWORD)
+                    .filter(_ -> !Boolean.parseBoolean(published
+                            .orElseThrow()
+                            .getMetadata()
+                            .getAnnotations()
+                            .get(COPIED)));
         }
 
         Optional<String> kept(String key) {
@@ -76,7 +91,7 @@ public record PublishedLogin(
                 .orElse("admin");
         return new PublishedLogin(
                 cluster,
-                new ManagedRole(username, "Cluster " + name, "none", true, true, List.of()),
+                new ManagedRole(username, "Cluster " + name, NO_REVISION, true, true, List.of()),
                 metadata(cluster, new Names(name).superuser(), Labels.of(name)).build(),
                 null);
     }
@@ -99,7 +114,7 @@ public record PublishedLogin(
                 new ManagedRole(
                         resource.cqlName(),
                         ownerName(resource),
-                        "none",
+                        NO_REVISION,
                         false,
                         !Boolean.FALSE.equals(spec.login()),
                         grants),
@@ -125,12 +140,14 @@ public record PublishedLogin(
     public LoginStep next(Found found, Trust trust, Optional<List<ManagedRole>> managed) {
         Optional<Finding> trouble = trouble(found).or(() -> managed.flatMap(this::taken));
         if (trouble.isPresent()) {
-            return new LoginStep.Wait(trouble.get());
+            return managed.flatMap(this::rightsAlone).orElse(new LoginStep.Wait(trouble.get()));
         }
-        String password = found.given(Account.PASSWORD)
-                .or(() -> found.kept(Account.PASSWORD))
-                .orElseGet(Account::randomPassword);
-        Secret wanted = Secrets.holding(found.published(), secret, entries(found, password, trust));
+        String password =
+                found.given(Account.PASSWORD).or(found::generatedPassword).orElseGet(Account::randomPassword);
+        ObjectMeta marked = new ObjectMetaBuilder(secret)
+                .addToAnnotations(COPIED, Boolean.toString(found.source().isPresent()))
+                .build();
+        Secret wanted = Secrets.holding(found.published(), marked, entries(found, password, trust));
         if (!found.published().equals(Optional.of(wanted))) {
             return new LoginStep.Publish(wanted);
         }
@@ -139,12 +156,32 @@ public record PublishedLogin(
         var current =
                 new ManagedRole(role.name(), role.managedBy(), revision, role.superuser(), role.login(), role.grants());
         if (managed.isEmpty()) {
-            return new LoginStep.Wait(
-                    Reason.WAITING_FOR_CLUSTER.because("Role %s waits for the cluster to serve.", role.name()));
+            return new LoginStep.Wait(Reason.WAITING_FOR_CLUSTER.because(
+                    "Role %s waits for the cluster%s to serve.",
+                    role.name(), Boolean.TRUE.equals(cluster.getSpec().paused()) ? ", which is paused," : ""));
         }
         return managed.get().contains(current)
                 ? new LoginStep.Settled()
                 : new LoginStep.Manage(new ManagedRole.Wanted(current, password));
+    }
+
+    /** Whatever else is amiss, a role loses at once what its resource no longer gives it. */
+    private Optional<LoginStep> rightsAlone(List<ManagedRole> managed) {
+        return managed.stream()
+                .filter(held -> held.managedBy().equals(role.managedBy()))
+                .findAny()
+                .flatMap(held -> {
+                    var wanted = new ManagedRole(
+                            held.name(),
+                            held.managedBy(),
+                            held.revision(),
+                            role.superuser(),
+                            role.login(),
+                            role.grants());
+                    return wanted.equals(held)
+                            ? Optional.empty()
+                            : Optional.of(new LoginStep.Manage(new ManagedRole.Wanted(wanted, null)));
+                });
     }
 
     private Optional<Finding> trouble(Found found) {
@@ -158,26 +195,34 @@ public record PublishedLogin(
                     "Cluster %s has no datacenter %s. Add it there, or change spec.datacenter.",
                     cluster.getMetadata().getName(), datacenter));
         }
-        return Optional.ofNullable(found.sourceName())
-                .flatMap(name ->
-                        flawOfSource(found).map(flaw -> Reason.SECRET_UNUSABLE.because("Secret %s %s.", name, flaw)));
+        String source = found.sourceName();
+        return (source == null ? found.generatedPassword().flatMap(PublishedLogin::flawOf) : flawOfSource(found))
+                .map(flaw -> Reason.SECRET_UNUSABLE.because(
+                        "Secret %s %s.", requireNonNullElse(source, secret.getName()), flaw));
     }
 
-    private static Optional<String> flawOfSource(Found found) {
+    private Optional<String> flawOfSource(Found found) {
         if (found.source().isEmpty()) {
             return Optional.of("does not exist");
         }
-        // Or whoever may create a Role could have the superuser's password copied into a Secret that they can read.
-        if (Labels.carries(found.source().get(), Map.of(Labels.MANAGED_BY, Labels.OPERATOR))) {
+        Secret source = found.source().get();
+        if (Labels.carries(source, Map.of(Labels.MANAGED_BY, Labels.OPERATOR))) {
             return Optional.of("is one of the operator's own, whose password is not passed on");
         }
-        return found.given(Account.PASSWORD)
-                        .filter(text -> !text.isEmpty()
-                                && !text.contains("\0")
-                                && text.getBytes(UTF_8).length <= LONGEST_PASSWORD)
-                        .isPresent()
-                ? Optional.empty()
-                : Optional.of("needs the key 'password', with 1 to " + LONGEST_PASSWORD + " bytes of text");
+        // Or whoever may create a Role could have any password of the namespace copied into a Secret that they can
+        // read.
+        String resource = secret.getLabels().get(Labels.ROLE);
+        if (resource != null && !Labels.carries(source, Map.of(Labels.PASSWORD_FOR, resource))) {
+            return Optional.of("must allow this Role to publish its password: kubectl label secret %s %s=%s"
+                    .formatted(found.sourceName(), Labels.PASSWORD_FOR, resource));
+        }
+        return flawOf(found.given(Account.PASSWORD).orElse(""));
+    }
+
+    private static Optional<String> flawOf(String password) {
+        return password.isEmpty() || password.contains("\0") || password.getBytes(UTF_8).length > LONGEST_PASSWORD
+                ? Optional.of("needs the key 'password', with 1 to " + LONGEST_PASSWORD + " bytes of text")
+                : Optional.empty();
     }
 
     private Optional<Finding> taken(List<ManagedRole> managed) {
@@ -186,7 +231,7 @@ public record PublishedLogin(
                         other.name().equals(role.name()) && !other.managedBy().equals(role.managedBy()))
                 .findAny()
                 .map(other -> Reason.MANAGED_ELSEWHERE.because(
-                        "Role %s is managed by the resource %s. Give one of them another name.",
+                        "The CQL role %s belongs to the resource %s. Give one of the two another name.",
                         role.name(), other.managedBy()));
     }
 

@@ -10,6 +10,8 @@ import dev.ringfort.operator.security.Keys;
 import dev.ringfort.operator.security.PublishedLogin;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicy;
+import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicyEgressRule;
+import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicyIngressRule;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -92,6 +94,20 @@ class SecuringTest {
 
         world.edit(NODES + ", security: {networkPolicy: false}");
         assertThat(settle()).containsExactly("delete NetworkPolicy shop-nodes");
+    }
+
+    @Test
+    void whatOthersAddToThePolicyStaysButOpenedPortsDoNot() {
+        policy.getSpec().setPolicyTypes(List.of("Ingress", "Egress"));
+        policy.getSpec().setEgress(List.of(new NetworkPolicyEgressRule()));
+        assertThat(settle()).isEmpty();
+
+        policy.getSpec().setIngress(List.of(new NetworkPolicyIngressRule()));
+        assertThat(settle()).containsExactly("apply NetworkPolicy shop-nodes");
+
+        policy.getMetadata().setLabels(Map.of());
+        policy.getSpec().setIngress(List.of());
+        assertThat(settle()).isEmpty();
     }
 
     private void load() {

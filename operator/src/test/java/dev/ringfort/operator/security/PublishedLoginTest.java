@@ -21,6 +21,8 @@ import java.util.Optional;
 import org.junit.jupiter.api.Test;
 
 class PublishedLoginTest {
+    private static final Map<String, String> FOR_APP = Map.of(Labels.PASSWORD_FOR, "app");
+
     private final List<ManagedRole> managed = new ArrayList<>();
     private Cluster cluster = Specs.cluster("shop", "datacenters: [{name: east, nodes: 1}, {name: west, nodes: 1}]");
     private Role role = Specs.role("app", "cluster: shop");
@@ -74,14 +76,47 @@ class PublishedLoginTest {
     void theUsersPasswordIsFollowedWithoutTheLineEndThatEchoAdds() {
         role = Specs.role("app", "cluster: shop, passwordSecretName: own");
         assertWaits("Secret own does not exist");
-        source = secret(Map.of(), Map.of("pass", "x"));
+        source = secret(Map.of(Labels.PASSWORD_FOR, "another"), Map.of("password", "x"));
+        assertWaits("kubectl label secret own ringfort.dev/password-for=app");
+        source = secret(FOR_APP, Map.of("pass", "x"));
         assertWaits("needs the key 'password'");
 
         for (String password : List.of("first", "second")) {
-            source = secret(Map.of(), Map.of("password", password + "\n"));
+            source = secret(FOR_APP, Map.of("password", password + "\n"));
             assertThat(settle()).containsExactly("Publish", "Manage");
             assertThat(passwordInCluster).isEqualTo(password);
         }
+
+        role = Specs.role("app", "cluster: shop");
+        settle();
+        assertThat(passwordInCluster).hasSize(32);
+    }
+
+    @Test
+    void aRoleLosesItsLoginAndGrantsAlsoWhileItsPasswordIsMissing() {
+        source = secret(FOR_APP, Map.of("password", "leaked"));
+        role = Specs.role(
+                "app", "cluster: shop, passwordSecretName: own, grants: [{keyspace: a, permissions: [SELECT]}]");
+        settle();
+
+        source = null;
+        role = Specs.role("app", "cluster: shop, passwordSecretName: own, login: false");
+
+        ManagedRole.Wanted wanted = ((LoginStep.Manage) next()).role();
+        assertThat(wanted.password()).isNull();
+        assertThat(wanted.role().login()).isFalse();
+        assertThat(wanted.role().grants()).isEmpty();
+        managed.set(0, wanted.role());
+        assertWaits("does not exist");
+    }
+
+    @Test
+    void anEditedPasswordThatCannotWorkIsBlamedOnItsSecret() {
+        settle();
+        published =
+                Secrets.holding(Optional.of(published), published.getMetadata(), Map.of("password", "x".repeat(80)));
+
+        assertWaits("Secret app-login needs the key 'password'");
     }
 
     @Test
@@ -92,7 +127,7 @@ class PublishedLoginTest {
 
         managed.add(new ManagedRole("admin", "Cluster shop", "1", true, true, List.of()));
         role = Specs.role("app", "cluster: shop, name: admin");
-        assertWaits("managed by the resource Cluster shop");
+        assertWaits("belongs to the resource Cluster shop");
 
         role = Specs.role("app", "cluster: shop");
         published = secret(Map.of(), Map.of("token", "somebody else's"));
