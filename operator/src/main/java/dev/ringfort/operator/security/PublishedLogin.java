@@ -158,7 +158,7 @@ public record PublishedLogin(
         if (managed.isEmpty()) {
             return new LoginStep.Wait(Reason.WAITING_FOR_CLUSTER.because(
                     "Role %s waits for the cluster%s to serve.",
-                    role.name(), Boolean.TRUE.equals(cluster.getSpec().paused()) ? ", which is paused," : ""));
+                    role.name(), cluster.getSpec().asksForPause() ? ", which is paused," : ""));
         }
         return managed.get().contains(current)
                 ? new LoginStep.Settled()
