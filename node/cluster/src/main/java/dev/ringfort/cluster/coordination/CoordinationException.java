@@ -53,6 +53,27 @@ public abstract sealed class CoordinationException extends RuntimeException {
                     required,
                     received);
         }
+
+        private WriteTimeout(String message, Consistency consistency, int required, int received) {
+            super(message, consistency, required, received);
+        }
+
+        static WriteTimeout ofContention(Consistency serial, int required, boolean offeredNothing) {
+            return new WriteTimeout(
+                    "Other transactions on the partition kept this one waiting for too long. "
+                            + (offeredNothing ? "Nothing was applied." : "It may or may not take effect."),
+                    serial,
+                    required,
+                    0);
+        }
+
+        /** For a failure that came after some of the request may have been applied. */
+        static WriteTimeout after(Throwable failure, Consistency level) {
+            String message = "The write was under way when it failed, and may or may not take effect.";
+            return failure instanceof CoordinationException known
+                    ? new WriteTimeout(message, known.consistency(), known.required(), 0)
+                    : new WriteTimeout(message, level, 1, 0);
+        }
     }
 
     /** No node is known to have kept a logged batch, so none of it has been written. One may have, and will finish it. */

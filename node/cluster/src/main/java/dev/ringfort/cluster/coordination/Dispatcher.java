@@ -4,6 +4,7 @@ import dev.ringfort.cluster.gossip.Peers;
 import dev.ringfort.cluster.identity.HostId;
 import dev.ringfort.cluster.messaging.Messenger;
 import dev.ringfort.cluster.metadatalog.Stamp;
+import dev.ringfort.cluster.paxos.Motion;
 import dev.ringfort.cluster.placement.Placement;
 import dev.ringfort.cluster.placement.ReplicaMap;
 import dev.ringfort.cluster.placement.Replicas;
@@ -89,14 +90,32 @@ final class Dispatcher {
                         .equals(Quota.of(level, replicas.after(), datacenter));
     }
 
-    /** While a range moves, a write meets its level among the old replicas and among the new separately. */
     Tally forWrite(Replicas replicas, Consistency level) {
+        return tally(level, replicas.writers(), quotas(replicas, level));
+    }
+
+    /** While a range moves, a write meets its level among the old replicas and among the new separately. */
+    List<Quota> quotas(Replicas replicas, Consistency level) {
         List<Quota> quotas = Quota.of(level, replicas.before(), datacenter);
         if (replicas.isMoving()) {
             quotas = new ArrayList<>(quotas);
             quotas.addAll(Quota.of(level, replicas.after(), datacenter));
         }
-        return tally(level, replicas.writers(), quotas);
+        return quotas;
+    }
+
+    /** Asks only the replicas that count towards the level. */
+    CompletableFuture<List<Poll.Answer>> poll(Motion motion, Replicas replicas, Consistency serial) {
+        List<Quota> quotas = quotas(replicas, serial);
+        List<Owner> acceptors = quotas.stream()
+                .flatMap(quota -> quota.candidates().stream())
+                .distinct()
+                .toList();
+        return new Poll(tally(serial, acceptors, quotas)).send(messenger, motion);
+    }
+
+    String datacenter() {
+        return datacenter;
     }
 
     /** Writes what some replica has already, so one that misses it needs no hint. */

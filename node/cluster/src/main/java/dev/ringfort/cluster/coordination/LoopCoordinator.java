@@ -9,13 +9,24 @@ import dev.ringfort.cluster.identity.Location;
 import dev.ringfort.cluster.messaging.Messenger;
 import dev.ringfort.cluster.metadatalog.LocalMetadata;
 import dev.ringfort.cluster.metadatalog.MetadataExchange;
+import dev.ringfort.cluster.paxos.Instance;
 import dev.ringfort.cluster.placement.Placement;
 import dev.ringfort.cluster.placement.Replicas;
+import dev.ringfort.cluster.replica.Floors;
 import dev.ringfort.cluster.replica.Origin;
+import dev.ringfort.cluster.replica.Replica;
+import dev.ringfort.cluster.transaction.Claim;
+import dev.ringfort.cluster.transaction.Errand;
+import dev.ringfort.cluster.transaction.Journal;
+import dev.ringfort.cluster.transaction.Keyed;
+import dev.ringfort.cluster.transaction.Transaction;
+import dev.ringfort.cluster.transaction.Turns;
+import dev.ringfort.core.bytes.Bytes;
 import dev.ringfort.core.data.Token;
 import dev.ringfort.core.data.TokenRange;
-import dev.ringfort.core.port.Clock;
+import dev.ringfort.core.port.Futures;
 import dev.ringfort.core.port.Loop;
+import dev.ringfort.core.port.Ports;
 import dev.ringfort.core.request.Mutation;
 import dev.ringfort.core.request.Page;
 import dev.ringfort.core.request.Position;
@@ -24,6 +35,7 @@ import dev.ringfort.core.request.Scope;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /** The coordinator of one loop: it routes each request by the current placement, and again if that proves outdated. */
 public final class LoopCoordinator implements Coordinator {
@@ -33,20 +45,36 @@ public final class LoopCoordinator implements Coordinator {
     private final Rerouting rerouting;
     private final Writing writing;
 
-    public LoopCoordinator(
+    private final Proposer.Means means;
+    private final Errands errands;
+    private final Leader leader;
+
+    /** What the coordinators of all of a node's loops have in common. */
+    public record Shared(
             HostId self,
             Location here,
-            Messenger messenger,
             LocalMetadata local,
             MetadataExchange exchange,
             Peers peers,
             Hints hints,
-            Clock clock) {
+            Replica replica,
+            Floors floors,
+            Turns<Instance> proposing,
+            Turns<Journal> leading) {}
+
+    public LoopCoordinator(Shared node, Messenger messenger, Ports ports) {
+        HostId self = node.self();
         this.loop = messenger.loop();
-        this.local = local;
-        this.dispatcher = new Dispatcher(self, here.datacenter(), messenger, peers, hints, clock);
-        this.rerouting = new Rerouting(exchange, loop);
-        this.writing = new Writing(dispatcher, local, rerouting, new LoggedBatches(self, here, messenger, peers));
+        this.local = node.local();
+        this.dispatcher =
+                new Dispatcher(self, node.here().datacenter(), messenger, node.peers(), node.hints(), ports.clock());
+        this.rerouting = new Rerouting(node.exchange(), loop);
+        this.writing = new Writing(
+                dispatcher, local, rerouting, new LoggedBatches(self, node.here(), messenger, node.peers()));
+        this.means =
+                new Proposer.Means(dispatcher, writing, this, node.proposing(), loop, ports.clock(), ports.random());
+        this.errands = new Errands(self, means, messenger);
+        this.leader = new Leader(self, means, node.replica(), node.floors(), node.leading());
     }
 
     @Override
@@ -83,6 +111,35 @@ public final class LoopCoordinator implements Coordinator {
         } catch (CoordinationException | UnknownTableException refused) {
             return failedFuture(refused);
         }
+    }
+
+    @Override
+    public CompletableFuture<Bytes> transact(
+            Transaction transaction, @Nullable Claim claim, Consistency serial, Consistency level) {
+        Placement placement = local.placement();
+        if (placement.of(transaction.table()) == null) {
+            return failedFuture(new UnknownTableException(transaction.table()));
+        }
+        var journal = Journal.of(transaction, placement);
+        var instance = new Instance(
+                journal, serial == Consistency.LOCAL_QUORUM ? dispatcher.datacenter() : Instance.EVERYWHERE);
+        return new Proposer(
+                        means,
+                        claim == null ? transaction : new Keyed(transaction, claim, journal, 0),
+                        instance,
+                        serial,
+                        level)
+                .run();
+    }
+
+    @Override
+    public CompletableFuture<Void> lead(List<Errand> wanted, Consistency level) {
+        return Futures.attempt(() -> errands.run(wanted, level));
+    }
+
+    /** For an errand that some coordinator has given to this node. */
+    public CompletableFuture<LeadRequest.Answer> answer(LeadRequest request) {
+        return leader.lead(request);
     }
 
     @Override

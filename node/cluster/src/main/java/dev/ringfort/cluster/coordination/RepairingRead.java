@@ -1,9 +1,5 @@
 package dev.ringfort.cluster.coordination;
 
-import java.util.stream.Stream;
-import java.util.Set;
-import java.util.stream.IntStream;
-import java.util.stream.Collectors;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
@@ -16,8 +12,12 @@ import dev.ringfort.core.request.Mutation;
 import dev.ringfort.core.request.Page;
 import dev.ringfort.core.request.Query;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -69,22 +69,28 @@ record RepairingRead(Dispatcher dispatcher, Origin origin, Query query, Supplier
     }
 
     /** A replica that answers but cannot be repaired, as when it stops or its disk is full, is replaced in a further try. */
-private CompletableFuture<Page> reconcile(Tally tally, Set<Owner> shunned) {
-return dispatcher.read(origin.routedBy(), query, tally, false).thenCompose(answers -> {
-var merged = new Reconciliation(
+    private CompletableFuture<Page> reconcile(Tally tally, Set<Owner> shunned) {
+        return dispatcher.read(origin.routedBy(), query, tally, false).thenCompose(answers -> {
+            var merged = new Reconciliation(
                     answers.stream().map(RepairingRead::pageOf).toList(), query.direction());
             List<CompletableFuture<Void>> repairs = answers.stream()
                     .map(answer -> repair(answer.replica(), merged.missingFrom(pageOf(answer))))
                     .toList();
             return Futures.all(repairs).thenApply(_ -> merged.page()).exceptionallyCompose(failure -> {
-                List<Owner> failed = IntStream.range(0, answers.size()).filter(i -> repairs.get(i).isCompletedExceptionally()).mapToObj(i -> answers.get(i).replica()).toList();
-var timeout = new CoordinationException.ReadTimeout(tally.level(), repairs.size(), repairs.size() - failed.size(), true);
-if (Futures.cause(failure) instanceof OutdatedRoute route) {
+                List<Owner> failed = IntStream.range(0, answers.size())
+                        .filter(i -> repairs.get(i).isCompletedExceptionally())
+                        .mapToObj(i -> answers.get(i).replica())
+                        .toList();
+                var timeout = new CoordinationException.ReadTimeout(
+                        tally.level(), repairs.size(), repairs.size() - failed.size(), true);
+                if (Futures.cause(failure) instanceof OutdatedRoute route) {
                     return failedFuture(new OutdatedRoute(route.newer, timeout));
                 }
-                Set<Owner> avoided = Stream.concat(shunned.stream(), failed.stream()).collect(Collectors.toSet());
-Tally next = tallies.get(); avoided.forEach(next::shun);
-return next.isWithinReach() ? reconcile(next, avoided) : failedFuture(timeout);
+                Set<Owner> avoided =
+                        Stream.concat(shunned.stream(), failed.stream()).collect(Collectors.toSet());
+                Tally next = tallies.get();
+                avoided.forEach(next::shun);
+                return next.isWithinReach() ? reconcile(next, avoided) : failedFuture(timeout);
             });
         });
     }

@@ -33,6 +33,7 @@ final class Tally {
     private final State[] states;
     private @Nullable SortedMap<HostId, String> errors;
     private boolean anyBroke;
+    private Runnable progress = () -> {};
 
     /**
      * Notes which replicas are up, once, so that the check and the sending cannot disagree.
@@ -59,6 +60,16 @@ final class Tally {
         return level;
     }
 
+    /** Runs the action as soon as these quotas are met, and perhaps again. They are of the same replicas. */
+    Tally onceMet(List<Quota> first, Runnable action) {
+        progress = () -> {
+            if (meets(first)) {
+                action.run();
+            }
+        };
+        return this;
+    }
+
     void forEachDown(Consumer<Owner> action) {
         for (int i = 0; i < states.length; i++) {
             if (states[i] == State.DOWN) {
@@ -68,12 +79,25 @@ final class Tally {
     }
 
     /** Treats the replica as down. */
-void shun(Owner replica) { states[replicas.indexOf(replica)] = State.DOWN; }
+    void shun(Owner replica) {
+        states[replicas.indexOf(replica)] = State.DOWN;
+    }
 
-/** Whether those that have yet to be asked are enough. */
-boolean isWithinReach() { return quotas.stream().allMatch(quota -> count(quota, State.IDLE) >= quota.required()); }
+    /** Whether those that have yet to be asked are enough. */
+    boolean isWithinReach() {
+        return quotas.stream().allMatch(quota -> count(quota, State.IDLE) >= quota.required());
+    }
 
-boolean hasAnswered(Owner replica) {
+    boolean isIdle(Owner replica) {
+        return states[replicas.indexOf(replica)] == State.IDLE;
+    }
+
+    /** The most that any one quota asks for. */
+    int required() {
+        return quotas.stream().mapToInt(Quota::required).max().orElseThrow();
+    }
+
+    boolean hasAnswered(Owner replica) {
         return states[replicas.indexOf(replica)] == State.ANSWERED;
     }
 
@@ -115,6 +139,7 @@ boolean hasAnswered(Owner replica) {
 
     void answered(Owner replica) {
         states[replicas.indexOf(replica)] = State.ANSWERED;
+        progress.run();
     }
 
     /** A replica that was asked in two ways and has answered one of them stays answered. */
@@ -135,7 +160,11 @@ boolean hasAnswered(Owner replica) {
     }
 
     boolean isMet() {
-        for (Quota quota : quotas) {
+        return meets(quotas);
+    }
+
+    private boolean meets(List<Quota> wanted) {
+        for (Quota quota : wanted) {
             if (count(quota, State.ANSWERED) < quota.required()) {
                 return false;
             }

@@ -18,6 +18,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Routes one loop's writes by the current placement, and again if that proves outdated. Only that loop may touch it. */
 record Writing(Dispatcher dispatcher, LocalMetadata local, Rerouting rerouting, LoggedBatches batches) {
@@ -43,6 +44,30 @@ record Writing(Dispatcher dispatcher, LocalMetadata local, Rerouting rerouting, 
                             origin.madeAt(),
                             few -> new CoordinationException.WriteTimeout(level, few.required(), 0)));
         });
+    }
+
+    /** Completes once a chosen proposal is on a quorum and at the level. Runs {@code whenMet} as soon as it is the latter. */
+    CompletableFuture<Void> commit(
+            Mutation mutation, long madeAt, Consistency serial, Consistency level, Runnable whenMet) {
+        // The acceptors have it on their disks, which is all that ANY asks.
+        if (level == Consistency.ANY) {
+            whenMet.run();
+            return commit(mutation, madeAt, serial, serial, () -> {});
+        }
+        Placement placement = local.placement();
+        Replicas replicas = replicasOf(mutation, placement);
+        List<Quota> wanted = dispatcher.quotas(replicas, level);
+        List<Quota> both = Stream.concat(wanted.stream(), dispatcher.quotas(replicas, serial).stream())
+                .toList();
+        Tally tally = dispatcher.tally(level, replicas.writers(), both).onceMet(wanted, whenMet);
+        Function<OutdatedRoute, CompletableFuture<Void>> again = _ -> commit(mutation, madeAt, serial, level, whenMet);
+        return rerouting.around(
+                dispatcher.write(
+                        dispatcher.origin(placement, madeAt),
+                        mutation,
+                        tally,
+                        outdated -> Futures.forget(rerouting.after(outdated, again))),
+                again);
     }
 
     CompletableFuture<Void> finish(List<Mutation> batch, long madeAt) {
@@ -92,7 +117,7 @@ record Writing(Dispatcher dispatcher, LocalMetadata local, Rerouting rerouting, 
         }
     }
 
-    private CompletableFuture<Void> send(Origin origin, Mutation mutation, Tally tally) {
+    CompletableFuture<Void> send(Origin origin, Mutation mutation, Tally tally) {
         Function<OutdatedRoute, CompletableFuture<Void>> again =
                 outdated -> writeAgain(List.of(mutation), tally.level(), origin.madeAt(), _ -> outdated.otherwise);
         // The client has its answer by then, but the replica that refused should not go without the write.

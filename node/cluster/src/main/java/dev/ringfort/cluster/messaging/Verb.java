@@ -31,7 +31,9 @@ public record Verb<Q, A>(Code code, Codec<Q> question, Codec<A> answer, Duration
         STREAM_ESTIMATE(23),
         STREAM_PACK(24),
         STREAM_CRATE(25),
-        ROOM(26);
+        ROOM(26),
+        PAXOS(27),
+        LEAD(28);
 
         final int number;
 

@@ -156,7 +156,7 @@ public final class LocalMetadata {
     private Map<TableId, TableSettings> settingsUnder(Placement placement) {
         Map<ReplicaMap, Boolean> alone = new HashMap<>();
         Map<TableId, TableSettings> all = new TreeMap<>();
-        for (Table table : placement.metadata().schema().tables()) {
+        for (Table table : placement.metadata().schema().stored()) {
             boolean unreplicated =
                     alone.computeIfAbsent(requireNonNull(placement.of(table.id())), map -> map.isHeldAloneBy(self));
             all.put(table.id(), TableSettings.of(table.options(), unreplicated));

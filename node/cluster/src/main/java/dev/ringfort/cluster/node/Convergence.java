@@ -4,6 +4,7 @@ import dev.ringfort.cluster.coordination.LoopCoordinator;
 import dev.ringfort.cluster.gossip.Peer;
 import dev.ringfort.cluster.gossip.Peers;
 import dev.ringfort.cluster.handoff.BatchLog;
+import dev.ringfort.cluster.handoff.Finisher;
 import dev.ringfort.cluster.handoff.HintDelivery;
 import dev.ringfort.cluster.handoff.HintStore;
 import dev.ringfort.cluster.healing.Healer;
@@ -39,6 +40,7 @@ public final class Convergence {
     private final HintStore hints;
     private final HintDelivery delivery;
     private final BatchLog batches;
+    private final Finisher proposals;
     private final Participant participant;
     private final Conductor conductor;
     private final Healer healer;
@@ -50,7 +52,8 @@ public final class Convergence {
             MetadataExchange exchange,
             Peers peers,
             Floors floors,
-            HintStore hints) {}
+            HintStore hints,
+            Finisher proposals) {}
 
     /** Works on the given coordinator's loop. Waits for the disk. */
     Convergence(Shared shared, LoopCoordinator coordinator, Store store, Path batchFolder, Ports ports) {
@@ -59,6 +62,7 @@ public final class Convergence {
         local = shared.local();
         floors = shared.floors();
         hints = shared.hints();
+        proposals = shared.proposals();
         Switchboard switchboard = shared.switchboard();
         Messenger messenger = switchboard.messenger(coordinator.loop());
         delivery = new HintDelivery(switchboard.self(), hints, coordinator, local, shared.peers());
@@ -75,7 +79,7 @@ public final class Convergence {
         healer = new Healer(switchboard.self(), messenger, local, shared.peers(), store.maintenance(), ports.clock());
         local.find()
                 .ifPresent(metadata -> metadata.schema()
-                        .tables()
+                        .stored()
                         .forEach(table -> store.figures(table.id())
                                 .ifPresent(figures -> floors.promise(figures.purgeHorizon()))));
         batches.answerOn(switchboard);
@@ -130,6 +134,7 @@ public final class Convergence {
         tick();
         delivery.start();
         batches.start();
+        proposals.start();
         participant.start();
         conductor.start();
         healer.start();
@@ -142,10 +147,10 @@ public final class Convergence {
         }
     }
 
-    /** A node that is alone sends no write over a link, so only its batches can still arrive. */
+    /** A node that is alone sends no write over a link, so only its batches and proposals can still arrive. */
     private void tick() {
         ports.scheduler().controlLoop().schedule(Floors.TICK, this::tick);
-        long oldestKept = Math.min(hints.oldest(), batches.oldest());
+        long oldestKept = Math.min(Math.min(hints.oldest(), batches.oldest()), proposals.oldest());
         floors.advance(oldestKept);
         local.find()
                 .ifPresent(metadata -> store.repairs()

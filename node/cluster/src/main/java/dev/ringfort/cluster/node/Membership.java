@@ -2,6 +2,7 @@ package dev.ringfort.cluster.node;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.ringfort.cluster.coordination.LeadRequest;
 import dev.ringfort.cluster.coordination.LoopCoordinator;
 import dev.ringfort.cluster.gossip.AddressBook;
 import dev.ringfort.cluster.gossip.Gossip;
@@ -10,11 +11,11 @@ import dev.ringfort.cluster.gossip.Peers;
 import dev.ringfort.cluster.gossip.Report;
 import dev.ringfort.cluster.gossip.Seeds;
 import dev.ringfort.cluster.gossip.Witnesses;
+import dev.ringfort.cluster.handoff.Finisher;
 import dev.ringfort.cluster.handoff.HintStore;
 import dev.ringfort.cluster.identity.ClusterId;
 import dev.ringfort.cluster.identity.HostId;
 import dev.ringfort.cluster.identity.Location;
-import dev.ringfort.cluster.messaging.Messenger;
 import dev.ringfort.cluster.messaging.Probe;
 import dev.ringfort.cluster.messaging.Switchboard;
 import dev.ringfort.cluster.metadata.Epoch;
@@ -30,10 +31,13 @@ import dev.ringfort.cluster.metadatalog.Voting;
 import dev.ringfort.cluster.movement.MemberSteps;
 import dev.ringfort.cluster.movement.Movement;
 import dev.ringfort.cluster.movement.Site;
+import dev.ringfort.cluster.paxos.Acceptor;
+import dev.ringfort.cluster.paxos.OpenProposals;
 import dev.ringfort.cluster.replica.Floors;
 import dev.ringfort.cluster.replica.Intake;
 import dev.ringfort.cluster.replica.PublishedTables;
 import dev.ringfort.cluster.replica.Replica;
+import dev.ringfort.cluster.transaction.Turns;
 import dev.ringfort.core.data.TokenRange;
 import dev.ringfort.core.port.Futures;
 import dev.ringfort.core.port.Link;
@@ -113,19 +117,23 @@ final class Membership implements Cluster {
         floors = new Floors(self, ports.clock());
         var hints =
                 new HintStore(ports.disk(), folder.hints(), ports.scheduler().newWorker("hints"), floors);
-        new Replica(
-                        self,
-                        store,
-                        local,
-                        exchange,
-                        floors,
-                        new Intake(ports.scheduler().requestLoops(), store))
-                .answerOn(switchboard);
+        var replica = new Replica(
+                self,
+                store,
+                local,
+                exchange,
+                floors,
+                new Intake(ports.scheduler().requestLoops(), store));
+        replica.answerOn(switchboard);
+        var proposals = new OpenProposals();
+        new Acceptor(location.datacenter(), replica, store, proposals).answerOn(switchboard);
+        var shared = new LoopCoordinator.Shared(
+                self, location, local, exchange, peers, hints, replica, floors, new Turns<>(), new Turns<>());
         for (Loop loop : ports.scheduler().requestLoops()) {
-            Messenger messenger = switchboard.messenger(loop);
-            coordinators.put(
-                    loop, new LoopCoordinator(self, location, messenger, local, exchange, peers, hints, ports.clock()));
+            coordinators.put(loop, new LoopCoordinator(shared, switchboard.messenger(loop), ports));
         }
+        switchboard.handle(
+                LeadRequest.VERB, (request, loop) -> coordinator(loop).answer(request));
         published = new PublishedTables(switchboard);
         Loop first = ports.scheduler().requestLoops().getFirst();
         movement = new Movement(
@@ -142,8 +150,15 @@ final class Membership implements Cluster {
                 folder.copied(),
                 settings.streamBytesPerSecond());
         convergence = new Convergence(
-                new Convergence.Shared(switchboard, local, exchange, peers, floors, hints),
-                requireNonNull(coordinators.get(first)),
+                new Convergence.Shared(
+                        switchboard,
+                        local,
+                        exchange,
+                        peers,
+                        floors,
+                        hints,
+                        new Finisher(self, location.datacenter(), proposals, coordinator(first), local, store)),
+                coordinator(first),
                 store,
                 folder.batches(),
                 ports);

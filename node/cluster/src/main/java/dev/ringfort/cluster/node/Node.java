@@ -76,7 +76,7 @@ public final class Node {
         folder.metadata()
                 .read()
                 .ifPresent(metadata -> metadata.schema()
-                        .tables()
+                        .stored()
                         .forEach(table -> tables.put(table.id(), TableSettings.of(table.options(), false))));
         ports.network().listen(this::accept);
         store = Store.open(

@@ -10,6 +10,7 @@ import dev.ringfort.cluster.ring.Owner;
 import dev.ringfort.core.data.TokenSet;
 import dev.ringfort.core.schema.Keyspace;
 import dev.ringfort.core.schema.Replication;
+import dev.ringfort.core.schema.Table;
 import dev.ringfort.core.schema.TableId;
 import java.util.Collections;
 import java.util.HashMap;
@@ -28,6 +29,7 @@ public final class Placement {
     private final Metadata metadata;
     private final Map<Setting, ReplicaMap> bySetting = new HashMap<>();
     private final Map<TableId, ReplicaMap> byTable = new LinkedHashMap<>();
+    private final Map<TableId, TableId> journals = new HashMap<>();
 
     /** Reuses what still holds of {@code previous}, so that a change of schema does not walk the ring again. */
     public Placement(Metadata metadata, HostId self, Location here, @Nullable Placement previous) {
@@ -40,7 +42,10 @@ public final class Placement {
             ReplicaMap map = bySetting.computeIfAbsent(
                     new Setting(former.getOrDefault(keyspace.name(), keyspace.replication()), keyspace.replication()),
                     each -> known.containsKey(each) ? known.get(each) : rings.map(each.former(), each.target()));
-            keyspace.tables().values().forEach(table -> byTable.put(table.id(), map));
+            for (Table table : keyspace.stored()) {
+                byTable.put(table.id(), map);
+                journals.put(table.id(), requireNonNull(keyspace.journal()));
+            }
         }
     }
 
@@ -56,6 +61,11 @@ public final class Placement {
     /** Null if there is no such table. */
     public @Nullable ReplicaMap of(TableId table) {
         return byTable.get(table);
+    }
+
+    /** Of a table that exists. It has the same replicas. */
+    public TableId journalOf(TableId table) {
+        return requireNonNull(journals.get(table));
     }
 
     /** The nodes that the current move needs. */

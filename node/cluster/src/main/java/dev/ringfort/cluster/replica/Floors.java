@@ -30,6 +30,9 @@ public final class Floors {
     /** Long enough for a write to time out through a relay and again directly. Counted in ticks, so a pause adds to it. */
     private static final int TICKS_IN_FLIGHT = 24;
 
+    public static final int SECONDS_IN_FLIGHT =
+            (int) TICK.multipliedBy(TICKS_IN_FLIGHT).toSeconds();
+
     private final HostId self;
     private final Clock clock;
     private final Map<HostId, Floor> floors = new ConcurrentHashMap<>();

@@ -10,12 +10,12 @@ import dev.ringfort.core.bytes.Encoder;
  * @param madeAt the second, by its sender's clock, from which on its content was settled; see {@link Floors}
  */
 public record Origin(Stamp routedBy, long madeAt) {
-    void encode(Encoder out) {
+    public void encode(Encoder out) {
         routedBy.encode(out);
         out.varint(madeAt);
     }
 
-    static Origin decode(Decoder in) {
+    public static Origin decode(Decoder in) {
         return new Origin(Stamp.decode(in), in.varint());
     }
 }

@@ -29,7 +29,7 @@ import java.util.function.Function;
 /** Answers coordinators, this node's own included, on whichever loop they ask. It has no state of its own. */
 public final class Replica {
     /** How long a coordinator waits for a replica. */
-    static final Duration TIMEOUT = Duration.ofSeconds(5);
+    public static final Duration TIMEOUT = Duration.ofSeconds(5);
 
     /**
      * Once a replica has answered this, it refuses whatever was routed before the stamp's placement, and every such
@@ -62,7 +62,7 @@ public final class Replica {
         switchboard.handle(FENCE, this::fence);
     }
 
-    private CompletableFuture<Reply> write(WriteRequest request, Loop loop) {
+    CompletableFuture<Reply> write(WriteRequest request, Loop loop) {
         Stamp routedBy = request.origin().routedBy();
         if (isBehind(routedBy)) {
             return exchange.catchUp(routedBy, loop).thenCompose(_ -> write(request, loop));
@@ -84,7 +84,7 @@ public final class Replica {
         });
     }
 
-    private CompletableFuture<Reply> read(ReadRequest request, Loop loop) {
+    CompletableFuture<Reply> read(ReadRequest request, Loop loop) {
         return read(
                 request.routedBy(),
                 request.query(),

@@ -50,20 +50,21 @@ class ReadRepairTest {
     }
 
     @Test
-void aReplicaThatAnswersButTakesNoRepairIsReplaced() {
-var cluster = SimulatedCluster.of(1, "east", "east", "east");
-var registers = new Registers(cluster.createTable(new Replication.Simple(3)));
-Machine full = cluster.machine(0);
-cluster.machine(1).writeLocally(registers.set(1, 10, Bytes.wrap(new byte[50_000])));
-cluster.machine(2).writeLocally(registers.set(1, 10, Bytes.wrap(new byte[50_000])));
-full.disk().setCapacity(full.disk().usedBytes());
-cluster.settle();
+    void aReplicaThatAnswersButTakesNoRepairIsReplaced() {
+        var cluster = SimulatedCluster.of(1, "east", "east", "east");
+        var registers = new Registers(cluster.createTable(new Replication.Simple(3)));
+        Machine full = cluster.machine(0);
+        cluster.machine(1).writeLocally(registers.set(1, 10, Bytes.wrap(new byte[50_000])));
+        cluster.machine(2).writeLocally(registers.set(1, 10, Bytes.wrap(new byte[50_000])));
+        full.disk().setCapacity(full.disk().usedBytes());
+        cluster.settle();
 
-assertThat(Registers.valueOf(full.readAll(registers.get(1), Consistency.QUORUM))).isEqualTo(10);
-assertThat(full.readLocally(registers.get(1)).isEmpty()).isTrue();
-}
+        assertThat(Registers.valueOf(full.readAll(registers.get(1), Consistency.QUORUM)))
+                .isEqualTo(10);
+        assertThat(full.readLocally(registers.get(1)).isEmpty()).isTrue();
+    }
 
-@Test
+    @Test
     void replicasThatAgreeSendOnlyADigest() {
         var cluster = SimulatedCluster.of(1, "east", "east");
         var registers = new Registers(cluster.createTable(new Replication.Simple(2)));

@@ -1,5 +1,9 @@
 package dev.ringfort.cluster.sim;
 
+import dev.ringfort.cluster.transaction.Transaction;
+import dev.ringfort.cluster.transaction.Errand;
+import dev.ringfort.cluster.transaction.Claim;
+import dev.ringfort.core.bytes.Bytes;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -250,7 +254,7 @@ public final class Machine {
     public CompletableFuture<Boolean> replicate(TableId id, Replication replication) {
         return cluster().changeSchema(metadata -> {
             Keyspace keyspace = metadata.schema().keyspace("ks_" + id).orElseThrow();
-            return metadata.schema().with(new Keyspace(keyspace.name(), replication, null, keyspace.tables()));
+            return metadata.schema().with(keyspace.withReplication(replication));
         });
     }
 
@@ -266,7 +270,15 @@ public final class Machine {
         return onLoop(loop -> cluster().coordinator(loop).writeLogged(batch, level));
     }
 
-    public CompletableFuture<Page> read(Query query, Consistency level) {
+    public CompletableFuture<Bytes> transact(Transaction transaction, Claim claim, Consistency serial, Consistency level) {
+return onLoop(loop -> cluster().coordinator(loop).transact(transaction, claim, serial, level));
+}
+
+public CompletableFuture<Void> lead(Errand errand, Consistency level) {
+return onLoop(loop -> cluster().coordinator(loop).lead(List.of(errand), level));
+}
+
+public CompletableFuture<Page> read(Query query, Consistency level) {
         return onLoop(loop -> cluster().coordinator(loop).read(query, level));
     }
 

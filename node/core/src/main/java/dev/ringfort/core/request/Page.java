@@ -1,5 +1,6 @@
 package dev.ringfort.core.request;
 
+import dev.ringfort.core.data.Direction;
 import dev.ringfort.core.bytes.Decoder;
 import dev.ringfort.core.bytes.Encoder;
 import dev.ringfort.core.bytes.Murmur3;
@@ -23,7 +24,10 @@ public record Page(Chunk data, @Nullable Position end) {
         return new PageCollector(query).collect(partitions);
     }
 
-    /** The same for pages with the same data and end, however each replica has it stored. */
+    /** For a forward query of one partition: where its next page starts, or null if this was the last. */
+public @Nullable Position nextInPartition() { return end == null || end.cut().equals(Direction.FORWARD.finish()) ? null : end; }
+
+/** The same for pages with the same data and end, however each replica has it stored. */
     public long digest() {
         long digest = Murmur3.hash(data.bytes());
         if (end == null) {

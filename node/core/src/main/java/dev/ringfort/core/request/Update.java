@@ -7,12 +7,12 @@ import dev.ringfort.core.schema.TableId;
 
 /** Writes to one table, with entries in forward order. */
 public record Update(TableId table, Chunk data) {
-    void encode(Encoder out) {
+    public void encode(Encoder out) {
         table.encode(out);
         out.bytes(data.bytes());
     }
 
-    static Update decode(Decoder in) {
+    public static Update decode(Decoder in) {
         return new Update(TableId.decode(in), new Chunk(in.bytes()));
     }
 }

@@ -1,5 +1,9 @@
 package dev.ringfort.core.schema;
 
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import java.util.Map;
+import java.util.List;
 import dev.ringfort.core.bytes.Decoder;
 import dev.ringfort.core.bytes.Encoder;
 import dev.ringfort.core.bytes.MalformedException;
@@ -14,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param managedBy the Kubernetes resource that owns the keyspace's replication and existence, if one does
  * @param durableWrites only shown again: every write goes through the commit log
+ * @param journal where the state of its tables' transactions is stored. It comes with the first table and goes with the last
  */
 public record Keyspace(
         String name,
@@ -21,9 +26,19 @@ public record Keyspace(
         @Nullable String managedBy,
         SortedMap<String, Table> tables,
         SortedMap<String, Type.UserDefined> types,
-        boolean durableWrites) {
-    public Keyspace(String name, Replication replication, @Nullable String managedBy, SortedMap<String, Table> tables) {
-        this(name, replication, managedBy, tables, Collections.emptySortedMap(), true);
+        boolean durableWrites, @Nullable TableId journal) {
+
+/** What is in the journal has done its work within seconds, or has a TTL. */
+private static final TableOptions JOURNAL_OPTIONS = new TableOptions(
+new TreeMap<>(Map.of("gc_grace_seconds", "30")),
+new TreeMap<>(Map.of("compaction", new TreeMap<>(Map.of("class", "SizeTieredCompactionStrategy", "tombstone_compaction_interval", "600")))));
+
+public Keyspace {
+if (tables.isEmpty()) { journal = null; } else if (journal == null) { journal = new TableId(~tables.firstEntry().getValue().id().value()); }
+}
+
+public Keyspace(String name, Replication replication, @Nullable String managedBy, SortedMap<String, Table> tables) {
+        this(name, replication, managedBy, tables, Collections.emptySortedMap(), true, null);
     }
 
     public static Keyspace empty(String name, Replication replication) {
@@ -34,51 +49,56 @@ public record Keyspace(
         return Optional.ofNullable(tables.get(table));
     }
 
-    public Keyspace withManagedBy(@Nullable String resource) {
-        return new Keyspace(name, replication, resource, tables, types, durableWrites);
-    }
+    /** All that nodes store, repair and move of it: the tables, and the journal as one more. */
+public List<Table> stored() {
+return Stream.concat(tables.values().stream(), Stream.ofNullable(journal).map(id -> new Table(id, name, "(journal)").withOptions(JOURNAL_OPTIONS))).toList();
+}
+
+public Keyspace withManagedBy(@Nullable String resource) {
+        return new Keyspace(name, replication, resource, tables, types, durableWrites, journal);
+}
 
     public Keyspace withDurableWrites(boolean durable) {
-        return new Keyspace(name, replication, managedBy, tables, types, durable);
+        return new Keyspace(name, replication, managedBy, tables, types, durable, journal);
     }
 
     public Keyspace with(Table table) {
         return new Keyspace(
-                name, replication, managedBy, ByName.with(tables, table.name(), table), types, durableWrites);
-    }
+                name, replication, managedBy, ByName.with(tables, table.name(), table), types, durableWrites, journal);
+}
 
     public Keyspace without(String table) {
-        return new Keyspace(name, replication, managedBy, ByName.without(tables, table), types, durableWrites);
-    }
+        return new Keyspace(name, replication, managedBy, ByName.without(tables, table), types, durableWrites, journal);
+}
 
     public Keyspace withReplication(Replication next) {
-        return new Keyspace(name, next, managedBy, tables, types, durableWrites);
-    }
+        return new Keyspace(name, next, managedBy, tables, types, durableWrites, journal);
+}
 
     public Keyspace with(Type.UserDefined type) {
-        return new Keyspace(name, replication, managedBy, tables, ByName.with(types, type.name(), type), durableWrites);
-    }
+        return new Keyspace(name, replication, managedBy, tables, ByName.with(types, type.name(), type), durableWrites, journal);
+}
 
     public Keyspace withoutType(String type) {
-        return new Keyspace(name, replication, managedBy, tables, ByName.without(types, type), durableWrites);
-    }
+        return new Keyspace(name, replication, managedBy, tables, ByName.without(types, type), durableWrites, journal);
+}
 
     void encode(Encoder out) {
         replication.encode(out.text(name));
         out.nullable(managedBy, (resource, to) -> to.text(resource));
         ByName.encode(out, tables, Table::encode);
         ByName.encode(out, types, Type::encode);
-        out.bool(durableWrites);
-    }
+        out.bool(durableWrites).nullable(journal, TableId::encode);
+}
 
-    static Keyspace decode(Decoder in) {
+    static Keyspace decode(Decoder in, int format) {
         return new Keyspace(
                 in.text(),
                 Replication.decode(in),
                 in.nullable(Decoder::text),
                 ByName.decode(in, Table::decode),
                 ByName.decode(in, Keyspace::decodeUserType),
-                in.bool());
+                in.bool(), format < 2 ? null : in.nullable(TableId::decode));
     }
 
     private static Type.UserDefined decodeUserType(Decoder in) {

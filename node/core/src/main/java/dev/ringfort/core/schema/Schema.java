@@ -12,8 +12,8 @@ import java.util.SortedMap;
 public record Schema(SortedMap<String, Keyspace> keyspaces) {
     public static final Schema EMPTY = new Schema(Collections.emptySortedMap());
 
-    /** An addition to the stored form raises it, and {@link #decode} goes on reading the earlier ones. */
-    private static final int FORMAT = 1;
+    /** An addition to the stored form raises it, and {@link #decode} goes on reading the earlier ones. Format 1 has no journals. */
+ private static final int FORMAT = 2;
 
     public Optional<Keyspace> keyspace(String name) {
         return Optional.ofNullable(keyspaces.get(name));
@@ -25,7 +25,10 @@ public record Schema(SortedMap<String, Keyspace> keyspaces) {
                 .toList();
     }
 
-    public Schema with(Keyspace keyspace) {
+    /** See {@link Keyspace#stored}. */
+public List<Table> stored() { return keyspaces.values().stream().flatMap(keyspace -> keyspace.stored().stream()).toList(); }
+
+public Schema with(Keyspace keyspace) {
         return new Schema(ByName.with(keyspaces, keyspace.name(), keyspace));
     }
 
@@ -43,6 +46,6 @@ public record Schema(SortedMap<String, Keyspace> keyspaces) {
             throw new MalformedException(
                     "the schema has format " + format + ", and this release reads up to format " + FORMAT);
         }
-        return new Schema(ByName.decode(in, Keyspace::decode));
+        return new Schema(ByName.decode(in, from -> Keyspace.decode(from, format)));
     }
 }

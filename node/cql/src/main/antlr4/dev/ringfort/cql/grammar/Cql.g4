@@ -52,15 +52,17 @@ update : UPDATE tableName using? SET assignment (',' assignment)* where conditio
 
 assignment : name part? sign=('=' | '+=' | '-=') term ;
 
-delete : DELETE (deleted (',' deleted)*)? FROM tableName (USING TIMESTAMP quantity)? where conditions? ;
+delete : DELETE (deleted (',' deleted)*)? FROM tableName using? where conditions? ;
 
 deleted : name part? ;
 
-conditions : IF (EXISTS | relation (AND relation)*) ;
+conditions : IF (EXISTS | condition (AND condition)*) ;
+
+condition : name (part? comparison | CONTAINS KEY? term) ;
 
 using : USING attribute (AND attribute)* ;
 
-attribute : (TTL | TIMESTAMP) quantity ;
+attribute : (TTL | TIMESTAMP) quantity | IDEMPOTENCY KEY term ;
 
 batch : BEGIN (UNLOGGED | COUNTER)? BATCH using? (modification ';'?)* APPLY BATCH ;
 
@@ -228,7 +230,7 @@ names : name (',' name)* ;
 name
     : NAME | QUOTED_NAME
     | ANN | AS | CLUSTERING | COMPACT | CONTAINS | COUNTER | DEFAULT | DISTINCT | EXISTS | FILTERING | GROUP | JSON
-    | KEY | LIKE | MASKED | PARTITION | PER | STATIC | STORAGE | TIMESTAMP | TTL | UNSET | VALUES
+    | IDEMPOTENCY | KEY | LIKE | MASKED | PARTITION | PER | STATIC | STORAGE | TIMESTAMP | TTL | UNSET | VALUES
     | AGGREGATE | AGGREGATES | CLUSTER | FUNCTION | FUNCTIONS | INTERNALS | KEYSPACES | ONLY | TABLES | TYPE | TYPES
     | ACCESS | ALL | CIDRS | DATACENTERS | HASHED | LIST | LOGIN | MBEANS | NOSUPERUSER | OPTIONS | PASSWORD | PERMISSION
     | PERMISSIONS | ROLE | ROLES | SELECT_MASKED | SUPERUSER | UNMASK | USER | USERS
@@ -315,6 +317,7 @@ FUNCTION : 'function' ;
 FUNCTIONS : 'functions' ;
 GROUP : 'group' ;
 HASHED : 'hashed' ;
+IDEMPOTENCY : 'idempotency' ;
 INTERNALS : 'internals' ;
 JSON : 'json' ;
 KEY : 'key' ;

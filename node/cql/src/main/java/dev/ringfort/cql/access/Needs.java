@@ -1,5 +1,6 @@
 package dev.ringfort.cql.access;
 
+import java.util.stream.Stream;
 import dev.ringfort.cluster.access.Grant;
 import dev.ringfort.cluster.access.Permission;
 import dev.ringfort.cluster.access.Resource;
@@ -20,7 +21,8 @@ public final class Needs {
     public static List<Grant> of(Statement statement, Compilation names) {
         return switch (statement) {
             case Select select -> reading(select, table(select.table(), names));
-            case Modification write -> List.of(new Grant(table(write.table(), names), Permission.MODIFY));
+            // A condition that fails shows the row.
+case Modification write -> (write.precondition() == null ? Stream.of(Permission.MODIFY) : Stream.of(Permission.MODIFY, Permission.SELECT)).map(permission -> new Grant(table(write.table(), names), permission)).toList();
             case Modification.Batch batch ->
                 batch.statements().stream()
                         .flatMap(write -> of(write, names).stream())

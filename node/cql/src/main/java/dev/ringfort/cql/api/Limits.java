@@ -50,5 +50,7 @@ public final class Limits {
     /** Twenty years, in seconds. */
     public static final int TTL = 630_720_000;
 
-    private Limits() {}
+    public static final int IDEMPOTENCY_KEY_BYTES = 256;
+
+private Limits() {}
 }

@@ -17,7 +17,9 @@ import java.util.Map;
 
 /** The rules for a new table's columns and primary key. */
 public final class TableColumns {
-    private static final int MOST_KEY_COLUMNS = 256;
+    static final String MIXED_COUNTERS = "Outside its primary key, a table has either only counters or none.";
+
+private static final int MOST_KEY_COLUMNS = 256;
 
     private final Keyspace keyspace;
     private final Map<String, ColumnDefinition> unplaced = new LinkedHashMap<>();
@@ -34,9 +36,6 @@ public final class TableColumns {
     /** The type of a column that a table of the keyspace is to have. */
     static Type type(ColumnDefinition column, Keyspace keyspace) {
         Type type = UserTypes.resolve(column.type(), keyspace);
-        if (type == Scalar.COUNTER) {
-            throw Unsupported.feature("counters (" + column.name() + " counter)");
-        }
         if (type instanceof Type.UserDefined user
                 && !user.frozen()
                 && user.parts().stream().anyMatch(Type::isMultiCell)) {
@@ -79,9 +78,11 @@ public final class TableColumns {
             if (column.isStatic() && key.clustering().isEmpty()) {
                 throw staticWithoutClustering(column.name());
             }
-            add(column, column.isStatic() ? Column.Kind.STATIC : Column.Kind.REGULAR, false);
-        }
-        return columns;
+            add(column, column.isStatic() ? Column.Kind.STATIC : Column.Kind.REGULAR, false); }
+if (columns.stream().filter(column -> !column.isPrimaryKey()).map(column -> column.type() == Scalar.COUNTER).distinct().count() > 1) {
+throw new CqlException.Invalid(MIXED_COUNTERS);
+}
+return columns;
     }
 
     private static Definition.PrimaryKey primaryKey(Definition.CreateTable create) {
@@ -112,7 +113,8 @@ public final class TableColumns {
             throw new CqlException.Invalid(
                     "The column %s is part of the PRIMARY KEY, so it must be frozen<%s>.".formatted(name, type.cql()));
         }
-        if (type.holdsDuration()) {
+        if (type == Scalar.COUNTER) { throw new CqlException.Invalid("The column " + name + " is part of the PRIMARY KEY, so it cannot be a counter."); }
+if (type.holdsDuration()) {
             throw new CqlException.Invalid(
                     "The column " + name + " cannot be part of the PRIMARY KEY, since durations have no order.");
         }

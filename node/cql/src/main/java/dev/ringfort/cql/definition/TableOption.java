@@ -25,7 +25,8 @@ public enum TableOption {
     CRC_CHECK_CHANCE(Scalar.DOUBLE, "1.0"),
     DEFAULT_TIME_TO_LIVE(Scalar.INT, "0"),
     GC_GRACE_SECONDS(Scalar.INT, Integer.toString(TableOptions.DEFAULT_GC_GRACE_SECONDS)),
-    INCREMENTAL_BACKUPS(Scalar.BOOLEAN, "true"),
+    IDEMPOTENCY_WINDOW_SECONDS(Scalar.INT, Integer.toString(TableOptions.DEFAULT_IDEMPOTENCY_WINDOW_SECONDS)),
+INCREMENTAL_BACKUPS(Scalar.BOOLEAN, "true"),
     MAX_INDEX_INTERVAL(Scalar.INT, "2048"),
     MEMTABLE(Scalar.TEXT, "default"),
     MEMTABLE_FLUSH_PERIOD_IN_MS(Scalar.INT, "0"),
@@ -52,7 +53,10 @@ public enum TableOption {
         return name().toLowerCase(Locale.ROOT);
     }
 
-    /** The table's value for the option, as a value of its column. Cassandra shows some defaults as null. */
+    /** Cassandra's tools know only its own options, so any other has no column, and is described only once it is set. */
+public boolean isCassandras() { return this != IDEMPOTENCY_WINDOW_SECONDS; }
+
+/** The table's value for the option, as a value of its column. Cassandra shows some defaults as null. */
     public @Nullable Bytes shown(TableOptions options) {
         String text = text(options.values());
         if ((type == Scalar.BOOLEAN || this == MEMTABLE) && text.equals(byDefault)) {
@@ -128,7 +132,8 @@ public enum TableOption {
             case BLOOM_FILTER_FP_CHANCE -> OptionValues.probability(cql(), value, false);
             case CRC_CHECK_CHANCE -> OptionValues.probability(cql(), value, true);
             case DEFAULT_TIME_TO_LIVE -> OptionValues.integer(cql(), value, 0, Limits.TTL);
-            case GC_GRACE_SECONDS, MEMTABLE_FLUSH_PERIOD_IN_MS ->
+            case IDEMPOTENCY_WINDOW_SECONDS -> OptionValues.integer(cql(), value, 1, Limits.TTL);
+case GC_GRACE_SECONDS, MEMTABLE_FLUSH_PERIOD_IN_MS ->
                 OptionValues.integer(cql(), value, 0, Integer.MAX_VALUE);
             case MIN_INDEX_INTERVAL, MAX_INDEX_INTERVAL -> OptionValues.integer(cql(), value, 1, Integer.MAX_VALUE);
             case MEMTABLE ->

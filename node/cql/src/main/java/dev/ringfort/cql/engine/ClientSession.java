@@ -1,5 +1,8 @@
 package dev.ringfort.cql.engine;
 
+import dev.ringfort.cql.write.WriteStatement;
+import dev.ringfort.cql.write.WriteRun;
+import java.util.ArrayList;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
@@ -108,14 +111,8 @@ final class ClientSession implements Session {
 
     CompletableFuture<Result> batch(Context context, Batch batch, Options options) {
         return attempt(() -> {
-            if (batch.kind() == Batch.Kind.COUNTER) {
-                throw Unsupported.feature("counters (a COUNTER batch)");
-            }
             require(List.of());
             Execution execution = Execution.start(context, options, Values.NONE, null);
-            var writes = new Writes(execution);
-            writes.markBatch(batch.kind());
-            long timestamp = writes.timestamp();
             Map<String, Compiled> byText = new HashMap<>();
             // All are compiled first, so that a mistake in a statement is reported before one in a value.
             List<Compiled> statements = batch.items().stream()
@@ -125,20 +122,17 @@ final class ClientSession implements Session {
                         case Batch.Prepared known -> prepared.find(known.id(), schema());
                     })
                     .toList();
-            for (int i = 0; i < statements.size(); i++) {
+            List<WriteRun.Bound> writes = new ArrayList<>(statements.size());
+for (int i = 0; i < statements.size(); i++) {
                 Compiled statement = statements.get(i);
                 require(statement.needs());
-                if (!(statement.plan() instanceof Writing writing)) {
+                if (!(statement.plan() instanceof WriteStatement write)) {
                     throw new CqlException.Invalid("A batch can hold only INSERT, UPDATE and DELETE statements.");
                 }
-                writing.addTo(
-                        writes,
-                        execution.with(
-                                statement.markers().bind(batch.items().get(i).values())),
-                        timestamp);
-            }
-            return writes.send();
-        });
+                writes.add(new WriteRun.Bound(write, execution.with(statement.markers().bind(batch.items().get(i).values()))));
+}
+return new WriteRun(batch.kind(), execution, writes).run();
+});
     }
 
     @Override

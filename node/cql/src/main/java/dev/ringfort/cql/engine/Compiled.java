@@ -1,5 +1,6 @@
 package dev.ringfort.cql.engine;
 
+import dev.ringfort.cql.write.WriteStatement;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.ringfort.cluster.access.Grant;
@@ -55,8 +56,8 @@ final class Compiled {
         var compilation = new Compilation(catalog, keyspace, parsed.markers());
         plan = switch (parsed.statement()) {
             case Select select -> SelectCompiler.compile(select, compilation);
-            case Modification modification -> WriteCompiler.compile(modification, compilation);
-            case Modification.Batch batch -> WriteCompiler.compile(batch, compilation);
+            case Modification modification -> new WriteStatement(cql, WriteCompiler.compile(modification, compilation));
+            case Modification.Batch batch -> new WriteStatement(cql, WriteCompiler.compile(batch, compilation));
             case Definition definition -> DefinitionPlan.compile(definition, compilation);
             case Describe describe -> DescribePlan.compile(describe, catalog, keyspace);
             case AccessControl access -> new AccessPlans(compilation, catalog).compile(access);

@@ -1,5 +1,6 @@
 package dev.ringfort.cql.layout;
 
+import dev.ringfort.core.type.Numbers;
 import dev.ringfort.core.bytes.Bytes;
 import dev.ringfort.core.data.CellReader;
 import dev.ringfort.core.data.Cells;
@@ -158,7 +159,12 @@ public final class CurrentRow {
             values[slot] = cell.value();
             return;
         }
-        if (elementCells.get(slot).isEmpty()) {
+        if (layout.hasCounters()) {
+Bytes others = values[slot];
+values[slot] = others == null ? cell.value() : Numbers.ofLong(Numbers.read(others) + Numbers.read(cell.value()));
+return;
+}
+if (elementCells.get(slot).isEmpty()) {
             elementCells.set(slot, new ArrayList<>());
         }
         elementCells.get(slot).add(Elements.stored(cell));

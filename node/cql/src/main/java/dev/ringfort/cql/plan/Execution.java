@@ -1,5 +1,6 @@
 package dev.ringfort.cql.plan;
 
+import dev.ringfort.cluster.transaction.Claim;
 import dev.ringfort.cluster.coordination.Consistency;
 import dev.ringfort.cluster.coordination.CoordinationException;
 import dev.ringfort.cluster.coordination.UnknownTableException;
@@ -71,9 +72,22 @@ public record Execution(
             case LOCAL_QUORUM -> Consistency.LOCAL_QUORUM;
             case EACH_QUORUM -> Consistency.EACH_QUORUM;
             case SERIAL, LOCAL_SERIAL ->
-                throw Unsupported.feature("transactions, and so the consistency level " + options.consistency());
-        };
-    }
+                throw new CqlException.Invalid(options.consistency() + " is a level for reads. A write takes it as its serial consistency level, beside one such as QUORUM.");
+}; }
+
+public boolean readsSerially() { return isSerial(options.consistency()); }
+
+/** The replicas that agree on the order of a transaction, or of a serial read. */
+public Consistency serialConsistency() {
+if (!isSerial(serialLevel())) {
+throw new CqlException.Invalid("The serial consistency level must be SERIAL or LOCAL_SERIAL, not " + serialLevel() + ".");
+}
+return serialLevel() == Level.SERIAL ? Consistency.QUORUM : Consistency.LOCAL_QUORUM;
+}
+
+private Level serialLevel() { return readsSerially() ? options.consistency() : options.serialConsistency(); }
+
+private static boolean isSerial(Level level) { return level == Level.SERIAL || level == Level.LOCAL_SERIAL; }
 
     public Throwable readFailure(Throwable thrown) {
         return translate(thrown, null);
@@ -90,14 +104,15 @@ public record Execution(
             // A driver prepares and sends it again by itself, so a TRUNCATE under load disturbs no application.
             return repeatable != null ? new CqlException.Unprepared(repeatable) : new CqlException.Invalid(message);
         }
-        if (!(thrown instanceof CoordinationException failure)) {
+        if (thrown instanceof Claim.TakenException) { return new CqlException.Invalid(message); }
+if (!(thrown instanceof CoordinationException failure)) {
             return thrown;
         }
-        var shortfall = new CqlException.Shortfall(options.consistency(), failure.required(), failure.obtained());
+        boolean inPaxos = writeType == CqlException.WriteType.CAS && failure.consistency() == serialConsistency();
+var shortfall = new CqlException.Shortfall(inPaxos ? serialLevel() : options.consistency(), failure.required(), failure.obtained());
         return switch (failure) {
             case CoordinationException.Unavailable _ -> new CqlException.Unavailable(message, shortfall);
-            case CoordinationException.ReadTimeout timeout ->
-                new CqlException.ReadTimeout(message, shortfall, timeout.dataPresent());
+            case CoordinationException.ReadTimeout timeout -> writeType == null ? new CqlException.ReadTimeout(message, shortfall, timeout.dataPresent()) : new CqlException.WriteTimeout(message, shortfall, writeType);
             case CoordinationException.WriteTimeout _ ->
                 writeType == null
                         ? new CqlException.ReadTimeout(message, shortfall, true)

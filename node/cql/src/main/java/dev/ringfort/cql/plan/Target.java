@@ -1,5 +1,7 @@
 package dev.ringfort.cql.plan;
 
+import dev.ringfort.cluster.transaction.Look;
+import dev.ringfort.cluster.coordination.Consistency;
 import dev.ringfort.cluster.coordination.Coordinator;
 import dev.ringfort.core.request.Page;
 import dev.ringfort.core.request.Query;
@@ -21,6 +23,10 @@ public record Target(Layout layout, @Nullable SystemSource system) {
 
     public CompletableFuture<Page> read(Query query, Execution execution) {
         Coordinator coordinator = execution.context().coordinator();
-        return system == null ? coordinator.read(query, execution.readConsistency()) : system.read(query, coordinator);
+        if (system == null && execution.readsSerially()) {
+Consistency serial = execution.serialConsistency();
+return coordinator.transact(Look.at(query), null, serial, serial).thenApply(Look::pageOf);
+}
+return system == null ? coordinator.read(query, execution.readConsistency()) : system.read(query, coordinator);
     }
 }

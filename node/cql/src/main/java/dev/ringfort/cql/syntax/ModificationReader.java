@@ -1,5 +1,7 @@
 package dev.ringfort.cql.syntax;
 
+import java.util.Map;
+import java.util.HashMap;
 import dev.ringfort.cql.api.Batch;
 import dev.ringfort.cql.api.CqlException;
 import dev.ringfort.cql.grammar.CqlParser;
@@ -10,22 +12,20 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads writes and batches of them, with their terms in the order of the text. */
 final class ModificationReader {
-    private static final String CONDITIONS = "conditional writes (IF)";
-
     private final TermReader terms;
     private final RelationReader relations;
-    private final ChangeReader changes;
+    private final ChangeReader changes; private final PreconditionReader preconditions;
 
     ModificationReader(TermReader terms) {
         this.terms = terms;
         this.relations = new RelationReader(terms);
-        this.changes = new ChangeReader(terms);
+        this.changes = new ChangeReader(terms); this.preconditions = new PreconditionReader(terms);
     }
 
     Modification.Batch batch(CqlParser.BatchContext batch) {
-        Unsupported.ifPresent(batch.COUNTER(), "counters (BEGIN COUNTER BATCH)");
+        
         return new Modification.Batch(
-                batch.UNLOGGED() == null ? Batch.Kind.LOGGED : Batch.Kind.UNLOGGED,
+                batch.COUNTER() != null ? Batch.Kind.COUNTER : batch.UNLOGGED() == null ? Batch.Kind.LOGGED : Batch.Kind.UNLOGGED,
                 using(batch.using()),
                 batch.modification().stream().map(this::modification).toList());
     }
@@ -38,7 +38,7 @@ final class ModificationReader {
     }
 
     private Modification insert(CqlParser.InsertContext insert) {
-        Unsupported.ifPresent(insert.IF(), CONDITIONS);
+        
         return insert.JSON() != null ? insertJson(insert) : insertValues(insert);
     }
 
@@ -50,7 +50,7 @@ final class ModificationReader {
                     insert.term().getStart(), "expected the JSON object in single quotes, or a bind marker.");
         }
         return new Modification.InsertJson(
-                Names.table(insert.tableName()), json, insert.UNSET() != null, using(insert.using()));
+                Names.table(insert.tableName()), json, insert.UNSET() != null, using(insert.using()), insert.IF() == null ? null : new Precondition.Absent());
     }
 
     private Modification.Insert insertValues(CqlParser.InsertContext insert) {
@@ -65,44 +65,41 @@ final class ModificationReader {
                 IntStream.range(0, columns.size())
                         .mapToObj(i -> new Change.Assign(columns.get(i), values.get(i)))
                         .toList(),
-                using(insert.using()));
+                using(insert.using()), insert.IF() == null ? null : new Precondition.Absent());
     }
 
     private Modification.Update update(CqlParser.UpdateContext update) {
-        Unsupported.ifPresent(update.conditions(), CONDITIONS);
+        
         return new Modification.Update(
                 Names.table(update.tableName()),
                 using(update.using()),
                 changes.assignments(update.assignment()),
-                relations.where(update.where()));
+                relations.where(update.where()), preconditions.read(update.conditions()));
     }
 
     private Modification.Delete delete(CqlParser.DeleteContext delete) {
-        Unsupported.ifPresent(delete.conditions(), CONDITIONS);
-        return new Modification.Delete(
+        
+        if (delete.using() != null && delete.using().attribute().stream().anyMatch(attribute -> attribute.TTL() != null)) {
+throw SyntaxErrors.at(delete.using().getStart(), "a DELETE cannot have a TTL.");
+}
+return new Modification.Delete(
                 delete.deleted().stream().map(changes::deletion).toList(),
                 Names.table(delete.tableName()),
-                new Using(null, terms.optionalQuantity(delete.quantity())),
-                relations.where(delete.where()));
+                using(delete.using()),
+                relations.where(delete.where()), preconditions.read(delete.conditions()));
     }
 
     private Using using(CqlParser.@Nullable UsingContext using) {
         if (using == null) {
             return Using.NOTHING;
         }
-        Term ttl = null;
-        Term timestamp = null;
-        for (CqlParser.AttributeContext attribute : using.attribute()) {
-            boolean isTtl = attribute.TTL() != null;
-            if ((isTtl ? ttl : timestamp) != null) {
-                throw SyntaxErrors.at(attribute.getStart(), attribute.getStart().getText() + " is given twice.");
-            }
-            if (isTtl) {
-                ttl = terms.quantity(attribute.quantity());
-            } else {
-                timestamp = terms.quantity(attribute.quantity());
-            }
-        }
-        return new Using(ttl, timestamp);
+        Map<Integer, Term> given = new HashMap<>();
+for (CqlParser.AttributeContext attribute : using.attribute()) {
+Term value = attribute.term() != null ? terms.value(attribute.term()) : terms.quantity(attribute.quantity());
+if (given.put(attribute.getStart().getType(), value) != null) {
+throw SyntaxErrors.at(attribute.getStart(), attribute.getStart().getText() + " is given twice.");
+}
+}
+return new Using(given.get(CqlParser.TTL), given.get(CqlParser.TIMESTAMP), given.get(CqlParser.IDEMPOTENCY));
     }
 }

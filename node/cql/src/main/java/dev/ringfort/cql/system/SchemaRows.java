@@ -27,11 +27,11 @@ final class SchemaRows {
         Bytes zero = Numbers.ofLong(0);
         Rows.Fields fields = naming(table)
                 .uuid("id", table.uuid())
-                .set("flags", List.of("compound"))
+                .set("flags", table.hasCounters() ? List.of("compound", "counter") : List.of("compound"))
                 .bytes("dclocal_read_repair_chance", zero)
                 .bytes("read_repair_chance", zero);
         for (TableOption option : TableOption.values()) {
-            fields.bytes(option.cql(), option.shown(table.options()));
+            if (option.isCassandras()) { fields.bytes(option.cql(), option.shown(table.options())); }
         }
         for (TableMapOption option : TableMapOption.values()) {
             fields.map(option.cql(), option.shown(table.options()));

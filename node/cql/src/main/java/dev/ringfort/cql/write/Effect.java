@@ -24,7 +24,11 @@ sealed interface Effect {
 
     Content content(Where where, Execution execution, Stamp stamp, PresentLists lists);
 
-    record DeletePartition() implements Effect {
+    default boolean readsLists() { return false; }
+
+default boolean assignsStatics() { return false; }
+
+record DeletePartition() implements Effect {
         @Override
         public Content content(Where where, Execution execution, Stamp stamp, PresentLists lists) {
             return new Content(stamp.deletion(), Cells.NONE, List.of());
@@ -54,6 +58,11 @@ sealed interface Effect {
     }
 
     record AssignStatics(Assignments statics) implements Effect {
+@Override public boolean readsLists() { return statics.readsLists(); }
+
+@Override public boolean assignsStatics() { return true; }
+
+
         @Override
         public Content content(Where where, Execution execution, Stamp stamp, PresentLists lists) {
             return new Content(Deletion.NONE, statics.cells(execution, stamp, null, lists.statics()), List.of());
@@ -61,6 +70,11 @@ sealed interface Effect {
     }
 
     record AssignRows(Layout layout, Assignments statics, Assignments regular) implements Effect {
+@Override public boolean readsLists() { return statics.readsLists() || regular.readsLists(); }
+
+@Override public boolean assignsStatics() { return !statics.isEmpty(); }
+
+
         @Override
         public Content content(Where where, Execution execution, Stamp stamp, PresentLists lists) {
             List<Entry> rows = rows(

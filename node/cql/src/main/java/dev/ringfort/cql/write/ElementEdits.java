@@ -1,5 +1,8 @@
 package dev.ringfort.cql.write;
 
+import dev.ringfort.core.type.Numbers;
+import dev.ringfort.cluster.transaction.Increments;
+import dev.ringfort.core.bytes.Encoder;
 import static java.util.Objects.requireNonNull;
 
 import dev.ringfort.core.bytes.Bytes;
@@ -92,7 +95,10 @@ final class ElementEdits {
         addRun(end, elements, context.timestamps().next(), context.random().nextInt());
     }
 
-    int listSize() {
+    /** Writes a delta for {@link Increments}, at a path that no other of the request has. */
+void count(long delta) { write(new Encoder().i32(stamp.statement()).i32(runs++).toBytes(), Numbers.ofLong(delta)); }
+
+int listSize() {
         return requireNonNull(list).size();
     }
 

@@ -69,8 +69,7 @@ final class ListRead {
         if (partition != null) {
             keep(partition);
         }
-        after = page.end();
-        if (after != null && !after.cut().equals(Direction.FORWARD.finish())) {
+        after = page.nextInPartition(); if (after != null) {
             return true;
         }
         var present = new PresentLists(statics, rows);

@@ -1,5 +1,6 @@
 package dev.ringfort.cql.write;
 
+import dev.ringfort.cluster.transaction.Snapshot;
 import dev.ringfort.cluster.coordination.Consistency;
 import dev.ringfort.core.data.Clustering;
 import dev.ringfort.core.data.PartitionKey;
@@ -18,14 +19,14 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 
-/** The reads that must come before a request's writes, a few at a time and at its level. For one thread. */
+/** The reads that must come before a request's writes, a few at a time. For one thread. */
 final class ListReads {
     private static final int AT_ONCE = 8;
 
     private record Place(TableId table, PartitionKey key) {}
 
     private final Execution execution;
-    private final Consistency consistency;
+    
     private final Map<Place, ListRead> byPartition = new LinkedHashMap<>();
     private final Deque<ListRead> waiting = new ArrayDeque<>();
     private final CompletableFuture<Void> done = new CompletableFuture<>();
@@ -36,12 +37,8 @@ final class ListReads {
     private boolean starting;
 
     ListReads(Execution execution) {
-        if (execution.options().consistency() == Level.ANY) {
-            throw new CqlException.Invalid(
-                    "Changing a list by index or value reads it first, which ANY cannot do. Write at ONE or above.");
-        }
         this.execution = execution;
-        this.consistency = execution.readConsistency();
+        
     }
 
     void add(Layout layout, PartitionKey key, List<Clustering> places, Consumer<PresentLists> statement) {
@@ -56,21 +53,21 @@ final class ListReads {
     }
 
     /** Completes once every statement has had its lists. */
-    CompletableFuture<Void> run() {
+    CompletableFuture<Void> run(Snapshot source) {
         execution.trace("Reading the lists that the request changes by index or value");
         waiting.addAll(byPartition.values());
         byPartition.clear();
-        startMore();
+        startMore(source);
         return done;
     }
 
-    private void startMore() {
+    private void startMore(Snapshot source) {
         if (starting) {
             return;
         }
         starting = true;
         while (running < AT_ONCE && !waiting.isEmpty() && !done.isDone()) {
-            start(waiting.removeFirst());
+            start(waiting.removeFirst(), source);
         }
         starting = false;
         if (running == 0) {
@@ -78,18 +75,18 @@ final class ListReads {
         }
     }
 
-    private void start(ListRead read) {
+    private void start(ListRead read, Snapshot source) {
         running++;
         Futures.then(
-                Futures.attempt(() -> execution.context().coordinator().read(read.nextQuery(), consistency))
+                Futures.attempt(() -> source.read(read.nextQuery()))
                         .thenApply(read::take),
                 hasMore -> {
                     running--;
                     if (hasMore) {
                         waiting.addFirst(read);
                     }
-                    startMore();
+                    startMore(source);
                 },
-                thrown -> done.completeExceptionally(execution.readFailure(thrown)));
+                done::completeExceptionally);
     }
 }

@@ -14,7 +14,7 @@ import java.util.HashSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** One thing that a statement does to a collection or user type that is not frozen. An unset operand does nothing. */
+/** One thing that a statement does to a counter, or to a collection or user type that is not frozen. An unset operand does nothing. */
 sealed interface Operation {
     void apply(ElementEdits edits, Execution execution);
 
@@ -28,7 +28,19 @@ sealed interface Operation {
         }
     }
 
-    record Replace(Expression value) implements Operation {
+    record Count(Expression amount, boolean subtracts) implements Operation {
+@Override
+public void apply(ElementEdits edits, Execution execution) {
+if (Values.isUnset(amount.value(execution))) { return; }
+long given = amount.number(execution, edits.column().name(), 0);
+if (subtracts && given == Long.MIN_VALUE) {
+throw new CqlException.Invalid(given + " cannot be subtracted from a counter, since its negation is no bigint.");
+}
+edits.count(subtracts ? -given : given);
+}
+}
+
+record Replace(Expression value) implements Operation {
         @Override
         public void apply(ElementEdits edits, Execution execution) {
             Bytes whole = value.value(execution);

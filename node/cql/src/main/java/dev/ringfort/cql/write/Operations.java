@@ -14,11 +14,11 @@ import java.util.stream.Collectors;
 
 /** Compiles the changes to a column that is not simply given one value, and refuses those that its type lacks. */
 record Operations(Column column, Expressions expressions) {
-    Operation compile(Change change) {
+    Operation compile(Change change) { if (column.type() == Scalar.COUNTER) { return count(change); }
         if (!column.type().isMultiCell()) {
             throw refusal(
                     column.type() instanceof Scalar
-                            ? "can only be set as a whole. Only collections and user types have parts to add, remove or set, and Ringfort does not support counters"
+                            ? "can only be set as a whole. Only a counter can be added to, and only collections and user types have parts"
                             : "is frozen, so it can only be set or deleted as a whole");
         }
         return switch (change) {
@@ -33,7 +33,16 @@ record Operations(Column column, Expressions expressions) {
         };
     }
 
-    private Operation add(Term value) {
+    private Operation count(Change change) {
+return switch (change) {
+case Change.Add add -> new Operation.Count(whole(add.value()), false);
+case Change.Subtract subtract -> new Operation.Count(whole(subtract.value()), true);
+case Change.Delete _ -> new Operation.Erase();
+default -> throw refusal("can only be changed as in %1$s = %1$s + 1 or %1$s = %1$s - 1, or deleted".formatted(column.name()));
+};
+}
+
+private Operation add(Term value) {
         return switch (column.type()) {
             case Type.ListOf _ -> new Operation.Extend(ListRun.End.BACK, whole(value));
             case Type.SetOf _, Type.MapOf _ -> new Operation.PutAll(whole(value));

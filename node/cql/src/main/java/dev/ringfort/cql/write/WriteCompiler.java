@@ -1,5 +1,9 @@
 package dev.ringfort.cql.write;
 
+import dev.ringfort.cql.condition.Requirement;
+import dev.ringfort.cql.syntax.Precondition;
+import org.jspecify.annotations.Nullable;
+import java.util.EnumSet;
 import dev.ringfort.core.schema.Column;
 import dev.ringfort.core.type.Scalar;
 import dev.ringfort.cql.api.CqlException;
@@ -58,11 +62,11 @@ public final class WriteCompiler {
             }
             plans.add(new WriteCompiler(statement.table(), compilation).plan(statement));
         }
-        if (plans.isEmpty() && batch.using().timestamp() instanceof Term.Marker) {
+        if (plans.isEmpty() && (batch.using().timestamp() instanceof Term.Marker || batch.using().idempotencyKey() instanceof Term.Marker)) {
             throw new CqlException.Invalid("A batch with no statements cannot have a bind marker.");
         }
         Attributes attributes = plans.isEmpty()
-                ? new Attributes(null, null)
+                ? new Attributes(null, null, null)
                 : Attributes.compile(
                         batch.using(),
                         new WriteCompiler(batch.statements().getFirst().table(), compilation).expressions);
@@ -70,6 +74,10 @@ public final class WriteCompiler {
     }
 
     private Writing plan(Modification statement) {
+if (layout.hasCounters()) { requireCounting(statement); }
+if (statement.precondition() != null && statement.using().timestamp() != null) {
+throw new CqlException.Invalid("A write with conditions cannot have a TIMESTAMP.");
+}
         return switch (statement) {
             case Modification.Insert insert -> insert(insert);
             case Modification.InsertJson insert -> insertJson(insert);
@@ -78,21 +86,34 @@ public final class WriteCompiler {
         };
     }
 
-    private WritePlan plan(Modification statement, Where where, Effect effect) {
-        return plan(statement, where, effect, false);
-    }
+    private void requireCounting(Modification statement) {
+if (statement instanceof Modification.Insert || statement instanceof Modification.InsertJson) {
+throw new CqlException.Invalid("%s has counters, which cannot be inserted. Write UPDATE ... SET c = c + 1.".formatted(layout.table().qualifiedName()));
+}
+if (statement.precondition() != null || statement.using().ttl() != null || statement.using().timestamp() != null) {
+throw new CqlException.Invalid("A change of counters cannot have conditions, a TTL or a TIMESTAMP.");
+}
+}
 
-    private WritePlan plan(Modification statement, Where where, Effect effect, boolean readsLists) {
-        return new WritePlan(
-                layout,
-                where,
-                effect,
-                Attributes.compile(statement.using(), ofStatement),
-                layout.table().options().defaultTtl(),
-                readsLists);
-    }
+private @Nullable Requirement requirement(Modification statement, Where where) {
+Precondition precondition = statement.precondition();
+if (precondition == null) { return null; }
+for (Column column : layout.table().columns()) {
+if (column.isPrimaryKey() && where.unnamed(List.of(column)).isEmpty() && !where.hasOneValue(column)) {
+throw new CqlException.Invalid("A write with conditions must name one row, so it cannot have IN on " + column.name() + ".");
+}
+}
+return new Requirement(precondition, expressions);
+}
 
-    private WritePlan insert(Modification.Insert insert) {
+private WritePlan plan(Modification statement, Where where, @Nullable Requirement requirement, Effect effect) {
+Set<Column.Kind> written = EnumSet.noneOf(Column.Kind.class);
+if (layout.clusteringColumns().isEmpty() || where.restricts(Column.Kind.CLUSTERING)) { written.add(Column.Kind.REGULAR); }
+if (effect.assignsStatics()) { written.add(Column.Kind.STATIC); }
+return new WritePlan(layout, where, effect, Attributes.compile(statement.using(), ofStatement), layout.table().options().defaultTtl(), effect.readsLists(), requirement, written);
+}
+
+private WritePlan insert(Modification.Insert insert) {
         List<Relation> key = new ArrayList<>();
         List<Change> cells = new ArrayList<>();
         Set<String> seen = new HashSet<>();
@@ -119,7 +140,7 @@ public final class WriteCompiler {
                 expressions.value(insert.json(), Scalar.TEXT, "[json]"),
                 insert.defaultUnset() ? Values.UNSET : null,
                 new WriteCompiler(bySlot, expressions)
-                        .insert(new Modification.Insert(insert.table(), everyColumn, insert.using())));
+                        .insert(new Modification.Insert(insert.table(), everyColumn, insert.using(), insert.precondition())));
     }
 
     private WritePlan delete(Modification.Delete delete) {
@@ -132,18 +153,18 @@ public final class WriteCompiler {
                     "A DELETE can restrict %s only if = or IN gives every clustering column before it. They are: %s."
                             .formatted(Layout.names(where.filtered()), Layout.names(layout.clusteringColumns())));
         }
-        if (!where.restricts(Column.Kind.CLUSTERING)) {
-            return plan(delete, where, new Effect.DeletePartition());
-        }
-        return plan(delete, where, where.namesRows() ? new Effect.DeleteRows(layout) : new Effect.DeleteSlices());
-    }
+        Requirement requirement = requirement(delete, where);
+if (requirement != null) { requireNamed(where, layout.clusteringColumns(), "clustering"); }
+if (!where.restricts(Column.Kind.CLUSTERING)) { return plan(delete, where, requirement, new Effect.DeletePartition()); }
+return plan(delete, where, requirement, where.namesRows() ? new Effect.DeleteRows(layout) : new Effect.DeleteSlices());
+}
 
-    private WritePlan assigning(Modification statement, Where where, List<Change> changes) {
+private WritePlan assigning(Modification statement, Where where, List<Change> changes) {
         Map<Column, Expression> values = new LinkedHashMap<>();
         Map<Column, List<Operation>> operations = new LinkedHashMap<>();
         for (Change change : changes) {
             Column column = changeable(change.column());
-            boolean oneCell = !column.type().isMultiCell();
+            boolean oneCell = !column.type().isMultiCell() && column.type() != Scalar.COUNTER;
             if (oneCell && change instanceof Change.Assign assign) {
                 values.put(column, expressions.value(assign.value(), column.type(), column.name()));
             } else if (oneCell && change instanceof Change.Delete) {
@@ -157,9 +178,10 @@ public final class WriteCompiler {
         boolean inserts = statement instanceof Modification.Insert;
         var statics = new Assignments(values, operations, Column.Kind.STATIC, false);
         var regular = new Assignments(values, operations, Column.Kind.REGULAR, inserts);
-        if (regular.isEmpty() && !statics.isEmpty()) {
+        Requirement requirement = requirement(statement, where);
+if (regular.isEmpty() && !statics.isEmpty() && (requirement == null || !requirement.tests(Column.Kind.REGULAR))) {
             if (!where.restricts(Column.Kind.CLUSTERING)) {
-                return plan(statement, where, new Effect.AssignStatics(statics), statics.readsLists());
+                return plan(statement, where, requirement, new Effect.AssignStatics(statics));
             }
             if (!inserts) {
                 throw new CqlException.Invalid(
@@ -169,9 +191,7 @@ public final class WriteCompiler {
         requireNamed(where, layout.clusteringColumns(), "clustering");
         return plan(
                 statement,
-                where,
-                new Effect.AssignRows(layout, statics, regular),
-                statics.readsLists() || regular.readsLists());
+                where, requirement, new Effect.AssignRows(layout, statics, regular));
     }
 
     private Column changeable(String name) {

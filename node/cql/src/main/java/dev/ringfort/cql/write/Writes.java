@@ -1,5 +1,8 @@
 package dev.ringfort.cql.write;
 
+import dev.ringfort.cql.where.Where;
+import dev.ringfort.cluster.transaction.Snapshot;
+import java.util.Objects;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.ringfort.cluster.coordination.Consistency;
@@ -27,7 +30,7 @@ import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-/** Gathers the writes of one request, and sends those for each partition as one mutation. For one thread. */
+/** Gathers the writes of one request into a mutation for each partition. For one thread. */
 public final class Writes {
     private static final Comparator<Piece> BY_PARTITION = Comparator.<Piece, String>comparing(
                     piece -> piece.table().keyspace())
@@ -36,37 +39,45 @@ public final class Writes {
     private record Piece(Table table, PartitionKey key, Chunk data) {}
 
     private final Execution execution;
-    private final Consistency consistency;
     private final List<Piece> pieces = new ArrayList<>(1);
-    private final long timestamp;
-    private long bytes;
-    private int partitionsNamed;
-    private int statements;
-    private Batch.@Nullable Kind batch;
-    private @Nullable ListReads listReads;
+private final Demands demands;
 
-    public Writes(Execution execution) {
-        this.execution = execution;
-        this.consistency = execution.writeConsistency();
-        long given = execution.options().timestamp();
-        this.timestamp =
-                given == Options.ABSENT ? execution.context().timestamps().next() : given;
-    }
+/** What a first run has found, if this one is for a ballot of Paxos. */
+private final @Nullable Demands surveyed;
 
-    /** The client's timestamp for the request, or else a new one of this node's. */
-    public long timestamp() {
-        return timestamp;
-    }
+private final long timestamp;
+private long bytes;
+private int partitionsNamed;
+private int statements;
+private @Nullable ListReads listReads;
 
-    /** Says that the request is a batch, which cannot hold another. */
-    public void markBatch(Batch.Kind kind) {
-        if (batch != null) {
-            throw new CqlException.Invalid("A batch cannot hold another batch. Add its statements one by one.");
-        }
-        batch = kind;
-    }
+/** With the client's timestamp, or else a new one of this node's. */
+Writes(Execution execution) {
+this(execution, execution.options().timestamp() == Options.ABSENT ? execution.context().timestamps().next() : execution.options().timestamp(), null);
+}
 
-    int nextStatement() {
+Writes(Execution execution, long timestamp, @Nullable Demands surveyed) {
+this.execution = execution;
+this.demands = new Demands(execution);
+this.timestamp = timestamp;
+this.surveyed = surveyed;
+}
+
+long timestamp() { return timestamp; }
+
+long bytes() { return bytes; }
+
+Demands demands() { return demands; }
+
+boolean isConditional() { return surveyed != null && surveyed.conditions() != null; }
+
+/** A transaction stays in the partition of its first run, even if a function such as uuid() names it. */
+List<PartitionKey> partitions(Where where, Execution values) {
+List<PartitionKey> named = where.keys(values);
+return surveyed == null || named.isEmpty() ? named : List.of(Objects.requireNonNull(surveyed.place()).key());
+}
+
+int nextStatement() {
         return statements++;
     }
 
@@ -106,40 +117,13 @@ public final class Writes {
         }
     }
 
-    public CompletableFuture<Result> send() {
-        if (listReads == null) {
-            return write();
-        }
-        var result = new CompletableFuture<Result>();
-        Futures.then(listReads.run().thenCompose(_ -> write()), result::complete, result::completeExceptionally);
-        return result;
-    }
+    boolean readsLists() { return listReads != null; }
 
-    private CompletableFuture<Result> write() {
-        if (pieces.isEmpty()) {
-            return completedFuture(Result.DONE);
-        }
-        List<Mutation> mutations = mutations();
-        if (batch != null) {
-            BatchWarnings.give(batch, mutations, bytes, execution);
-        }
-        // One partition's updates are applied together anyway, and need no log.
-        var writeType = mutations.size() == 1
-                ? CqlException.WriteType.SIMPLE
-                : batch == Batch.Kind.LOGGED ? CqlException.WriteType.BATCH : CqlException.WriteType.UNLOGGED_BATCH;
-        Coordinator coordinator = execution.context().coordinator();
-        var result = new CompletableFuture<Result>();
-        Futures.then(
-                writeType == CqlException.WriteType.BATCH
-                        ? coordinator.writeLogged(mutations, consistency)
-                        : coordinator.write(mutations, consistency),
-                _ -> result.complete(Result.DONE),
-                thrown -> result.completeExceptionally(execution.writeFailure(thrown, writeType)));
-        return result;
-    }
+/** Completes once the statements that wait for their lists have added their writes too. */
+CompletableFuture<Void> readLists(Snapshot source) { return listReads == null ? Futures.done() : listReads.run(source); }
 
-    private List<Mutation> mutations() {
-        if (pieces.size() == 1) {
+List<Mutation> mutations() {
+if (pieces.size() == 1) {
             requireMutationSize(bytes, execution.context().largestWrite());
             return List.of(Mutation.of(
                     pieces.getFirst().table().id(), pieces.getFirst().data()));

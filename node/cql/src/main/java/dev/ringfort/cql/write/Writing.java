@@ -1,12 +1,10 @@
 package dev.ringfort.cql.write;
 
 import dev.ringfort.cql.api.Result;
+import java.util.List;
 import dev.ringfort.cql.plan.Execution;
-import dev.ringfort.cql.plan.Plan;
-import java.util.concurrent.CompletableFuture;
-
-/** A plan that writes, alone or as part of a batch. */
-public interface Writing extends Plan {
+/** A compiled write, or a batch of them. Safe on any thread. */
+public interface Writing {
     /**
      * Adds the statement's writes to those of its request.
      *
@@ -14,10 +12,6 @@ public interface Writing extends Plan {
      */
     void addTo(Writes writes, Execution execution, long timestamp);
 
-    @Override
-    default CompletableFuture<Result> run(Execution execution) {
-        var writes = new Writes(execution);
-        addTo(writes, execution, writes.timestamp());
-        return writes.send();
-    }
+    /** See {@link Result.Prepared}. */
+    default List<Integer> partitionKeyMarkers() { return List.of(); }
 }

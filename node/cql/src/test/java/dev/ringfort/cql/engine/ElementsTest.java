@@ -1,5 +1,6 @@
 package dev.ringfort.cql.engine;
 
+import dev.ringfort.cql.api.Idempotency;
 import static dev.ringfort.core.type.Numbers.ofInt;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -42,8 +43,7 @@ final class ElementsTest {
                         Level.SERIAL,
                         timestamp,
                         "ks",
-                        Options.ABSENT,
-                        Warnings.IGNORED)));
+                        Options.ABSENT, Warnings.IGNORED, Idempotency.NONE)));
     }
 
     private List<Integer> list() {

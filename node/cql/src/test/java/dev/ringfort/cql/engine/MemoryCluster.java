@@ -1,5 +1,10 @@
 package dev.ringfort.cql.engine;
 
+import dev.ringfort.cluster.transaction.Transaction;
+import dev.ringfort.core.port.Futures;
+import dev.ringfort.cluster.transaction.Errand;
+import dev.ringfort.cluster.transaction.Claim;
+import dev.ringfort.core.bytes.Bytes;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
@@ -145,7 +150,19 @@ final class MemoryCluster implements Cluster, Coordinator {
         published.put(table, answer);
     }
 
-    @Override
+    /** Alone, and once. It knows nothing of keys. */
+@Override
+public CompletableFuture<Bytes> transact(Transaction transaction, Claim claim, Consistency serial, Consistency level) {
+var occasion = new Transaction.Occasion(query -> read(query, serial), Long.MAX_VALUE / 2 + written.size(), Bytes.utf8("shard"));
+return transaction.decide(occasion).thenCompose(decision -> write(List.of(new Mutation(decision.writes())), level).thenApply(_ -> decision.outcome()));
+}
+
+@Override
+public CompletableFuture<Void> lead(List<Errand> errands, Consistency level) {
+return Futures.all(errands.stream().map(errand -> transact(errand, null, level, level)).toList());
+}
+
+@Override
     public CompletableFuture<Page> gather(Query query) {
         return completedFuture(published.get(query.table()).apply(query));
     }

@@ -272,7 +272,7 @@ public final class AdminRoutes {
 
     private static Collection<Table> select(Schema schema, TableSelection selection) {
         if (selection.keyspace() == null) {
-            return schema.tables();
+            return schema.stored();
         }
         if (Catalog.isReserved(selection.keyspace())) {
             // System tables are computed when they are read, so nothing of them is stored.
@@ -280,7 +280,7 @@ public final class AdminRoutes {
         }
         Keyspace keyspace = ManagedKeyspaces.find(schema, selection.keyspace());
         if (selection.tables().isEmpty()) {
-            return keyspace.tables().values();
+            return keyspace.stored();
         }
         return selection.tables().stream()
                 .map(name -> ManagedKeyspaces.table(keyspace, name))

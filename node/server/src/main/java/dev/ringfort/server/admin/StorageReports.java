@@ -86,6 +86,6 @@ record StorageReports(Schema schema, Store store) {
     }
 
     private Stream<Table> find(TableId id) {
-        return schema.tables().stream().filter(table -> table.id().equals(id));
+        return schema.stored().stream().filter(table -> table.id().equals(id));
     }
 }

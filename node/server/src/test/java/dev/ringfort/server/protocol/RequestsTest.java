@@ -14,6 +14,7 @@ import dev.ringfort.core.bytes.Bytes;
 import dev.ringfort.core.bytes.Encoder;
 import dev.ringfort.cql.api.Batch;
 import dev.ringfort.cql.api.CqlException;
+import dev.ringfort.cql.api.Idempotency;
 import dev.ringfort.cql.api.Level;
 import dev.ringfort.cql.api.Options;
 import dev.ringfort.cql.api.Result;
@@ -59,7 +60,8 @@ class RequestsTest {
                         -12345,
                         v5 ? "ks" : null,
                         v5 ? 0xffff_fffeL : Options.ABSENT,
-                        options.warnings()));
+                        options.warnings(),
+                        Idempotency.NONE));
     }
 
     @ParameterizedTest
@@ -140,7 +142,8 @@ class RequestsTest {
                         99,
                         null,
                         Options.ABSENT,
-                        call.options().warnings()));
+                        call.options().warnings(),
+                        Idempotency.NONE));
     }
 
     @ParameterizedTest

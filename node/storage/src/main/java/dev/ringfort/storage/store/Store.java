@@ -1,5 +1,6 @@
 package dev.ringfort.storage.store;
 
+import dev.ringfort.storage.sstable.DamagedFileException;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
@@ -197,7 +198,10 @@ public final class Store {
         return sstables.bytes() + log.bytes();
     }
 
-    public Optional<TableFigures> figures(TableId id) {
+    /** No tombstone of the table that is dated this second or later has been purged here. */
+public long purgeHorizon(TableId id) { StoredTable table = catalog.get(id); return table == null ? 0 : table.sources().purgeHorizon(); }
+
+public Optional<TableFigures> figures(TableId id) {
         return Optional.ofNullable(catalog.get(id)).map(TableFigures::of);
     }
 

@@ -17,7 +17,7 @@ public final class Model {
     private long lastTimestamp;
     private long moments;
     private long damagedUpTo;
-    private long hintsLostUpTo;
+    private long hintsLostUpTo; private boolean hadDamage;
 
     public TableModel table(TableId id, Shape shape) {
         return tables.computeIfAbsent(id, _ -> new TableModel(id, shape, shape.tableName() + tables.size()));
@@ -43,8 +43,9 @@ public final class Model {
 
     /** One disk has lost something, which may have been the only copy of any change so far. */
     public void diskDamaged() {
-        damagedUpTo = lastTimestamp;
-    }
+        damagedUpTo = lastTimestamp; hadDamage = true; }
+
+public boolean hadDamage() { return hadDamage; }
 
     /** Any change so far may have been in a hint alone. */
     public void hintsDiscarded() {

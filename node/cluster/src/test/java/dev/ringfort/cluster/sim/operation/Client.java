@@ -117,7 +117,7 @@ public record Client(World world, String operation, Machine via, Loop loop, Cons
         }
     }
 
-    private Coordinator coordinator() {
+    Coordinator coordinator() {
         return via.cluster().coordinator(loop);
     }
 }

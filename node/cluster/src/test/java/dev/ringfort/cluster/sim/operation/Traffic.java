@@ -38,7 +38,7 @@ public final class Traffic {
 
     private Traffic(World world, List<Operation> rare) {
         this.world = world;
-        Stream.of(Writes.ALL, Reads.ALL, Commands.ROUTINE, rare)
+        Stream.of(Writes.ALL, Reads.ALL, Transactions.ALL, Commands.ROUTINE, rare)
                 .flatMap(List::stream)
                 .forEach(operation -> deck.addAll(Collections.nCopies(operation.weight(), operation)));
         favourites = List.of(
@@ -48,7 +48,7 @@ public final class Traffic {
     }
 
     public static List<String> names() {
-        return Stream.of(Writes.ALL, Reads.ALL, Commands.ROUTINE, Commands.RARE, Topology.ALL)
+        return Stream.of(Writes.ALL, Reads.ALL, Transactions.ALL, Commands.ROUTINE, Commands.RARE, Topology.ALL)
                 .flatMap(List::stream)
                 .map(Operation::name)
                 .toList();
@@ -84,6 +84,6 @@ public final class Traffic {
 
     private Consistency levelFor(Operation operation) {
         Consistency level = world.pick(world.random().nextBoolean() ? favourites : LEVELS);
-        return level == Consistency.ANY && !Writes.ALL.contains(operation) ? Consistency.ALL : level;
+        return level == Consistency.ANY && !Writes.ALL.contains(operation) && !operation.name().endsWith("write") ? Consistency.ALL : level;
     }
 }

@@ -1,5 +1,6 @@
 package dev.ringfort.cluster.sim.run;
 
+import dev.ringfort.cluster.sim.operation.Transactions;
 import dev.ringfort.cluster.sim.Machine;
 import dev.ringfort.cluster.sim.SimulatedCluster;
 import dev.ringfort.cluster.sim.fault.Nemesis;
@@ -64,7 +65,7 @@ final class Scenario {
             world.note("The faults are over");
             agreement.await();
             purgeAndRestart();
-            agreement.await();
+            agreement.await(); coverage.add(Coverage.APPENDS, world.transactions().checkAll());
             if (world.random().nextInt(3) == 0 && new QuorumLoss(world, moves).strike()) {
                 coverage.add("recoveries of the metadata", 1);
                 agreement.awaitAmongSurvivors();
@@ -97,7 +98,7 @@ final class Scenario {
                     keyspace.with(new Table(new TableId(world.random().nextLong()), World.KEYSPACE, shape.tableName())
                             .withOptions(eagerToPurge()));
         }
-        Keyspace whole = keyspace;
+        Keyspace whole = keyspace.with(new Table(new TableId(world.random().nextLong()), World.KEYSPACE, Transactions.TABLE));
         world.note("%s, %s", world.layout(), whole.replication());
         world.simulation()
                 .await(world.machines()

@@ -1,5 +1,7 @@
 package dev.ringfort.cluster.sim.world;
 
+import dev.ringfort.cluster.sim.operation.Transactions;
+import dev.ringfort.core.schema.Table;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import com.google.errorprone.annotations.FormatMethod;
 import dev.ringfort.cluster.metadata.Metadata;
@@ -42,7 +44,7 @@ public final class World {
     private final Trace trace;
     private final Layout layout;
     private final Wires wires;
-    private final Model model = new Model();
+    private final Model model = new Model(); private final Transactions transactions = new Transactions(this);
     private final List<Observer> observers = new ArrayList<>();
     private final Set<Request> open = new LinkedHashSet<>();
     private final Set<Machine> damaged = new LinkedHashSet<>();
@@ -82,7 +84,9 @@ public final class World {
         return wires;
     }
 
-    public Model model() {
+    public Transactions transactions() { return transactions; }
+
+public Model model() {
         return model;
     }
 
@@ -191,8 +195,7 @@ public final class World {
     }
 
     public Set<TableId> tableIds(Machine machine) {
-        return tables(machine.cluster().metadata()).stream()
-                .map(TableModel::id)
+        return keyspaceIn(machine.cluster().metadata()).stored().stream().map(Table::id)
                 .collect(Collectors.toCollection(TreeSet::new));
     }
 

@@ -13,6 +13,8 @@ public final class Errors {
     /** The failure code that claims no particular cause; the message has the causes. */
     private static final int UNKNOWN_REASON = 0;
 
+    private static final int UNCOUNTED_CONTENTIONS = 0;
+
     private Errors() {}
 
     public static ErrorCode codeOf(CqlException error) {
@@ -63,8 +65,12 @@ public final class Errors {
                         .i32(shortfall.required())
                         .i32(shortfall.obtained());
             }
-            case CqlException.WriteTimeout timeout ->
+            case CqlException.WriteTimeout timeout -> {
                 answers(timeout.shortfall(), out).string(timeout.writeType().name());
+                if (version != Version.V4 && timeout.writeType() == CqlException.WriteType.CAS) {
+                    out.u16(UNCOUNTED_CONTENTIONS);
+                }
+            }
             case CqlException.ReadTimeout timeout ->
                 answers(timeout.shortfall(), out).u8(timeout.dataPresent() ? 1 : 0);
             case CqlException.WriteFailure failure ->

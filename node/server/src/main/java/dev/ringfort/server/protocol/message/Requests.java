@@ -2,6 +2,7 @@ package dev.ringfort.server.protocol.message;
 
 import dev.ringfort.core.bytes.Bytes;
 import dev.ringfort.cql.api.Batch;
+import dev.ringfort.cql.api.Idempotency;
 import dev.ringfort.cql.api.Level;
 import dev.ringfort.cql.api.Options;
 import dev.ringfort.cql.api.Values;
@@ -32,19 +33,20 @@ public final class Requests {
     private static final int NULL_VALUE = -1;
     private static final int UNSET_VALUE = -2;
 
+    /** What a request's options take from its envelope. */
+    private record Beside(Warnings warnings, Idempotency idempotency) {}
+
     private Requests() {}
 
     /** Throws a {@link ProtocolException} that names what is wrong with a message. */
     public static Request decode(Envelope envelope) {
         var in = new BodyReader(envelope.opcode(), envelope.body());
         Version version = envelope.version();
-        if (envelope.hasCustomPayload()) {
-            skipCustomPayload(in);
-        }
+        var beside = new Beside(envelope, envelope.hasCustomPayload() ? customPayload(in) : Idempotency.NONE);
         return switch (envelope.opcode()) {
-            case EXECUTE -> execute(version, in, envelope);
-            case QUERY -> query(version, in, envelope);
-            case BATCH -> batch(version, in, envelope);
+            case EXECUTE -> execute(version, in, beside);
+            case QUERY -> query(version, in, beside);
+            case BATCH -> batch(version, in, beside);
             case PREPARE -> prepare(version, in);
             case OPTIONS -> new Request.ListOptions();
             case STARTUP -> Handshake.startup(in);
@@ -55,19 +57,20 @@ public final class Requests {
         };
     }
 
-    private static void skipCustomPayload(BodyReader in) {
+    private static Idempotency customPayload(BodyReader in) {
+        Idempotency given = Idempotency.NONE;
         for (int left = in.count("entries of a custom payload"); left > 0; left--) {
-            var _ = in.shortBytes("a key of the custom payload");
-            var _ = in.bytes("a value of the custom payload");
+            given = given.with(in.shortBytes("a key of the custom payload"), in.bytes("a value of the custom payload"));
         }
+        return given;
     }
 
-    private static Request query(Version version, BodyReader in, Warnings warnings) {
+    private static Request query(Version version, BodyReader in, Beside beside) {
         String cql = in.longString("the statement");
         Level consistency = level(in, "the consistency level");
         int flags = flags(version, in);
         KnownColumns known = has(flags, SKIP_METADATA) ? Unverified.CLAIMED : Unverified.NONE;
-        return new Request.Query(cql, options(consistency, flags, in, warnings), known);
+        return new Request.Query(cql, options(consistency, flags, in, beside), known);
     }
 
     private static Request prepare(Version version, BodyReader in) {
@@ -76,7 +79,7 @@ public final class Requests {
         return new Request.Prepare(cql, has(flags, PREPARE_KEYSPACE) ? in.string("the keyspace") : null);
     }
 
-    private static Request execute(Version version, BodyReader in, Warnings warnings) {
+    private static Request execute(Version version, BodyReader in, Beside beside) {
         Bytes id = in.shortBytes("the statement's id");
         Bytes columnsId = version == Version.V4 ? null : in.shortBytes("the id of the result metadata");
         Level consistency = level(in, "the consistency level");
@@ -84,10 +87,10 @@ public final class Requests {
         // Drivers on v4 keep a statement's first columns even when they prepare it again, so they must always be told.
         KnownColumns known =
                 columnsId == null ? Unverified.NONE : new KnownColumns.ById(columnsId, has(flags, SKIP_METADATA));
-        return new Request.Execute(id, options(consistency, flags, in, warnings), known);
+        return new Request.Execute(id, options(consistency, flags, in, beside), known);
     }
 
-    private static Request batch(Version version, BodyReader in, Warnings warnings) {
+    private static Request batch(Version version, BodyReader in, Beside beside) {
         int code = in.u8("the type of batch");
         Batch.Kind kind = switch (code) {
             case 0 -> Batch.Kind.LOGGED;
@@ -105,7 +108,7 @@ public final class Requests {
         if (has(flags, NOT_FOR_BATCHES)) {
             throw in.malformed("its flags ask for values, names, metadata or paging, which a batch cannot have");
         }
-        return new Request.RunBatch(new Batch(kind, items), options(consistency, flags, in, warnings));
+        return new Request.RunBatch(new Batch(kind, items), options(consistency, flags, in, beside));
     }
 
     private static Batch.Item batchItem(BodyReader in) {
@@ -122,7 +125,7 @@ public final class Requests {
     }
 
     /** The arguments stand in the order of the fields on the wire. */
-    private static Options options(Level consistency, int flags, BodyReader in, Warnings warnings) {
+    private static Options options(Level consistency, int flags, BodyReader in, Beside beside) {
         return new Options(
                 consistency,
                 has(flags, VALUES) ? values(in, has(flags, NAMED_VALUES)) : Values.NONE,
@@ -132,7 +135,8 @@ public final class Requests {
                 has(flags, TIMESTAMP) ? timestamp(in) : Options.ABSENT,
                 has(flags, KEYSPACE) ? in.string("the keyspace") : null,
                 has(flags, NOW_IN_SECONDS) ? Integer.toUnsignedLong(in.i32("the current time")) : Options.ABSENT,
-                warnings);
+                beside.warnings(),
+                beside.idempotency());
     }
 
     private static Values values(BodyReader in, boolean named) {

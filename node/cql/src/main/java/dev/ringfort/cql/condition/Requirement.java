@@ -1,0 +1,33 @@
+package dev.ringfort.cql.condition;
+
+import dev.ringfort.cql.syntax.Precondition;
+import org.jspecify.annotations.Nullable;
+import java.util.List;
+import dev.ringfort.cql.expression.Expressions;
+import dev.ringfort.cql.plan.Execution;
+import dev.ringfort.core.schema.Column;
+import dev.ringfort.core.data.Clustering;
+/** The compiled IF of one statement. Immutable. */
+public final class Requirement {
+    private final Precondition source;
+    private final List<ColumnCheck> checks;
+
+    public Requirement(Precondition source, Expressions expressions) {
+        this.source = source;
+        checks = source instanceof Precondition.OnColumns(var given) ? given.stream().map(check -> ColumnCheck.compile(check, expressions)).toList() : List.of();
+    }
+
+    public boolean tests(Column.Kind kind) {
+        return checks.stream().anyMatch(check -> check.column().kind() == kind);
+    }
+
+    /** @param row the one that the statement names; null if it names the static columns alone */
+    public void addTo(Conditions conditions, @Nullable Clustering row, Execution execution) {
+        if (checks.isEmpty()) {
+            conditions.expect(row, source instanceof Precondition.Present);
+        }
+        for (ColumnCheck check : checks) {
+            conditions.expect(check.column().kind() == Column.Kind.STATIC ? null : row, check.column(), check.binding().apply(execution));
+        }
+    }
+}
