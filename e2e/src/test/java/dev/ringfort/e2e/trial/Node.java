@@ -84,6 +84,10 @@ final class Node {
         return false;
     }
 
+    boolean isUp() {
+        return isOpen(Ports.CQL);
+    }
+
     void awaitUp() {
         awaitUp(Duration.ofSeconds(SECONDS_TO_START_OR_STOP));
     }

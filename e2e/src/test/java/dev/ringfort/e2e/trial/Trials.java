@@ -22,6 +22,7 @@ import picocli.CommandLine.ScopeType;
             DistanceTrial.class,
             FrozenTrial.class,
             GrowthTrial.class,
+            RetriesTrial.class,
             TlsTrial.class
         },
         description = "Starts real nodes, puts them through a trial, and checks every answer.")

@@ -120,7 +120,7 @@ public final class LoopCoordinator implements Coordinator {
         if (placement.of(transaction.table()) == null) {
             return failedFuture(new UnknownTableException(transaction.table()));
         }
-        var journal = Journal.of(transaction, placement);
+        var journal = Journal.of(transaction.table(), transaction.key(), placement);
         var instance = new Instance(
                 journal, serial == Consistency.LOCAL_QUORUM ? dispatcher.datacenter() : Instance.EVERYWHERE);
         return new Proposer(

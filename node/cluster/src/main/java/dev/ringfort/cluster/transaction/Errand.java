@@ -22,39 +22,28 @@ import org.jspecify.annotations.Nullable;
  * @param graceSeconds the table's. An older effect is not written again, since a delete of it may have been purged
  */
 public record Errand(
-        Update update, boolean counts, @Nullable Claim claim, int graceSeconds) implements Transaction {
-    @Override
-    public TableId table() {
-        return update.table();
-    }
+        Update update, boolean counts, @Nullable Claim claim, int graceSeconds) {
+private record Plain(TableId table, PartitionKey key, Update update) implements Transaction {
+@Override public List<Query> reads() { return List.of(); }
 
-    @Override
-    public PartitionKey key() {
-        return requireNonNull(update.data().partitions().next()).key();
-    }
+@Override public CompletableFuture<Decision> decide(Occasion occasion) { return completedFuture(Decision.writing(update)); }
+}
 
-    @Override
-    public List<Query> reads() {
-        return List.of();
-    }
+public TableId table() { return update.table(); }
 
-    @Override
-    public CompletableFuture<Decision> decide(Occasion occasion) {
-        return counts
-                ? new Increments(update, Math.floorDiv(occasion.timestamp(), 1_000_000)).decide(occasion)
-                : completedFuture(Decision.writing(update));
-    }
+public PartitionKey key() { return requireNonNull(update.data().partitions().next()).key(); }
 
-    public Errand claimedBy(Claim other) {
+public Errand claimedBy(Claim other) {
         return new Errand(update, counts, other, graceSeconds);
     }
 
-    /** With its receipt, if it has a key. */
-    public Transaction in(Journal journal) {
-        return claim == null ? this : new Keyed(this, claim, journal, Math.max(graceSeconds, Floors.SECONDS_IN_FLIGHT));
-    }
+    /** What the leader runs, at this second. */
+public Transaction in(Journal journal, long now) {
+Transaction work = counts ? new Increments(update, now) : new Plain(table(), key(), update);
+return claim == null ? work : new Keyed(work, claim, journal, Math.max(graceSeconds, Floors.SECONDS_IN_FLIGHT));
+}
 
-    public void encode(Encoder out) {
+public void encode(Encoder out) {
         update.encode(out);
         out.bool(counts).nullable(claim, Claim::encode).varint(graceSeconds);
     }

@@ -66,8 +66,7 @@ Kind(int code) { this.code = code; }
     }
 
     /** For a table that exists. */
-    public static Journal of(Transaction transaction, Placement placement) {
-        return new Journal(placement.journalOf(transaction.table()), transaction.table(), transaction.key());
+    public static Journal of(TableId table, PartitionKey key, Placement placement) { return new Journal(placement.journalOf(table), table, key);
     }
 
     public Clustering place(Kind kind, Bytes name) {

@@ -1,5 +1,6 @@
 package dev.ringfort.cluster.transaction;
 
+import dev.ringfort.core.data.Chunk;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.ringfort.core.data.Cells;
@@ -28,7 +29,10 @@ public interface Snapshot {
                         () -> new Partition(query.lowestKey(), Deletion.NONE, Cells.NONE, Cursor.empty())));
     }
 
-    private CompletableFuture<List<Cursor<Partition>>> readOn(Query query, List<Cursor<Partition>> pages) {
+    /** The same in a form that can be read more than once. */
+default CompletableFuture<Chunk> readChunk(Query query) { return readAll(query).thenApply(partition -> Chunk.of(Cursor.over(List.of(partition)))); }
+
+private CompletableFuture<List<Cursor<Partition>>> readOn(Query query, List<Cursor<Partition>> pages) {
         return read(query).thenCompose(page -> {
             pages.add(page.data().partitions());
             Position next = page.nextInPartition();

@@ -159,7 +159,7 @@ return transaction.decide(occasion).thenCompose(decision -> write(List.of(new Mu
 
 @Override
 public CompletableFuture<Void> lead(List<Errand> errands, Consistency level) {
-return Futures.all(errands.stream().map(errand -> transact(errand, null, level, level)).toList());
+return Futures.all(errands.stream().map(errand -> transact(errand.in(null, 0), null, level, level)).toList());
 }
 
 @Override

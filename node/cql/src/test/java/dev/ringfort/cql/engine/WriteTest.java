@@ -163,13 +163,16 @@ final class WriteTest {
     }
 
     @Test
-    void anyIsForWritesAloneAndSerialIsRefused() {
+    void anyIsForWritesAloneAndSerialForReadsOfOnePartition() {
         client.run("INSERT INTO u (k) VALUES (1)", Options.of(Level.ANY, Values.NONE));
         assertThat(client.cluster.lastConsistency).isEqualTo(Consistency.ANY);
         assertThatThrownBy(() -> client.run("SELECT * FROM u", Options.of(Level.ANY, Values.NONE)))
                 .hasMessageContaining("for writes only");
         assertThatThrownBy(() -> client.run("SELECT * FROM u", Options.of(Level.SERIAL, Values.NONE)))
-                .hasMessageContaining("SERIAL");
+                .hasMessageContaining("one partition");
+assertThatThrownBy(() -> client.run("INSERT INTO u (k) VALUES (1) IF NOT EXISTS", Options.of(Level.SERIAL, Values.NONE))).hasMessageContaining("a level for reads");
+client.run("SELECT * FROM u WHERE k = 1", Options.of(Level.LOCAL_SERIAL, Values.NONE));
+assertThat(client.cluster.lastConsistency).isEqualTo(Consistency.LOCAL_QUORUM);
     }
 
     @Test

@@ -45,6 +45,7 @@ final class Interpreter {
     private final PrintWriter err;
     private final @Nullable Pager pager;
     private DefaultConsistencyLevel consistency = DefaultConsistencyLevel.ONE;
+    private DefaultConsistencyLevel serial = DefaultConsistencyLevel.SERIAL;
     private boolean paging;
     private int pageSize = SCREENFUL;
     private boolean tracing;
@@ -80,6 +81,7 @@ final class Interpreter {
     private void command(ShellVerb verb, Statement statement, String argument) {
         switch (verb) {
             case CONSISTENCY -> consistency(argument.toUpperCase(Locale.ROOT));
+            case SERIAL -> serialConsistency(argument.toUpperCase(Locale.ROOT));
             case PAGING -> paging(argument.toUpperCase(Locale.ROOT));
             case TRACING -> tracing(argument.toUpperCase(Locale.ROOT));
             case DESCRIBE, DESC -> describe(statement.text());
@@ -105,6 +107,15 @@ final class Interpreter {
                     e);
         }
         out.println("Consistency level set to " + consistency + ".");
+    }
+
+    private void serialConsistency(String words) {
+        if (!words.matches("CONSISTENCY(\\s+(LOCAL_)?SERIAL)?")) {
+            throw new ShellException("write SERIAL CONSISTENCY, and to set it SERIAL or LOCAL_SERIAL");
+        }
+        String level = words.substring("CONSISTENCY".length()).strip();
+        serial = level.isEmpty() ? serial : DefaultConsistencyLevel.valueOf(level);
+        out.println("Serial consistency level is " + serial + ".");
     }
 
     private void paging(String setting) {
@@ -148,6 +159,7 @@ final class Interpreter {
     private void query(String cql) {
         AsyncResultSet first = connection.execute(SimpleStatement.newInstance(cql)
                 .setConsistencyLevel(consistency)
+                .setSerialConsistencyLevel(serial)
                 .setPageSize(paging ? pageSize : BULK_PAGE)
                 .setTracing(tracing));
         var remarks = new Remarks();

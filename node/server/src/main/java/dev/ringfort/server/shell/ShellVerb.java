@@ -6,6 +6,7 @@ import java.util.Optional;
 /** The commands that end with their line. The shell answers all but DESCRIBE itself. */
 enum ShellVerb {
     CONSISTENCY,
+    SERIAL,
     PAGING,
     TRACING,
     DESCRIBE,
@@ -27,7 +28,8 @@ enum ShellVerb {
 
               USE keyspace;              Look for tables in this keyspace.
               CONSISTENCY [level]        Show or set the consistency level: ONE, LOCAL_QUORUM, QUORUM, ALL, ...
-              PAGING [ON | OFF | rows]   Show or set how many rows are printed before the shell waits for a key.
+              SERIAL CONSISTENCY [level] The same for conditions and idempotency keys: SERIAL or LOCAL_SERIAL.
+            PAGING [ON | OFF | rows]   Show or set how many rows are printed before the shell waits for a key.
               TRACING [ON | OFF]         Show or set whether each answer is followed by its trace.
               DESCRIBE what              Show KEYSPACES, TABLES, TYPES, CLUSTER, SCHEMA, or one of them by name, as CQL.
               HELP                       Show this text.

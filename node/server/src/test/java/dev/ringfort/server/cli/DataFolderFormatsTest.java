@@ -16,7 +16,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * What an earlier release stored must open in this one. Each folder is that of a node which was killed with the same
- * data: in its SSTables and its log, or for format 3 as received from a node that has left. Format 4 adds roles to that, and was stopped cleanly. They are never changed; a new format adds one.
+ * data: in its SSTables and its log, or for format 3 as received from a node that has left. Format 4 adds roles to that, and format 5 a journal with receipts and counters; both were stopped cleanly. They are never changed; a new format adds one.
  */
 class DataFolderFormatsTest {
     private static final String HOST = "127.0.125.71";
@@ -27,7 +27,7 @@ class DataFolderFormatsTest {
     Path data;
 
     @ParameterizedTest
-    @ValueSource(strings = {"format-1", "format-2", "format-3", "format-4"})
+    @ValueSource(strings = {"format-1", "format-2", "format-3", "format-4", "format-5"})
     void aDataFolderOpensWholeAndGoesOnWorking(String name) throws Exception {
         Path fixtures = unpack(name).getParent();
 
@@ -58,6 +58,17 @@ class DataFolderFormatsTest {
             new Invocation(reader, "", "shell", HOST, "-e", "TRUNCATE kept.zstd").failsWith(1, "no MODIFY permission");
             assertThat(server.node().roles().find("app").orElseThrow().owner())
                     .isEqualTo(new Role.Owner("Role app", "1"));
+        }
+    }
+
+    @Test
+    void storedKeysAreHonouredAndCountersGoOn() throws Exception {
+        Path script = unpack("format-5").resolveSibling("keyed.cql");
+        try (Server _ = TestServers.serving(data, HOST)) {
+            assertThat(asRoot("shell", HOST, "-f", script).succeeds()).contains("True");
+            assertThat(asRoot("shell", HOST, "-e", "UPDATE once.n SET n = n + 1000 WHERE k = 1; SELECT n FROM once.n")
+                            .succeeds())
+                    .contains("1111");
         }
     }
 

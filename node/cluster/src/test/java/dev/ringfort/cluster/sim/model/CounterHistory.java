@@ -16,7 +16,7 @@ public final class CounterHistory {
 
     public CounterHistory(String name) { this.name = name; }
 
-    public static long amountOf(int increment) { return 1L << 2 * increment; }
+    public static long amountOf(int increment) { return 1L << (2 * increment); }
 
     public int size() { return owed.size(); }
 
@@ -32,10 +32,10 @@ public final class CounterHistory {
 
     public void unavailable(int increment) { refused.add(increment); }
 
-    /** @param whole whether all replicas were read, after every request was over */
+    /** A total is whole if all replicas were read, after every request was over. */
     public void shown(long total, boolean whole) {
         for (int increment = 0; increment <= MOST_INCREMENTS; increment++) {
-            long times = total >>> 2 * increment & 3;
+            long times = (total >>> (2 * increment)) & 3;
             long most = increment < owed.size() && !refused.contains(increment) ? 1 : 0;
             if (times > most || (whole && times < most && owed.get(increment).getAsBoolean())) {
                 throw new Violation("increment %d of %s has counted %d times", increment, name, times);
