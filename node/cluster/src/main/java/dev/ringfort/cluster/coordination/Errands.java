@@ -83,7 +83,10 @@ record Errands(HostId self, Proposer.Means means, Messenger messenger) {
 
     /** A key of its own makes the call harmless if it arrives twice. */
     private Claim ticket(Origin origin) {
-        Bytes key = new Encoder().i64(means.random().nextLong()).i64(means.random().nextLong()).toBytes();
+        Bytes key = new Encoder()
+                .i64(means.random().nextLong())
+                .i64(means.random().nextLong())
+                .toBytes();
         return new Claim(key, Bytes.EMPTY, SECONDS_OF_TICKET, origin.madeAt());
     }
 

@@ -22,7 +22,7 @@ public record LeadRequest(Origin origin, Errand errand, Consistency level) {
         DONE,
         OUTDATED,
         KEY_TAKEN,
-        
+
         UNKNOWN
     }
 

@@ -1,34 +1,35 @@
 package dev.ringfort.cluster.coordination;
 
-import dev.ringfort.cluster.transaction.Turns;
-import dev.ringfort.cluster.transaction.Transaction;
-import dev.ringfort.cluster.metadatalog.Stamp;
-import dev.ringfort.cluster.transaction.Snapshot;
-import dev.ringfort.cluster.placement.Replicas;
-import dev.ringfort.cluster.replica.Replica;
-import dev.ringfort.core.request.Query;
-import dev.ringfort.cluster.placement.Placement;
-import dev.ringfort.core.request.Page;
-import dev.ringfort.cluster.replica.OwnReplica;
-import dev.ringfort.cluster.replica.Origin;
-import dev.ringfort.core.request.Mutation;
-import dev.ringfort.core.merge.Merge;
-import java.util.Map;
-import java.util.List;
-import dev.ringfort.cluster.transaction.Journal;
-import dev.ringfort.cluster.identity.HostId;
-import java.util.HashMap;
-import dev.ringfort.core.port.Futures;
-import dev.ringfort.cluster.replica.Floors;
-import dev.ringfort.cluster.transaction.Errand;
-import dev.ringfort.core.bytes.Encoder;
-import dev.ringfort.core.data.Direction;
-import java.util.concurrent.CompletableFuture;
-import dev.ringfort.cluster.transaction.Claim;
-import dev.ringfort.core.data.Chunk;
-import dev.ringfort.cluster.messaging.CallException;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
+
+import dev.ringfort.cluster.identity.HostId;
+import dev.ringfort.cluster.messaging.CallException;
+import dev.ringfort.cluster.metadatalog.Stamp;
+import dev.ringfort.cluster.placement.Placement;
+import dev.ringfort.cluster.placement.Replicas;
+import dev.ringfort.cluster.replica.Floors;
+import dev.ringfort.cluster.replica.Origin;
+import dev.ringfort.cluster.replica.OwnReplica;
+import dev.ringfort.cluster.replica.Replica;
+import dev.ringfort.cluster.transaction.Claim;
+import dev.ringfort.cluster.transaction.Errand;
+import dev.ringfort.cluster.transaction.Journal;
+import dev.ringfort.cluster.transaction.Snapshot;
+import dev.ringfort.cluster.transaction.Transaction;
+import dev.ringfort.cluster.transaction.Turns;
+import dev.ringfort.core.bytes.Encoder;
+import dev.ringfort.core.data.Chunk;
+import dev.ringfort.core.data.Direction;
+import dev.ringfort.core.merge.Merge;
+import dev.ringfort.core.port.Futures;
+import dev.ringfort.core.request.Mutation;
+import dev.ringfort.core.request.Page;
+import dev.ringfort.core.request.Query;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 
 /**
  * Runs errands on this replica, one at a time for each partition. Its own disk gets the writes before any other, so it
@@ -38,14 +39,20 @@ record Leader(HostId self, Proposer.Means means, Replica replica, Floors floors,
     CompletableFuture<LeadRequest.Answer> lead(LeadRequest request) {
         Stamp routedBy = request.origin().routedBy();
         if (means.writing().local().epoch().isBefore(routedBy.epoch())) {
-            return means.writing().rerouting().exchange().catchUp(routedBy, means.loop()).thenCompose(_ -> lead(request));
+            return means.writing()
+                    .rerouting()
+                    .exchange()
+                    .catchUp(routedBy, means.loop())
+                    .thenCompose(_ -> lead(request));
         }
         return Futures.attempt(() -> run(request))
                 .thenApply(_ -> answer(LeadRequest.Verdict.DONE, 0, 0))
                 .exceptionallyCompose(thrown -> switch (Futures.cause(thrown)) {
-                    case OwnReplica.Outdated _, UnknownTableException _ -> completedFuture(answer(LeadRequest.Verdict.OUTDATED, 0, 0));
+                    case OwnReplica.Outdated _, UnknownTableException _ ->
+                        completedFuture(answer(LeadRequest.Verdict.OUTDATED, 0, 0));
                     case Claim.TakenException _ -> completedFuture(answer(LeadRequest.Verdict.KEY_TAKEN, 0, 0));
-                    case CoordinationException few -> completedFuture(answer(LeadRequest.Verdict.UNKNOWN, few.required(), few.obtained()));
+                    case CoordinationException few ->
+                        completedFuture(answer(LeadRequest.Verdict.UNKNOWN, few.required(), few.obtained()));
                     case Throwable other -> failedFuture(other);
                 });
     }
@@ -58,7 +65,8 @@ record Leader(HostId self, Proposer.Means means, Replica replica, Floors floors,
             throw new OwnReplica.Outdated(origin.routedBy());
         }
         Errand errand = request.errand();
-        Replicas replicas = Dispatcher.replicasOf(errand.table(), errand.key().token(), placement); Tally tally = means.dispatcher().forWrite(replicas, request.level());
+        Replicas replicas = Dispatcher.replicasOf(errand.table(), errand.key().token(), placement);
+        Tally tally = means.dispatcher().forWrite(replicas, request.level());
         var journal = Journal.of(errand.table(), errand.key(), placement);
         Transaction transaction = errand.in(journal, origin.madeAt());
         long deadline = means.clock().nanos() + Replica.TIMEOUT.toNanos();
@@ -69,8 +77,13 @@ record Leader(HostId self, Proposer.Means means, Replica replica, Floors floors,
                     return apply(transaction, own, others);
                 }))
                 .thenCompose(written -> {
-                    tally.answered(replicas.writers().stream().filter(writer -> writer.id().equals(self)).findAny().orElseThrow());
-                    return written.updates().isEmpty() ? Futures.done() : means.writing().send(origin, written, tally);
+                    tally.answered(replicas.writers().stream()
+                            .filter(writer -> writer.id().equals(self))
+                            .findAny()
+                            .orElseThrow());
+                    return written.updates().isEmpty()
+                            ? Futures.done()
+                            : means.writing().send(origin, written, tally);
                 });
     }
 
@@ -78,11 +91,16 @@ record Leader(HostId self, Proposer.Means means, Replica replica, Floors floors,
     private CompletableFuture<Map<Query, Chunk>> readOthers(List<Query> queries, Consistency level) {
         Snapshot atLevel = query -> means.reader().read(query, level);
         Map<Query, Chunk> found = new HashMap<>();
-        return Futures.all(queries.stream().map(query -> atLevel.readChunk(query).thenAccept(chunk -> found.put(query, chunk))).toList()).thenApply(_ -> found);
+        return Futures.all(queries.stream()
+                        .map(query -> atLevel.readChunk(query).thenAccept(chunk -> found.put(query, chunk)))
+                        .toList())
+                .thenApply(_ -> found);
     }
 
     private void requireInTime(Origin origin, long deadline) {
-        CallException late = means.clock().nanos() - deadline > 0 ? CallException.refused("too many writes to the partition were waiting") : floors.refusal(origin);
+        CallException late = means.clock().nanos() - deadline > 0
+                ? CallException.refused("too many writes to the partition were waiting")
+                : floors.refusal(origin);
         if (late != null) {
             throw late;
         }
@@ -90,16 +108,26 @@ record Leader(HostId self, Proposer.Means means, Replica replica, Floors floors,
 
     private CompletableFuture<Mutation> apply(Transaction transaction, OwnReplica own, Map<Query, Chunk> others) {
         Snapshot here = own::read;
-        Snapshot merged = query -> here.readChunk(query).thenApply(chunk -> new Page(Chunk.of(Merge.partitions(List.of(chunk.partitions(), others.getOrDefault(query, Chunk.EMPTY).partitions()), Direction.FORWARD)), null));
+        Snapshot merged = query -> here.readChunk(query)
+                .thenApply(chunk -> new Page(
+                        Chunk.of(Merge.partitions(
+                                List.of(
+                                        chunk.partitions(),
+                                        others.getOrDefault(query, Chunk.EMPTY).partitions()),
+                                Direction.FORWARD)),
+                        null));
         var shard = new Encoder().u8(1);
         self.encode(shard);
-        return transaction.decide(new Transaction.Occasion(merged, means.clock().micros(), shard.toBytes())).thenCompose(decision -> {
-            var mutation = new Mutation(decision.writes());
-            return own.write(mutation).thenApply(_ -> mutation);
-        });
+        return transaction
+                .decide(new Transaction.Occasion(merged, means.clock().micros(), shard.toBytes()))
+                .thenCompose(decision -> {
+                    var mutation = new Mutation(decision.writes());
+                    return own.write(mutation).thenApply(_ -> mutation);
+                });
     }
 
     private LeadRequest.Answer answer(LeadRequest.Verdict verdict, int required, int obtained) {
-        return new LeadRequest.Answer(verdict, new Stamp(self, means.writing().local().epoch()), required, obtained);
+        return new LeadRequest.Answer(
+                verdict, new Stamp(self, means.writing().local().epoch()), required, obtained);
     }
 }

@@ -28,6 +28,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Gatherers;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -40,6 +41,8 @@ public final class Finisher {
 
     /** By then a coordinator that lives has finished or given up. */
     private static final int LOOKS_BEFORE_FINISHING = 6;
+
+    private static final int AT_ONCE = 16;
 
     private final HostId self;
     private final String datacenter;
@@ -87,14 +90,21 @@ public final class Finisher {
             return;
         }
         Futures.then(
-                searchIfNeeded(local.placement())
-                        .thenCompose(_ -> Futures.inTurn(
-                                coordinator.loop(),
-                                open.look(LOOKS_BEFORE_FINISHING),
-                                overdue ->
-                                        Futures.attempt(() -> finish(overdue)).exceptionally(_ -> null))),
+                searchIfNeeded(local.placement()).thenCompose(_ -> finishOverdue()),
                 _ -> again.run(),
                 _ -> again.run());
+    }
+
+    private CompletableFuture<Void> finishOverdue() {
+        return Futures.inTurn(
+                coordinator.loop(),
+                open.look(LOOKS_BEFORE_FINISHING).stream()
+                        .gather(Gatherers.windowFixed(AT_ONCE))
+                        .toList(),
+                some -> Futures.all(some.stream()
+                                .map(overdue -> Futures.attempt(() -> finish(overdue)))
+                                .toList())
+                        .exceptionally(_ -> null));
     }
 
     /** Proposals come with the disk at a start, and with the data in a move. A search that fails is made again. */

@@ -13,6 +13,7 @@ import dev.ringfort.cluster.messaging.Messenger;
 import dev.ringfort.cluster.messaging.Switchboard;
 import dev.ringfort.cluster.metadatalog.LocalMetadata;
 import dev.ringfort.cluster.metadatalog.MetadataExchange;
+import dev.ringfort.cluster.placement.Placement;
 import dev.ringfort.cluster.repair.Conductor;
 import dev.ringfort.cluster.repair.Outcome;
 import dev.ringfort.cluster.repair.Participant;
@@ -30,6 +31,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The parts of a node that bring replicas together after a write has missed some. Safe on any thread. */
 public final class Convergence {
@@ -95,9 +98,13 @@ public final class Convergence {
         return conductor.progress();
     }
 
-    /** See {@link Healer#scrub}. */
+    /** See {@link Healer#scrub}. The tables' journals are scrubbed too, or their transactions would go on failing. */
     public CompletableFuture<List<Loss>> scrub(Set<TableId> tables) {
-        return healer.scrub(tables);
+        Placement placement = local.placement();
+        return healer.scrub(tables.stream()
+                .filter(table -> placement.of(table) != null)
+                .flatMap(table -> Stream.of(table, placement.journalOf(table)))
+                .collect(Collectors.toCollection(TreeSet::new)));
     }
 
     public CompletableFuture<Void> discardHints() {

@@ -9,7 +9,6 @@ import java.util.List;
 
 /** An acceptor's answer to a {@link Motion}. */
 public sealed interface Vote {
-    
 
     /** The step is durable. A promise comes with what was accepted before, and with pages that were read after that. */
     record Granted(Accepted accepted, List<Page> pages) implements Vote {}

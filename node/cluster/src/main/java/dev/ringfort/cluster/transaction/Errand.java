@@ -23,27 +23,37 @@ import org.jspecify.annotations.Nullable;
  */
 public record Errand(
         Update update, boolean counts, @Nullable Claim claim, int graceSeconds) {
-private record Plain(TableId table, PartitionKey key, Update update) implements Transaction {
-@Override public List<Query> reads() { return List.of(); }
+    private record Plain(TableId table, PartitionKey key, Update update) implements Transaction {
+        @Override
+        public List<Query> reads() {
+            return List.of();
+        }
 
-@Override public CompletableFuture<Decision> decide(Occasion occasion) { return completedFuture(Decision.writing(update)); }
-}
+        @Override
+        public CompletableFuture<Decision> decide(Occasion occasion) {
+            return completedFuture(Decision.writing(update));
+        }
+    }
 
-public TableId table() { return update.table(); }
+    public TableId table() {
+        return update.table();
+    }
 
-public PartitionKey key() { return requireNonNull(update.data().partitions().next()).key(); }
+    public PartitionKey key() {
+        return requireNonNull(update.data().partitions().next()).key();
+    }
 
-public Errand claimedBy(Claim other) {
+    public Errand claimedBy(Claim other) {
         return new Errand(update, counts, other, graceSeconds);
     }
 
     /** What the leader runs, at this second. */
-public Transaction in(Journal journal, long now) {
-Transaction work = counts ? new Increments(update, now) : new Plain(table(), key(), update);
-return claim == null ? work : new Keyed(work, claim, journal, Math.max(graceSeconds, Floors.SECONDS_IN_FLIGHT));
-}
+    public Transaction in(Journal journal, long now) {
+        Transaction work = counts ? new Increments(update, now) : new Plain(table(), key(), update);
+        return claim == null ? work : new Keyed(work, claim, journal, Math.max(graceSeconds, Floors.SECONDS_IN_FLIGHT));
+    }
 
-public void encode(Encoder out) {
+    public void encode(Encoder out) {
         update.encode(out);
         out.bool(counts).nullable(claim, Claim::encode).varint(graceSeconds);
     }

@@ -2,8 +2,8 @@ package dev.ringfort.cluster.transaction;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.ringfort.core.bytes.Bytes;
 import dev.ringfort.core.data.Boundary;
+import dev.ringfort.core.data.CellKind;
 import dev.ringfort.core.data.CellReader;
 import dev.ringfort.core.data.CellWriter;
 import dev.ringfort.core.data.Cells;
@@ -31,7 +31,10 @@ import java.util.concurrent.CompletableFuture;
  * Turns changes of counters into state, which can be replicated any number of times. A counter is the sum of its cells.
  * Each is the total, an i64, of the one writer whose shard is its path.
  *
- * @param deltas one partition, in which each value of a user's column is an i64 to add. All else is written as it is
+ * <p>No clock may cost a change its effect. So a total takes the earlier of the client's and the node's timestamps, a delete
+ * takes the later, and each is then moved past what has been read.
+ *
+ * @param deltas one partition, in which each value of a user's column is an i64 to add. Deletes and notes are written too
  * @param now see {@link Query}
  */
 public record Increments(Update deltas, long now) implements Transaction {
@@ -47,9 +50,12 @@ public record Increments(Update deltas, long now) implements Transaction {
 
     @Override
     public List<Query> reads() {
-        List<Slice> slices = Journal.rowsOf(partition()).stream()
-                .map(row -> Slice.of(row.place()))
-                .toList();
+        // A partition that is deleted may be too wide to read, but its only row is not.
+        List<Slice> slices = partition().deletion().isNone()
+                ? Journal.rowsOf(partition()).stream()
+                        .map(row -> Slice.of(row.place()))
+                        .toList()
+                : List.of(Slice.of(Clustering.SOLE_ROW));
         return List.of(
                 new Query(table(), new Scope.Key(key()), slices, Direction.FORWARD, null, Integer.MAX_VALUE, now));
     }
@@ -58,60 +64,86 @@ public record Increments(Update deltas, long now) implements Transaction {
     public CompletableFuture<Decision> decide(Occasion occasion) {
         return occasion.snapshot()
                 .readAll(reads().getFirst())
-                .thenApply(present -> Decision.writing(new Update(table(), added(present, occasion.shard()))));
+                .thenApply(present -> Decision.writing(new Update(table(), applied(present, occasion))));
     }
 
-    private Chunk added(Partition present, Bytes shard) {
+    private Chunk applied(Partition present, Occasion occasion) {
         Map<Clustering, Cells> rows = new HashMap<>();
-        long deleted = present.deletion().timestamp();
+        long latest = Math.max(present.deletion().timestamp(), latestOf(present.statics()));
         for (Entry entry : present.entries().toList()) {
             switch (entry) {
-                case Row(Clustering place, Cells cells) -> rows.put(place, cells);
-                case Boundary(Clustering _, Deletion deletion) -> deleted = Math.max(deleted, deletion.timestamp());
+                case Row(Clustering place, Cells cells) -> {
+                    rows.put(place, cells);
+                    latest = Math.max(latest, latestOf(cells));
+                }
+                case Boundary(Clustering _, Deletion deletion) -> latest = Math.max(latest, deletion.timestamp());
             }
         }
+        var stamps = new Stamps(occasion, latest);
         Partition wanted = partition();
         var out = new ChunkWriter(deltas.data().bytes().length())
-                .partition(wanted.key(), wanted.deletion(), added(wanted.statics(), present.statics(), shard, deleted));
+                .partition(wanted.key(), stamps.of(wanted.deletion()), stamps.of(wanted.statics(), present.statics()));
         for (Entry entry : wanted.entries().toList()) {
             out.add(
-                    entry instanceof Row(Clustering place, Cells cells)
-                            ? new Row(place, added(cells, rows.getOrDefault(place, Cells.NONE), shard, deleted))
-                            : entry);
+                    switch (entry) {
+                        case Row(Clustering place, Cells cells) ->
+                            new Row(place, stamps.of(cells, rows.getOrDefault(place, Cells.NONE)));
+                        case Boundary(Clustering place, Deletion deletion) -> new Boundary(place, stamps.of(deletion));
+                    });
         }
         return out.finish();
     }
 
-    /** The new totals are later than all that the row holds, or a slow clock would lose them. */
-    private static Cells added(Cells changes, Cells present, Bytes shard, long deleted) {
-        Map<Integer, Long> totals = new HashMap<>();
-        long latest = deleted;
-        for (CellReader cell = present.reader(); cell.next(); ) {
+    /** Writes past the latest timestamp that was read. */
+    private record Stamps(Occasion occasion, long latest) {
+        Deletion of(Deletion deletion) {
+            return deletion.isNone() ? deletion : new Deletion(ofDelete(deletion.timestamp()), deletion.deletedAt());
+        }
+
+        Cells of(Cells changes, Cells present) {
+            Map<Integer, Long> totals = new HashMap<>();
+            for (CellReader cell = present.reader(); cell.next(); ) {
+                if (isAmount(cell) && cell.path().equals(occasion.shard())) {
+                    totals.put(cell.column(), Numbers.read(cell.value()));
+                }
+            }
+            for (CellReader cell = changes.reader(); cell.next(); ) {
+                if (isAmount(cell)) {
+                    totals.merge(cell.column(), Numbers.read(cell.value()), Long::sum);
+                }
+            }
+            var out = new CellWriter(changes.bytes().length() + occasion.shard().length());
+            for (CellReader cell = changes.reader(); cell.next(); ) {
+                long timestamp =
+                        Math.max(Math.min(cell.timestamp(), occasion.timestamp()), Math.incrementExact(latest));
+                if (cell.kind() == CellKind.ERASURE) {
+                    out.erasure(cell.column(), ofDelete(cell.timestamp()), cell.deadline());
+                } else if (!isAmount(cell)) {
+                    out.value(cell.column(), cell.path(), cell.value(), timestamp, 0, 0);
+                } else if (totals.containsKey(cell.column())) {
+                    out.value(
+                            cell.column(),
+                            occasion.shard(),
+                            Numbers.ofLong(requireNonNull(totals.remove(cell.column()))),
+                            timestamp,
+                            0,
+                            0);
+                }
+            }
+            return out.finish();
+        }
+
+        private long ofDelete(long given) {
+            return Math.max(Math.max(given, occasion.timestamp()), latest);
+        }
+    }
+
+    private static long latestOf(Cells cells) {
+        long latest = Long.MIN_VALUE;
+        for (CellReader cell = cells.reader(); cell.next(); ) {
             latest = Math.max(latest, cell.timestamp());
-            if (isAmount(cell) && cell.path().equals(shard)) {
-                totals.put(cell.column(), Numbers.read(cell.value()));
-            }
         }
-        for (CellReader cell = changes.reader(); cell.next(); ) {
-            if (isAmount(cell)) {
-                totals.merge(cell.column(), Numbers.read(cell.value()), Long::sum);
-            }
-        }
-        var out = new CellWriter(changes.bytes().length() + shard.length());
-        for (CellReader cell = changes.reader(); cell.next(); ) {
-            if (!isAmount(cell)) {
-                out.copy(cell);
-            } else if (totals.containsKey(cell.column())) { long total = requireNonNull(totals.remove(cell.column()));
-                out.value(
-                        cell.column(),
-                        shard,
-                        Numbers.ofLong(total),
-                        Math.max(cell.timestamp(), Math.incrementExact(latest)),
-                        0,
-                        0);
-            }
-        }
-        return out.finish();
+        return latest;
     }
 
     private static boolean isAmount(CellReader cell) {

@@ -26,7 +26,7 @@ import java.util.stream.Stream;
  * logged, repaired and moved as data is, and one mutation can change both. This is a stored format.
  *
  * <pre>
- * clustering = 0x40 kind:u8 table:i64 name:bytes
+ * clustering = 0x40 kind:u8 0x40 table:i64 name:bytes
  * </pre>
  *
  * @param id the journal's
@@ -34,7 +34,6 @@ import java.util.stream.Stream;
 public record Journal(TableId id, TableId table, PartitionKey key) {
     private static final int COMPONENT = 0x40;
 
-    
     public enum Kind {
         /** What an acceptor has promised and accepted. */
         BALLOTS(0),
@@ -43,9 +42,11 @@ public record Journal(TableId id, TableId table, PartitionKey key) {
         /** The outcome for an idempotency key. */
         RECEIPT(2);
 
-private final int code;
+        private final int code;
 
-Kind(int code) { this.code = code; }
+        Kind(int code) {
+            this.code = code;
+        }
 
         /** The rows of this kind, of any table. */
         public Slice slice() {
@@ -60,17 +61,18 @@ Kind(int code) { this.code = code; }
     /** What the place of a row says. */
     public record Heading(TableId table, Bytes name) {
         public static Heading of(Clustering place) {
-            var in = new Decoder(place.bytes().slice(2, place.bytes().length()));
+            var in = new Decoder(place.bytes().slice(3, place.bytes().length()));
             return new Heading(TableId.decode(in), in.bytes());
         }
     }
 
     /** For a table that exists. */
-    public static Journal of(TableId table, PartitionKey key, Placement placement) { return new Journal(placement.journalOf(table), table, key);
+    public static Journal of(TableId table, PartitionKey key, Placement placement) {
+        return new Journal(placement.journalOf(table), table, key);
     }
 
     public Clustering place(Kind kind, Bytes name) {
-        return Clustering.close(kind.prefix().i64(table.value()).bytes(name), Clustering.ROW);
+        return Clustering.close(kind.prefix().u8(COMPONENT).i64(table.value()).bytes(name), Clustering.ROW);
     }
 
     public Query query(Collection<Clustering> places, long now) {

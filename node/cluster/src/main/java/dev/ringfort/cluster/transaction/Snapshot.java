@@ -1,9 +1,9 @@
 package dev.ringfort.cluster.transaction;
 
-import dev.ringfort.core.data.Chunk;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.ringfort.core.data.Cells;
+import dev.ringfort.core.data.Chunk;
 import dev.ringfort.core.data.Cursor;
 import dev.ringfort.core.data.Deletion;
 import dev.ringfort.core.data.Direction;
@@ -30,9 +30,11 @@ public interface Snapshot {
     }
 
     /** The same in a form that can be read more than once. */
-default CompletableFuture<Chunk> readChunk(Query query) { return readAll(query).thenApply(partition -> Chunk.of(Cursor.over(List.of(partition)))); }
+    default CompletableFuture<Chunk> readChunk(Query query) {
+        return readAll(query).thenApply(partition -> Chunk.of(Cursor.over(List.of(partition))));
+    }
 
-private CompletableFuture<List<Cursor<Partition>>> readOn(Query query, List<Cursor<Partition>> pages) {
+    private CompletableFuture<List<Cursor<Partition>>> readOn(Query query, List<Cursor<Partition>> pages) {
         return read(query).thenCompose(page -> {
             pages.add(page.data().partitions());
             Position next = page.nextInPartition();

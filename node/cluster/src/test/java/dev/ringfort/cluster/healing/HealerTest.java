@@ -8,6 +8,8 @@ import dev.ringfort.cluster.sim.Machine;
 import dev.ringfort.cluster.sim.Registers;
 import dev.ringfort.cluster.sim.SimulatedCluster;
 import dev.ringfort.core.schema.Replication;
+import dev.ringfort.core.schema.Table;
+import dev.ringfort.storage.store.Loss;
 import dev.ringfort.storage.store.LostDataException;
 import dev.ringfort.storage.store.Maintenance;
 import java.nio.file.Path;
@@ -108,7 +110,10 @@ class HealerTest {
 
         assertThat(cluster.simulation()
                         .await(cluster.machine(0).node().convergence().scrub(Set.of(registers.table()))))
-                .hasSize(1);
+                .map(Loss::table)
+                .containsExactlyInAnyOrderElementsOf(cluster.machine(0).cluster().metadata().schema().stored().stream()
+                        .map(Table::id)
+                        .toList());
         for (Machine machine : cluster.machines()) {
             verifyAndAwaitHealing(machine);
             assertThat(Registers.valuesOf(machine.readLocally(registers.all()))).isEqualTo(written);

@@ -1,9 +1,5 @@
 package dev.ringfort.cluster.sim;
 
-import dev.ringfort.cluster.transaction.Transaction;
-import dev.ringfort.cluster.transaction.Errand;
-import dev.ringfort.cluster.transaction.Claim;
-import dev.ringfort.core.bytes.Bytes;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -13,6 +9,10 @@ import dev.ringfort.cluster.identity.Location;
 import dev.ringfort.cluster.node.Cluster;
 import dev.ringfort.cluster.node.Node;
 import dev.ringfort.cluster.node.NodeSettings;
+import dev.ringfort.cluster.transaction.Claim;
+import dev.ringfort.cluster.transaction.Errand;
+import dev.ringfort.cluster.transaction.Transaction;
+import dev.ringfort.core.bytes.Bytes;
 import dev.ringfort.core.data.Chunk;
 import dev.ringfort.core.port.Clock;
 import dev.ringfort.core.port.Futures;
@@ -270,15 +270,16 @@ public final class Machine {
         return onLoop(loop -> cluster().coordinator(loop).writeLogged(batch, level));
     }
 
-    public CompletableFuture<Bytes> transact(Transaction transaction, Claim claim, Consistency serial, Consistency level) {
-return onLoop(loop -> cluster().coordinator(loop).transact(transaction, claim, serial, level));
-}
+    public CompletableFuture<Bytes> transact(
+            Transaction transaction, Claim claim, Consistency serial, Consistency level) {
+        return onLoop(loop -> cluster().coordinator(loop).transact(transaction, claim, serial, level));
+    }
 
-public CompletableFuture<Void> lead(Errand errand, Consistency level) {
-return onLoop(loop -> cluster().coordinator(loop).lead(List.of(errand), level));
-}
+    public CompletableFuture<Void> lead(Errand errand, Consistency level) {
+        return onLoop(loop -> cluster().coordinator(loop).lead(List.of(errand), level));
+    }
 
-public CompletableFuture<Page> read(Query query, Consistency level) {
+    public CompletableFuture<Page> read(Query query, Consistency level) {
         return onLoop(loop -> cluster().coordinator(loop).read(query, level));
     }
 

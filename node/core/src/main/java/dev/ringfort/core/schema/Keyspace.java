@@ -28,6 +28,9 @@ public record Keyspace(
         SortedMap<String, Type.UserDefined> types,
         boolean durableWrites, @Nullable TableId journal) {
 
+/** What administrators see in place of a table's name. No table can have it. */
+public static final String JOURNAL = "(journal)";
+
 /** What is in the journal has done its work within seconds, or has a TTL. */
 private static final TableOptions JOURNAL_OPTIONS = new TableOptions(
 new TreeMap<>(Map.of("gc_grace_seconds", "30")),
@@ -51,7 +54,7 @@ public Keyspace(String name, Replication replication, @Nullable String managedBy
 
     /** All that nodes store, repair and move of it: the tables, and the journal as one more. */
 public List<Table> stored() {
-return Stream.concat(tables.values().stream(), Stream.ofNullable(journal).map(id -> new Table(id, name, "(journal)").withOptions(JOURNAL_OPTIONS))).toList();
+return Stream.concat(tables.values().stream(), Stream.ofNullable(journal).map(id -> new Table(id, name, JOURNAL).withOptions(JOURNAL_OPTIONS))).toList();
 }
 
 public Keyspace withManagedBy(@Nullable String resource) {

@@ -1,6 +1,5 @@
 package dev.ringfort.cql.access;
 
-import java.util.stream.Stream;
 import dev.ringfort.cluster.access.Grant;
 import dev.ringfort.cluster.access.Permission;
 import dev.ringfort.cluster.access.Resource;
@@ -13,6 +12,7 @@ import dev.ringfort.cql.syntax.Relation;
 import dev.ringfort.cql.syntax.Select;
 import dev.ringfort.cql.syntax.Statement;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** The permissions that a statement needs. The switches are exhaustive, so no new statement compiles without an answer. */
 public final class Needs {
@@ -22,7 +22,12 @@ public final class Needs {
         return switch (statement) {
             case Select select -> reading(select, table(select.table(), names));
             // A condition that fails shows the row.
-case Modification write -> (write.precondition() == null ? Stream.of(Permission.MODIFY) : Stream.of(Permission.MODIFY, Permission.SELECT)).map(permission -> new Grant(table(write.table(), names), permission)).toList();
+            case Modification write ->
+                (write.precondition() == null
+                                ? Stream.of(Permission.MODIFY)
+                                : Stream.of(Permission.MODIFY, Permission.SELECT))
+                        .map(permission -> new Grant(table(write.table(), names), permission))
+                        .toList();
             case Modification.Batch batch ->
                 batch.statements().stream()
                         .flatMap(write -> of(write, names).stream())

@@ -15,7 +15,10 @@ public abstract sealed class CqlException extends RuntimeException {
         SIMPLE,
         BATCH,
         UNLOGGED_BATCH,
-        BATCH_LOG, COUNTER, CAS }
+        BATCH_LOG,
+        COUNTER,
+        CAS
+    }
 
     /** How many replicas a level needed, and how many were alive or answered. */
     public record Shortfall(Level consistency, int required, int obtained) {}

@@ -1,7 +1,8 @@
 package dev.ringfort.cql.api;
 
-import org.jspecify.annotations.Nullable;
 import dev.ringfort.core.bytes.Bytes;
+import org.jspecify.annotations.Nullable;
+
 /**
  * What a request's custom payload says of retries.
  *
@@ -24,13 +25,16 @@ public record Idempotency(@Nullable Bytes key, boolean available) {
         return switch (value == null ? "" : value.asUtf8()) {
             case "available" -> new Idempotency(key, true);
             case "exactly-once" -> new Idempotency(key, false);
-            default -> throw new CqlException.Invalid("The idempotency-mode must be exactly-once, which is the default, or available.");
+            default ->
+                throw new CqlException.Invalid(
+                        "The idempotency-mode must be exactly-once, which is the default, or available.");
         };
     }
 
     public static Bytes requireKey(@Nullable Bytes key) {
         if (key == null || key.isEmpty() || key.length() > Limits.IDEMPOTENCY_KEY_BYTES) {
-            throw new CqlException.Invalid("An idempotency key must have 1 to " + Limits.IDEMPOTENCY_KEY_BYTES + " bytes, and cannot be null or unset.");
+            throw new CqlException.Invalid("An idempotency key must have 1 to " + Limits.IDEMPOTENCY_KEY_BYTES
+                    + " bytes, and cannot be null or unset.");
         }
         return key;
     }

@@ -52,5 +52,5 @@ public final class Limits {
 
     public static final int IDEMPOTENCY_KEY_BYTES = 256;
 
-private Limits() {}
+    private Limits() {}
 }

@@ -22,15 +22,27 @@ public record Options(
         long timestamp,
         @Nullable String keyspace,
         long nowInSeconds,
-        Warnings warnings, Idempotency idempotency) { public static final long ABSENT = Long.MIN_VALUE;
+        Warnings warnings,
+        Idempotency idempotency) {
+    public static final long ABSENT = Long.MIN_VALUE;
 
     public static Options of(Level consistency, Values values) {
-        return new Options(consistency, values, 0, null, Level.SERIAL, ABSENT, null, ABSENT, Warnings.IGNORED, Idempotency.NONE);
+        return new Options(
+                consistency, values, 0, null, Level.SERIAL, ABSENT, null, ABSENT, Warnings.IGNORED, Idempotency.NONE);
     }
 
     public Options paged(int rows, @Nullable Bytes state) {
         return new Options(
-                consistency, values, rows, state, serialConsistency, timestamp, keyspace, nowInSeconds, warnings, idempotency);
+                consistency,
+                values,
+                rows,
+                state,
+                serialConsistency,
+                timestamp,
+                keyspace,
+                nowInSeconds,
+                warnings,
+                idempotency);
     }
 
     public Options warningTo(Warnings listener) {
@@ -43,6 +55,7 @@ public record Options(
                 timestamp,
                 keyspace,
                 nowInSeconds,
-                listener, idempotency);
+                listener,
+                idempotency);
     }
 }

@@ -8,7 +8,8 @@ import java.util.stream.Stream;
 
 /** Tells which statements may hold a password. It goes by their words, since a mistyped statement can hold one too. */
 public final class Secrecy {
-    private static final Pattern GIVEAWAY = Pattern.compile("(?i)\\b(create|alter)\\s++(role|user)\\b|(^|;)\\s*+login\\b|\\bpassword(?=\\s*+=?\\s*+['\"$])");
+    private static final Pattern GIVEAWAY = Pattern.compile(
+            "(?i)\\b(create|alter)\\s++(role|user)\\b|(^|;)\\s*+login\\b|\\bpassword(?=\\s*+=?\\s*+['\"$])");
     private static final Pattern OPTIONS = Pattern.compile("(?i)\\bwith\\b");
     private static final Pattern PASSWORD = Pattern.compile("(?i)\\bpassword\\b");
 

@@ -1,44 +1,47 @@
 package dev.ringfort.cql.condition;
 
-import java.util.TreeMap;
-import java.util.stream.Stream;
-import java.util.SortedMap;
-import dev.ringfort.cluster.transaction.Snapshot;
-import dev.ringfort.core.data.Slice;
-import java.util.Set;
-import dev.ringfort.core.request.Scope;
-import dev.ringfort.core.data.Row;
-import dev.ringfort.core.request.Query;
-import java.util.function.Predicate;
-import dev.ringfort.core.request.Position;
-import dev.ringfort.core.data.PartitionKey;
-import dev.ringfort.core.data.Partition;
-import java.util.Objects;
-import org.jspecify.annotations.Nullable;
-import java.util.Map;
-import java.util.List;
-import java.util.LinkedHashSet;
-import dev.ringfort.cql.layout.Layout;
-import dev.ringfort.cluster.transaction.Journal;
-import java.util.EnumSet;
-import dev.ringfort.core.data.Direction;
-import dev.ringfort.cql.layout.CurrentRow;
-import dev.ringfort.cql.api.CqlException;
-import java.util.concurrent.CompletableFuture;
-import dev.ringfort.core.schema.Column;
-import java.util.stream.Collectors;
-import dev.ringfort.core.data.Clustering;
-import dev.ringfort.core.data.Cells;
-import dev.ringfort.core.bytes.Bytes;
-import java.util.ArrayList;
 import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import dev.ringfort.cluster.transaction.Journal;
+import dev.ringfort.cluster.transaction.Snapshot;
+import dev.ringfort.core.bytes.Bytes;
+import dev.ringfort.core.data.Cells;
+import dev.ringfort.core.data.Clustering;
+import dev.ringfort.core.data.Direction;
+import dev.ringfort.core.data.Partition;
+import dev.ringfort.core.data.PartitionKey;
+import dev.ringfort.core.data.Row;
+import dev.ringfort.core.data.Slice;
+import dev.ringfort.core.request.Position;
+import dev.ringfort.core.request.Query;
+import dev.ringfort.core.request.Scope;
+import dev.ringfort.core.schema.Column;
+import dev.ringfort.cql.api.CqlException;
+import dev.ringfort.cql.layout.CurrentRow;
+import dev.ringfort.cql.layout.Layout;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** All that one request expects of one partition. For one thread. */
 public final class Conditions {
     /** Of one row, or of the static columns. */
     private static final class Expected {
         final List<Predicate<CurrentRow>> tests = new ArrayList<>();
-        @Nullable Boolean exists;
+
+        @Nullable
+        Boolean exists;
 
         boolean isMetBy(CurrentRow row, boolean live) {
             return exists != null ? exists == live : tests.stream().allMatch(test -> test.test(row));
@@ -78,7 +81,9 @@ public final class Conditions {
     }
 
     /** Says which kinds of column the request writes. */
-    public void noteWritten(Set<Column.Kind> kinds) { written.addAll(kinds); }
+    public void noteWritten(Set<Column.Kind> kinds) {
+        written.addAll(kinds);
+    }
 
     public Query query(PartitionKey key) {
         return query(key, rows.keySet().stream().map(Slice::of).toList(), Integer.MAX_VALUE);
@@ -90,7 +95,8 @@ public final class Conditions {
             if (areMetBy(partition, found)) {
                 return completedFuture(Verdict.APPLIED);
             }
-            return (rows.isEmpty() ? firstRow(query(key, Query.EVERY_ROW, 1), snapshot) : completedFuture(found)).thenApply(shown -> refusal(partition, shown, inBatch));
+            return (rows.isEmpty() ? firstRow(query(key, Query.EVERY_ROW, 1), snapshot) : completedFuture(found))
+                    .thenApply(shown -> refusal(partition, shown, inBatch));
         });
     }
 
@@ -98,8 +104,13 @@ public final class Conditions {
         var current = new CurrentRow(layout, now);
         current.enter(partition);
         Map<Clustering, Row> byPlace = found.stream().collect(Collectors.toMap(Row::place, row -> row));
-        return statics.isMetBy(current, hasStatics(current)) && rows.entrySet().stream().allMatch(each ->
-                each.getValue().isMetBy(current, current.moveTo(byPlace.getOrDefault(each.getKey(), new Row(each.getKey(), Cells.NONE)))));
+        return statics.isMetBy(current, hasStatics(current))
+                && rows.entrySet().stream()
+                        .allMatch(each -> each.getValue()
+                                .isMetBy(
+                                        current,
+                                        current.moveTo(byPlace.getOrDefault(
+                                                each.getKey(), new Row(each.getKey(), Cells.NONE)))));
     }
 
     /** By that a client tells a partition that does not exist from one whose static columns are null. */
@@ -107,15 +118,26 @@ public final class Conditions {
         return snapshot.read(query).thenCompose(page -> {
             Partition partition = page.data().partitions().next();
             var current = new CurrentRow(layout, now);
-            List<Row> first = partition == null ? List.of() : Journal.rowsOf(partition).stream().filter(current::moveTo).limit(1).toList();
+            List<Row> first = partition == null
+                    ? List.of()
+                    : Journal.rowsOf(partition).stream()
+                            .filter(current::moveTo)
+                            .limit(1)
+                            .toList();
             Position next = page.nextInPartition();
-            return first.isEmpty() && next != null ? firstRow(query.resumed(next, 1), snapshot) : completedFuture(first);
+            return first.isEmpty() && next != null
+                    ? firstRow(query.resumed(next, 1), snapshot)
+                    : completedFuture(first);
         });
     }
 
     private Verdict refusal(Partition partition, List<Row> found, boolean inBatch) {
-        List<Column> columns = asksForExistence ? layout.table().columns()
-                : Stream.concat(layout.table().columns().stream().filter(column -> inBatch && column.isPrimaryKey()), tested.stream()).toList();
+        List<Column> columns = asksForExistence
+                ? layout.table().columns()
+                : Stream.concat(
+                                layout.table().columns().stream().filter(column -> inBatch && column.isPrimaryKey()),
+                                tested.stream())
+                        .toList();
         var current = new CurrentRow(layout, now);
         current.enter(partition);
         List<List<@Nullable Bytes>> values = new ArrayList<>();
@@ -131,11 +153,14 @@ public final class Conditions {
     }
 
     private List<@Nullable Bytes> valuesOf(List<Column> columns, CurrentRow current) {
-        return columns.stream().<@Nullable Bytes>map(column -> isRead(column) ? current.value(layout.slot(column)) : null).toList();
+        return columns.stream()
+                .<@Nullable Bytes>map(column -> isRead(column) ? current.value(layout.slot(column)) : null)
+                .toList();
     }
 
     private boolean hasStatics(CurrentRow current) {
-        return layout.table().columns(Column.Kind.STATIC).stream().anyMatch(column -> isRead(column) && current.value(layout.slot(column)) != null);
+        return layout.table().columns(Column.Kind.STATIC).stream()
+                .anyMatch(column -> isRead(column) && current.value(layout.slot(column)) != null);
     }
 
     /** As in Cassandra, a request sees the columns that it tests, and all of each kind that it writes. */
@@ -143,13 +168,16 @@ public final class Conditions {
         return column.isPrimaryKey() || written.contains(column.kind()) || tested.contains(column);
     }
 
-    private Expected of(@Nullable Clustering row) { return row == null ? statics : rows.computeIfAbsent(row, _ -> new Expected()); }
+    private Expected of(@Nullable Clustering row) {
+        return row == null ? statics : rows.computeIfAbsent(row, _ -> new Expected());
+    }
 
     private Query query(PartitionKey key, List<Slice> slices, int wantedRows) {
         return new Query(layout.table().id(), new Scope.Key(key), slices, Direction.FORWARD, null, wantedRows, now);
     }
 
     private static CqlException mixed() {
-        return new CqlException.Invalid("One row can have only one kind of condition: IF EXISTS, IF NOT EXISTS, or those on its columns.");
+        return new CqlException.Invalid(
+                "One row can have only one kind of condition: IF EXISTS, IF NOT EXISTS, or those on its columns.");
     }
 }

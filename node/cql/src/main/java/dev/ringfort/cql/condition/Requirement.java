@@ -1,12 +1,13 @@
 package dev.ringfort.cql.condition;
 
-import dev.ringfort.cql.syntax.Precondition;
-import org.jspecify.annotations.Nullable;
-import java.util.List;
+import dev.ringfort.core.data.Clustering;
+import dev.ringfort.core.schema.Column;
 import dev.ringfort.cql.expression.Expressions;
 import dev.ringfort.cql.plan.Execution;
-import dev.ringfort.core.schema.Column;
-import dev.ringfort.core.data.Clustering;
+import dev.ringfort.cql.syntax.Precondition;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /** The compiled IF of one statement. Immutable. */
 public final class Requirement {
     private final Precondition source;
@@ -14,7 +15,11 @@ public final class Requirement {
 
     public Requirement(Precondition source, Expressions expressions) {
         this.source = source;
-        checks = source instanceof Precondition.OnColumns(var given) ? given.stream().map(check -> ColumnCheck.compile(check, expressions)).toList() : List.of();
+        checks = source instanceof Precondition.OnColumns(var given)
+                ? given.stream()
+                        .map(check -> ColumnCheck.compile(check, expressions))
+                        .toList()
+                : List.of();
     }
 
     public boolean tests(Column.Kind kind) {
@@ -27,7 +32,10 @@ public final class Requirement {
             conditions.expect(row, source instanceof Precondition.Present);
         }
         for (ColumnCheck check : checks) {
-            conditions.expect(check.column().kind() == Column.Kind.STATIC ? null : row, check.column(), check.binding().apply(execution));
+            conditions.expect(
+                    check.column().kind() == Column.Kind.STATIC ? null : row,
+                    check.column(),
+                    check.binding().apply(execution));
         }
     }
 }

@@ -1,21 +1,22 @@
 package dev.ringfort.cql.condition;
 
-import java.util.function.UnaryOperator;
-import dev.ringfort.core.type.Type;
-import dev.ringfort.cql.syntax.Term;
-import dev.ringfort.core.type.SortKey;
-import dev.ringfort.core.type.Scalar;
-import dev.ringfort.core.type.Parts;
+import dev.ringfort.core.bytes.Bytes;
+import dev.ringfort.core.schema.Column;
 import dev.ringfort.core.type.Numbers;
-import org.jspecify.annotations.Nullable;
+import dev.ringfort.core.type.Parts;
+import dev.ringfort.core.type.Scalar;
+import dev.ringfort.core.type.SortKey;
+import dev.ringfort.core.type.Type;
+import dev.ringfort.cql.api.CqlException;
+import dev.ringfort.cql.expression.Expression;
+import dev.ringfort.cql.expression.Expressions;
+import dev.ringfort.cql.plan.Execution;
+import dev.ringfort.cql.syntax.Term;
 import java.util.List;
 import java.util.function.Function;
-import dev.ringfort.cql.expression.Expressions;
-import dev.ringfort.cql.expression.Expression;
-import dev.ringfort.cql.plan.Execution;
-import dev.ringfort.cql.api.CqlException;
-import dev.ringfort.core.schema.Column;
-import dev.ringfort.core.bytes.Bytes;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
 /**
  * What a condition tests: a column, or an element or field of it.
  *
@@ -33,9 +34,14 @@ record Subject(Type type, String name, Function<Execution, UnaryOperator<@Nullab
     private static Subject field(String name, Column column) {
         int index = column.type() instanceof Type.UserDefined user ? user.indexOf(name) : -1;
         if (index < 0) {
-            throw new CqlException.Invalid("The column %s, of type %s, has no field %s.".formatted(column.name(), column.type().cql(), name));
+            throw new CqlException.Invalid("The column %s, of type %s, has no field %s."
+                    .formatted(column.name(), column.type().cql(), name));
         }
-        return new Subject(column.type().part(index), column.name() + "." + name, _ -> whole -> whole == null ? null : Parts.fields(whole, index + 1).get(index));
+        return new Subject(
+                column.type().part(index),
+                column.name() + "." + name,
+                _ -> whole ->
+                        whole == null ? null : Parts.fields(whole, index + 1).get(index));
     }
 
     private static Subject element(Term key, Column column, Expressions expressions) {
@@ -48,9 +54,13 @@ record Subject(Type type, String name, Function<Execution, UnaryOperator<@Nullab
             }
             case Type.MapOf map -> {
                 Expression wanted = expressions.value(key, map.key(), "key(" + column.name() + ")");
-                yield new Subject(map.value(), name, execution -> under(map.key(), wanted.required(execution, inBrackets)));
+                yield new Subject(
+                        map.value(), name, execution -> under(map.key(), wanted.required(execution, inBrackets)));
             }
-            default -> throw new CqlException.Invalid("Only a list or a map has elements that a condition can name, and %s is of type %s.".formatted(column.name(), column.type().cql()));
+            default ->
+                throw new CqlException.Invalid(
+                        "Only a list or a map has elements that a condition can name, and %s is of type %s."
+                                .formatted(column.name(), column.type().cql()));
         };
     }
 

@@ -1,20 +1,21 @@
 package dev.ringfort.cql.condition;
 
-import dev.ringfort.core.type.Type;
-import dev.ringfort.core.schema.Table;
-import dev.ringfort.core.type.Scalar;
-import dev.ringfort.cql.api.ResultMetadata;
-import dev.ringfort.cql.api.Result;
-import dev.ringfort.core.type.Parts;
-import dev.ringfort.core.type.Numbers;
-import org.jspecify.annotations.Nullable;
-import java.util.List;
-import dev.ringfort.core.bytes.Encoder;
-import dev.ringfort.core.bytes.Decoder;
-import dev.ringfort.cql.api.ColumnSpec;
-import dev.ringfort.core.schema.Column;
 import dev.ringfort.core.bytes.Bytes;
+import dev.ringfort.core.bytes.Decoder;
+import dev.ringfort.core.bytes.Encoder;
+import dev.ringfort.core.schema.Column;
+import dev.ringfort.core.schema.Table;
+import dev.ringfort.core.type.Numbers;
+import dev.ringfort.core.type.Parts;
+import dev.ringfort.core.type.Scalar;
+import dev.ringfort.core.type.Type;
+import dev.ringfort.cql.api.ColumnSpec;
+import dev.ringfort.cql.api.Result;
+import dev.ringfort.cql.api.ResultMetadata;
 import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Whether a conditional write was applied, and if not, the values that stood in its way. The receipt of an idempotency key
  * holds one, so this is a stored format.
@@ -31,7 +32,10 @@ public record Verdict(Bytes bytes) {
     }
 
     private static Verdict of(boolean applied, List<Column> columns, List<List<@Nullable Bytes>> rows) {
-        Encoder out = new Encoder().bool(applied).list(columns, (column, to) -> column.type().encode(to.text(column.name()))).varint(rows.size());
+        Encoder out = new Encoder()
+                .bool(applied)
+                .list(columns, (column, to) -> column.type().encode(to.text(column.name())))
+                .varint(rows.size());
         for (List<@Nullable Bytes> row : rows) {
             Parts.write(Numbers.of(applied ? 1 : 0, 1), out);
             row.forEach(value -> Parts.write(value, out));
@@ -39,11 +43,14 @@ public record Verdict(Bytes bytes) {
         return new Verdict(out.toBytes());
     }
 
-    public boolean isApplied() { return new Decoder(bytes).bool(); }
+    public boolean isApplied() {
+        return new Decoder(bytes).bool();
+    }
 
     public Result asResult(Table table) {
         var in = new Decoder(bytes.slice(1, bytes.length()));
-        List<ColumnSpec> columns = new ArrayList<>(List.of(new ColumnSpec(table.keyspace(), table.name(), "[applied]", Scalar.BOOLEAN)));
+        List<ColumnSpec> columns =
+                new ArrayList<>(List.of(new ColumnSpec(table.keyspace(), table.name(), "[applied]", Scalar.BOOLEAN)));
         columns.addAll(in.list(from -> new ColumnSpec(table.keyspace(), table.name(), from.text(), Type.decode(from))));
         return new Result.Rows(ResultMetadata.of(columns), in.count(), in.rest(), null);
     }

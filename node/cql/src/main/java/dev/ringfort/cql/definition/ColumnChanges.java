@@ -50,11 +50,16 @@ final class ColumnChanges {
             throw TableColumns.staticWithoutClustering(name);
         }
         DroppedColumn drop = dropped.get(name);
-if (drop != null && (table.hasCounters() || type == Scalar.COUNTER)) {
-throw new CqlException.Invalid("Table %s once had a column %s, whose values a counter could not tell from its own. Choose another name.".formatted(table.qualifiedName(), name));
-}
-if (drop == null && table.hasCounters() != (type == Scalar.COUNTER)) { throw new CqlException.Config(TableColumns.MIXED_COUNTERS); }
-if (drop != null && (drop.column().kind() != kind || !canRead(type, drop.column().type()))) {
+        if (drop != null && (table.hasCounters() || type == Scalar.COUNTER)) {
+            throw new CqlException.Invalid(
+                    "Table %s once had a column %s, whose values a counter could not tell from its own. Choose another name."
+                            .formatted(table.qualifiedName(), name));
+        }
+        if (drop == null && table.hasCounters() != (type == Scalar.COUNTER)) {
+            throw new CqlException.Config(TableColumns.MIXED_COUNTERS);
+        }
+        if (drop != null
+                && (drop.column().kind() != kind || !canRead(type, drop.column().type()))) {
             throw new CqlException.Invalid(
                     "Table %s once had a column %s %s%s, whose values may still be stored. Add it as it was, or choose another name."
                             .formatted(

@@ -9,7 +9,6 @@ import dev.ringfort.cql.api.CqlException;
 import dev.ringfort.cql.syntax.Definition;
 import dev.ringfort.cql.syntax.Definition.ColumnDefinition;
 import dev.ringfort.cql.syntax.Statement;
-import dev.ringfort.cql.syntax.Unsupported;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -19,7 +18,7 @@ import java.util.Map;
 public final class TableColumns {
     static final String MIXED_COUNTERS = "Outside its primary key, a table has either only counters or none.";
 
-private static final int MOST_KEY_COLUMNS = 256;
+    private static final int MOST_KEY_COLUMNS = 256;
 
     private final Keyspace keyspace;
     private final Map<String, ColumnDefinition> unplaced = new LinkedHashMap<>();
@@ -78,11 +77,17 @@ private static final int MOST_KEY_COLUMNS = 256;
             if (column.isStatic() && key.clustering().isEmpty()) {
                 throw staticWithoutClustering(column.name());
             }
-            add(column, column.isStatic() ? Column.Kind.STATIC : Column.Kind.REGULAR, false); }
-if (columns.stream().filter(column -> !column.isPrimaryKey()).map(column -> column.type() == Scalar.COUNTER).distinct().count() > 1) {
-throw new CqlException.Invalid(MIXED_COUNTERS);
-}
-return columns;
+            add(column, column.isStatic() ? Column.Kind.STATIC : Column.Kind.REGULAR, false);
+        }
+        if (columns.stream()
+                        .filter(column -> !column.isPrimaryKey())
+                        .map(column -> column.type() == Scalar.COUNTER)
+                        .distinct()
+                        .count()
+                > 1) {
+            throw new CqlException.Invalid(MIXED_COUNTERS);
+        }
+        return columns;
     }
 
     private static Definition.PrimaryKey primaryKey(Definition.CreateTable create) {
@@ -113,8 +118,11 @@ return columns;
             throw new CqlException.Invalid(
                     "The column %s is part of the PRIMARY KEY, so it must be frozen<%s>.".formatted(name, type.cql()));
         }
-        if (type == Scalar.COUNTER) { throw new CqlException.Invalid("The column " + name + " is part of the PRIMARY KEY, so it cannot be a counter."); }
-if (type.holdsDuration()) {
+        if (type == Scalar.COUNTER) {
+            throw new CqlException.Invalid(
+                    "The column " + name + " is part of the PRIMARY KEY, so it cannot be a counter.");
+        }
+        if (type.holdsDuration()) {
             throw new CqlException.Invalid(
                     "The column " + name + " cannot be part of the PRIMARY KEY, since durations have no order.");
         }

@@ -26,7 +26,7 @@ public enum TableOption {
     DEFAULT_TIME_TO_LIVE(Scalar.INT, "0"),
     GC_GRACE_SECONDS(Scalar.INT, Integer.toString(TableOptions.DEFAULT_GC_GRACE_SECONDS)),
     IDEMPOTENCY_WINDOW_SECONDS(Scalar.INT, Integer.toString(TableOptions.DEFAULT_IDEMPOTENCY_WINDOW_SECONDS)),
-INCREMENTAL_BACKUPS(Scalar.BOOLEAN, "true"),
+    INCREMENTAL_BACKUPS(Scalar.BOOLEAN, "true"),
     MAX_INDEX_INTERVAL(Scalar.INT, "2048"),
     MEMTABLE(Scalar.TEXT, "default"),
     MEMTABLE_FLUSH_PERIOD_IN_MS(Scalar.INT, "0"),
@@ -54,9 +54,11 @@ INCREMENTAL_BACKUPS(Scalar.BOOLEAN, "true"),
     }
 
     /** Cassandra's tools know only its own options, so any other has no column, and is described only once it is set. */
-public boolean isCassandras() { return this != IDEMPOTENCY_WINDOW_SECONDS; }
+    public boolean isCassandras() {
+        return this != IDEMPOTENCY_WINDOW_SECONDS;
+    }
 
-/** The table's value for the option, as a value of its column. Cassandra shows some defaults as null. */
+    /** The table's value for the option, as a value of its column. Cassandra shows some defaults as null. */
     public @Nullable Bytes shown(TableOptions options) {
         String text = text(options.values());
         if ((type == Scalar.BOOLEAN || this == MEMTABLE) && text.equals(byDefault)) {
@@ -133,7 +135,7 @@ public boolean isCassandras() { return this != IDEMPOTENCY_WINDOW_SECONDS; }
             case CRC_CHECK_CHANCE -> OptionValues.probability(cql(), value, true);
             case DEFAULT_TIME_TO_LIVE -> OptionValues.integer(cql(), value, 0, Limits.TTL);
             case IDEMPOTENCY_WINDOW_SECONDS -> OptionValues.integer(cql(), value, 1, Limits.TTL);
-case GC_GRACE_SECONDS, MEMTABLE_FLUSH_PERIOD_IN_MS ->
+            case GC_GRACE_SECONDS, MEMTABLE_FLUSH_PERIOD_IN_MS ->
                 OptionValues.integer(cql(), value, 0, Integer.MAX_VALUE);
             case MIN_INDEX_INTERVAL, MAX_INDEX_INTERVAL -> OptionValues.integer(cql(), value, 1, Integer.MAX_VALUE);
             case MEMTABLE ->

@@ -48,7 +48,8 @@ record TableStatements(String keyspaceName, String name) {
             }
             var table = new Table(
                     occasion.unusedId(), keyspaceName, name, TableColumns.of(create, keyspace), List.of(), options);
-            UserTypes.requireBounded(table); requireLastingCounters(table);
+            UserTypes.requireBounded(table);
+            requireLastingCounters(table);
             uuid.ifPresent(chosen -> requireUnused(chosen, schema));
             return schema.with(keyspace.with(uuid.map(table::withUuid).orElse(table)));
         });
@@ -68,7 +69,8 @@ record TableStatements(String keyspaceName, String name) {
                     return keyspace.with(
                             switch (alter.change()) {
                                 case Definition.Properties given ->
-                                    requireLastingCounters(table.withOptions(TableOption.change(table.options(), given)));
+                                    requireLastingCounters(
+                                            table.withOptions(TableOption.change(table.options(), given)));
                                 case Definition.AddColumns add -> new ColumnChanges(table).add(add, keyspace);
                                 case Definition.DropColumns drop ->
                                     new ColumnChanges(table).drop(drop, occasion.timestamp());
@@ -102,14 +104,15 @@ record TableStatements(String keyspaceName, String name) {
     }
 
     @CanIgnoreReturnValue
-private static Table requireLastingCounters(Table table) {
-if (table.hasCounters() && table.options().defaultTtl() > 0) {
-throw new CqlException.Invalid("Counters cannot expire, so their table cannot have a default_time_to_live.");
-}
-return table;
-}
+    private static Table requireLastingCounters(Table table) {
+        if (table.hasCounters() && table.options().defaultTtl() > 0) {
+            throw new CqlException.Invalid(
+                    "Counters cannot expire, so their table cannot have a default_time_to_live.");
+        }
+        return table;
+    }
 
-private static UUID uuid(String given) {
+    private static UUID uuid(String given) {
         return UUID.fromString(OptionValues.matching(
                 "A table's id", given, "\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}", "a uuid"));
     }

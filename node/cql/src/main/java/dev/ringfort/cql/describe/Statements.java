@@ -123,7 +123,9 @@ final class Statements {
         SortedMap<String, String> lines = new TreeMap<>();
         for (TableOption option : TableOption.values()) {
             String place = option == TableOption.MEMTABLE ? TableMapOption.COMPRESSION.cql() + "+" : option.cql();
-            if (option.isCassandras() || options.values().containsKey(option.cql())) { lines.put(place, option.cql() + " = " + option.literal(options)); }
+            if (option.isCassandras() || options.values().containsKey(option.cql())) {
+                lines.put(place, option.cql() + " = " + option.literal(options));
+            }
         }
         for (TableMapOption option : TableMapOption.values()) {
             lines.put(option.cql(), option.cql() + " = " + option.literal(options));

@@ -1,8 +1,5 @@
 package dev.ringfort.cql.engine;
 
-import dev.ringfort.cql.write.WriteStatement;
-import dev.ringfort.cql.write.WriteRun;
-import java.util.ArrayList;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
@@ -23,12 +20,12 @@ import dev.ringfort.cql.plan.Context;
 import dev.ringfort.cql.plan.Execution;
 import dev.ringfort.cql.plan.Plan;
 import dev.ringfort.cql.plan.Target;
-import dev.ringfort.cql.syntax.Unsupported;
 import dev.ringfort.cql.tracing.Tracer;
 import dev.ringfort.cql.tracing.Traces;
-import dev.ringfort.cql.write.Writes;
-import dev.ringfort.cql.write.Writing;
+import dev.ringfort.cql.write.WriteRun;
+import dev.ringfort.cql.write.WriteStatement;
 import java.net.InetAddress;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -123,16 +120,19 @@ final class ClientSession implements Session {
                     })
                     .toList();
             List<WriteRun.Bound> writes = new ArrayList<>(statements.size());
-for (int i = 0; i < statements.size(); i++) {
+            for (int i = 0; i < statements.size(); i++) {
                 Compiled statement = statements.get(i);
                 require(statement.needs());
                 if (!(statement.plan() instanceof WriteStatement write)) {
                     throw new CqlException.Invalid("A batch can hold only INSERT, UPDATE and DELETE statements.");
                 }
-                writes.add(new WriteRun.Bound(write, execution.with(statement.markers().bind(batch.items().get(i).values()))));
-}
-return new WriteRun(batch.kind(), execution, writes).run();
-});
+                writes.add(new WriteRun.Bound(
+                        write,
+                        execution.with(
+                                statement.markers().bind(batch.items().get(i).values()))));
+            }
+            return new WriteRun(batch.kind(), execution, writes).run();
+        });
     }
 
     @Override

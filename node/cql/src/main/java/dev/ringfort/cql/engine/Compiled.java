@@ -1,6 +1,5 @@
 package dev.ringfort.cql.engine;
 
-import dev.ringfort.cql.write.WriteStatement;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.ringfort.cluster.access.Grant;
@@ -26,6 +25,7 @@ import dev.ringfort.cql.syntax.Parsed;
 import dev.ringfort.cql.syntax.Select;
 import dev.ringfort.cql.syntax.Statement;
 import dev.ringfort.cql.write.WriteCompiler;
+import dev.ringfort.cql.write.WriteStatement;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;

@@ -1,6 +1,5 @@
 package dev.ringfort.cql.layout;
 
-import dev.ringfort.core.type.Numbers;
 import dev.ringfort.core.bytes.Bytes;
 import dev.ringfort.core.data.CellReader;
 import dev.ringfort.core.data.Cells;
@@ -8,6 +7,7 @@ import dev.ringfort.core.data.Clustering;
 import dev.ringfort.core.data.Partition;
 import dev.ringfort.core.data.Row;
 import dev.ringfort.core.schema.Column;
+import dev.ringfort.core.type.Numbers;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -160,11 +160,12 @@ public final class CurrentRow {
             return;
         }
         if (layout.hasCounters()) {
-Bytes others = values[slot];
-values[slot] = others == null ? cell.value() : Numbers.ofLong(Numbers.read(others) + Numbers.read(cell.value()));
-return;
-}
-if (elementCells.get(slot).isEmpty()) {
+            Bytes others = values[slot];
+            values[slot] =
+                    others == null ? cell.value() : Numbers.ofLong(Numbers.read(others) + Numbers.read(cell.value()));
+            return;
+        }
+        if (elementCells.get(slot).isEmpty()) {
             elementCells.set(slot, new ArrayList<>());
         }
         elementCells.get(slot).add(Elements.stored(cell));

@@ -38,7 +38,8 @@ public final class Layout {
     private final Map<String, Column> byName = new HashMap<>();
     private final int[] slotById;
     private final boolean spelled;
-    private final boolean hasElementCells; private final boolean hasCounters;
+    private final boolean hasElementCells;
+    private final boolean hasCounters;
     private final @Nullable ReaddedColumns readded;
 
     public Layout(Table table) {
@@ -48,7 +49,8 @@ public final class Layout {
         spelled = clustering.stream().anyMatch(column -> holdsDecimal(column.type()));
         hasElementCells =
                 table.columns().stream().anyMatch(column -> column.type().isMultiCell());
-        hasCounters = table.hasCounters(); slotById = new int[table.nextColumnId()];
+        hasCounters = table.hasCounters();
+        slotById = new int[table.nextColumnId()];
         Arrays.fill(slotById, NO_SLOT);
         for (Column column : table.columns()) {
             slotById[column.id()] = byName.size();
@@ -91,9 +93,11 @@ public final class Layout {
         return columnId < slotById.length ? slotById[columnId] : NO_SLOT;
     }
 
-    public boolean hasCounters() { return hasCounters; }
+    public boolean hasCounters() {
+        return hasCounters;
+    }
 
-boolean hasElementCells() {
+    boolean hasElementCells() {
         return hasElementCells;
     }
 

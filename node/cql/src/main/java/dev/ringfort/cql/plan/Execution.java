@@ -1,16 +1,15 @@
 package dev.ringfort.cql.plan;
 
-import dev.ringfort.cluster.transaction.Claim;
 import dev.ringfort.cluster.coordination.Consistency;
 import dev.ringfort.cluster.coordination.CoordinationException;
 import dev.ringfort.cluster.coordination.UnknownTableException;
 import dev.ringfort.cluster.gossip.Peer;
+import dev.ringfort.cluster.transaction.Claim;
 import dev.ringfort.core.bytes.Bytes;
 import dev.ringfort.cql.api.CqlException;
 import dev.ringfort.cql.api.Level;
 import dev.ringfort.cql.api.Options;
 import dev.ringfort.cql.api.Values;
-import dev.ringfort.cql.syntax.Unsupported;
 import dev.ringfort.cql.tracing.Tracer;
 import java.net.InetAddress;
 import java.util.List;
@@ -72,22 +71,32 @@ public record Execution(
             case LOCAL_QUORUM -> Consistency.LOCAL_QUORUM;
             case EACH_QUORUM -> Consistency.EACH_QUORUM;
             case SERIAL, LOCAL_SERIAL ->
-                throw new CqlException.Invalid(options.consistency() + " is a level for reads. A write takes it as its serial consistency level, beside one such as QUORUM.");
-}; }
+                throw new CqlException.Invalid(
+                        options.consistency()
+                                + " is a level for reads. A write takes it as its serial consistency level, beside one such as QUORUM.");
+        };
+    }
 
-public boolean readsSerially() { return isSerial(options.consistency()); }
+    public boolean readsSerially() {
+        return isSerial(options.consistency());
+    }
 
-/** The replicas that agree on the order of a transaction, or of a serial read. */
-public Consistency serialConsistency() {
-if (!isSerial(serialLevel())) {
-throw new CqlException.Invalid("The serial consistency level must be SERIAL or LOCAL_SERIAL, not " + serialLevel() + ".");
-}
-return serialLevel() == Level.SERIAL ? Consistency.QUORUM : Consistency.LOCAL_QUORUM;
-}
+    /** The replicas that agree on the order of a transaction, or of a serial read. */
+    public Consistency serialConsistency() {
+        if (!isSerial(serialLevel())) {
+            throw new CqlException.Invalid(
+                    "The serial consistency level must be SERIAL or LOCAL_SERIAL, not " + serialLevel() + ".");
+        }
+        return serialLevel() == Level.SERIAL ? Consistency.QUORUM : Consistency.LOCAL_QUORUM;
+    }
 
-private Level serialLevel() { return readsSerially() ? options.consistency() : options.serialConsistency(); }
+    private Level serialLevel() {
+        return readsSerially() ? options.consistency() : options.serialConsistency();
+    }
 
-private static boolean isSerial(Level level) { return level == Level.SERIAL || level == Level.LOCAL_SERIAL; }
+    private static boolean isSerial(Level level) {
+        return level == Level.SERIAL || level == Level.LOCAL_SERIAL;
+    }
 
     public Throwable readFailure(Throwable thrown) {
         return translate(thrown, null);
@@ -104,15 +113,21 @@ private static boolean isSerial(Level level) { return level == Level.SERIAL || l
             // A driver prepares and sends it again by itself, so a TRUNCATE under load disturbs no application.
             return repeatable != null ? new CqlException.Unprepared(repeatable) : new CqlException.Invalid(message);
         }
-        if (thrown instanceof Claim.TakenException) { return new CqlException.Invalid(message); }
-if (!(thrown instanceof CoordinationException failure)) {
+        if (thrown instanceof Claim.TakenException) {
+            return new CqlException.Invalid(message);
+        }
+        if (!(thrown instanceof CoordinationException failure)) {
             return thrown;
         }
         boolean inPaxos = writeType == CqlException.WriteType.CAS && failure.consistency() == serialConsistency();
-var shortfall = new CqlException.Shortfall(inPaxos ? serialLevel() : options.consistency(), failure.required(), failure.obtained());
+        var shortfall = new CqlException.Shortfall(
+                inPaxos ? serialLevel() : options.consistency(), failure.required(), failure.obtained());
         return switch (failure) {
             case CoordinationException.Unavailable _ -> new CqlException.Unavailable(message, shortfall);
-            case CoordinationException.ReadTimeout timeout -> writeType == null ? new CqlException.ReadTimeout(message, shortfall, timeout.dataPresent()) : new CqlException.WriteTimeout(message, shortfall, writeType);
+            case CoordinationException.ReadTimeout timeout ->
+                writeType == null
+                        ? new CqlException.ReadTimeout(message, shortfall, timeout.dataPresent())
+                        : new CqlException.WriteTimeout(message, shortfall, writeType);
             case CoordinationException.WriteTimeout _ ->
                 writeType == null
                         ? new CqlException.ReadTimeout(message, shortfall, true)

@@ -1,8 +1,8 @@
 package dev.ringfort.cql.plan;
 
-import dev.ringfort.cluster.transaction.Look;
 import dev.ringfort.cluster.coordination.Consistency;
 import dev.ringfort.cluster.coordination.Coordinator;
+import dev.ringfort.cluster.transaction.Look;
 import dev.ringfort.core.request.Page;
 import dev.ringfort.core.request.Query;
 import dev.ringfort.cql.layout.Layout;
@@ -24,9 +24,9 @@ public record Target(Layout layout, @Nullable SystemSource system) {
     public CompletableFuture<Page> read(Query query, Execution execution) {
         Coordinator coordinator = execution.context().coordinator();
         if (system == null && execution.readsSerially()) {
-Consistency serial = execution.serialConsistency();
-return coordinator.transact(Look.at(query), null, serial, serial).thenApply(Look::pageOf);
-}
-return system == null ? coordinator.read(query, execution.readConsistency()) : system.read(query, coordinator);
+            Consistency serial = execution.serialConsistency();
+            return coordinator.transact(Look.at(query), null, serial, serial).thenApply(Look::pageOf);
+        }
+        return system == null ? coordinator.read(query, execution.readConsistency()) : system.read(query, coordinator);
     }
 }

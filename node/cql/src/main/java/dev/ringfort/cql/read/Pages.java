@@ -32,10 +32,13 @@ final class Pages {
         this.plan = plan;
         this.execution = execution;
         List<Scope> named = plan.where().scopes(execution);
-        if (execution.readsSerially() && plan.target().system() == null && (named.size() > 1 || !plan.where().namesPartitions())) {
-throw new CqlException.Invalid("A read at " + execution.options().consistency() + " must name one partition.");
-}
-slices = plan.where().slices(execution);
+        if (execution.readsSerially()
+                && plan.target().system() == null
+                && (named.size() > 1 || !plan.where().namesPartitions())) {
+            throw new CqlException.Invalid(
+                    "A read at " + execution.options().consistency() + " must name one partition.");
+        }
+        slices = plan.where().slices(execution);
         scopes = slices.isEmpty() ? List.of() : named;
         held = scopes.size() <= 1 && slices.size() <= 1 ? 0 : sizeOf(scopes, slices);
     }

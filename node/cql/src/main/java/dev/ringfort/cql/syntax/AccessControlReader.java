@@ -47,7 +47,7 @@ final class AccessControlReader {
                         list.role() == null ? null : role(list.role()),
                         list.NORECURSIVE() == null);
             case CqlParser.ListUsersContext _ -> new AccessControl.ListUsers();
-default -> throw new IllegalStateException("The grammar has a statement that is not read here.");
+            default -> throw new IllegalStateException("The grammar has a statement that is not read here.");
         };
     }
 

@@ -1,12 +1,12 @@
 package dev.ringfort.cql.syntax;
 
-import java.util.Map;
-import java.util.HashMap;
 import dev.ringfort.cql.api.Batch;
 import dev.ringfort.cql.api.CqlException;
 import dev.ringfort.cql.grammar.CqlParser;
 import dev.ringfort.cql.syntax.Modification.Using;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -14,18 +14,22 @@ import org.jspecify.annotations.Nullable;
 final class ModificationReader {
     private final TermReader terms;
     private final RelationReader relations;
-    private final ChangeReader changes; private final PreconditionReader preconditions;
+    private final ChangeReader changes;
+    private final PreconditionReader preconditions;
 
     ModificationReader(TermReader terms) {
         this.terms = terms;
         this.relations = new RelationReader(terms);
-        this.changes = new ChangeReader(terms); this.preconditions = new PreconditionReader(terms);
+        this.changes = new ChangeReader(terms);
+        this.preconditions = new PreconditionReader(terms);
     }
 
     Modification.Batch batch(CqlParser.BatchContext batch) {
-        
+
         return new Modification.Batch(
-                batch.COUNTER() != null ? Batch.Kind.COUNTER : batch.UNLOGGED() == null ? Batch.Kind.LOGGED : Batch.Kind.UNLOGGED,
+                batch.COUNTER() != null
+                        ? Batch.Kind.COUNTER
+                        : batch.UNLOGGED() == null ? Batch.Kind.LOGGED : Batch.Kind.UNLOGGED,
                 using(batch.using()),
                 batch.modification().stream().map(this::modification).toList());
     }
@@ -38,7 +42,7 @@ final class ModificationReader {
     }
 
     private Modification insert(CqlParser.InsertContext insert) {
-        
+
         return insert.JSON() != null ? insertJson(insert) : insertValues(insert);
     }
 
@@ -50,7 +54,11 @@ final class ModificationReader {
                     insert.term().getStart(), "expected the JSON object in single quotes, or a bind marker.");
         }
         return new Modification.InsertJson(
-                Names.table(insert.tableName()), json, insert.UNSET() != null, using(insert.using()), insert.IF() == null ? null : new Precondition.Absent());
+                Names.table(insert.tableName()),
+                json,
+                insert.UNSET() != null,
+                using(insert.using()),
+                insert.IF() == null ? null : new Precondition.Absent());
     }
 
     private Modification.Insert insertValues(CqlParser.InsertContext insert) {
@@ -65,28 +73,32 @@ final class ModificationReader {
                 IntStream.range(0, columns.size())
                         .mapToObj(i -> new Change.Assign(columns.get(i), values.get(i)))
                         .toList(),
-                using(insert.using()), insert.IF() == null ? null : new Precondition.Absent());
+                using(insert.using()),
+                insert.IF() == null ? null : new Precondition.Absent());
     }
 
     private Modification.Update update(CqlParser.UpdateContext update) {
-        
+
         return new Modification.Update(
                 Names.table(update.tableName()),
                 using(update.using()),
                 changes.assignments(update.assignment()),
-                relations.where(update.where()), preconditions.read(update.conditions()));
+                relations.where(update.where()),
+                preconditions.read(update.conditions()));
     }
 
     private Modification.Delete delete(CqlParser.DeleteContext delete) {
-        
-        if (delete.using() != null && delete.using().attribute().stream().anyMatch(attribute -> attribute.TTL() != null)) {
-throw SyntaxErrors.at(delete.using().getStart(), "a DELETE cannot have a TTL.");
-}
-return new Modification.Delete(
+
+        if (delete.using() != null
+                && delete.using().attribute().stream().anyMatch(attribute -> attribute.TTL() != null)) {
+            throw SyntaxErrors.at(delete.using().getStart(), "a DELETE cannot have a TTL.");
+        }
+        return new Modification.Delete(
                 delete.deleted().stream().map(changes::deletion).toList(),
                 Names.table(delete.tableName()),
                 using(delete.using()),
-                relations.where(delete.where()), preconditions.read(delete.conditions()));
+                relations.where(delete.where()),
+                preconditions.read(delete.conditions()));
     }
 
     private Using using(CqlParser.@Nullable UsingContext using) {
@@ -94,12 +106,13 @@ return new Modification.Delete(
             return Using.NOTHING;
         }
         Map<Integer, Term> given = new HashMap<>();
-for (CqlParser.AttributeContext attribute : using.attribute()) {
-Term value = attribute.term() != null ? terms.value(attribute.term()) : terms.quantity(attribute.quantity());
-if (given.put(attribute.getStart().getType(), value) != null) {
-throw SyntaxErrors.at(attribute.getStart(), attribute.getStart().getText() + " is given twice.");
-}
-}
-return new Using(given.get(CqlParser.TTL), given.get(CqlParser.TIMESTAMP), given.get(CqlParser.IDEMPOTENCY));
+        for (CqlParser.AttributeContext attribute : using.attribute()) {
+            Term value =
+                    attribute.term() != null ? terms.value(attribute.term()) : terms.quantity(attribute.quantity());
+            if (given.put(attribute.getStart().getType(), value) != null) {
+                throw SyntaxErrors.at(attribute.getStart(), attribute.getStart().getText() + " is given twice.");
+            }
+        }
+        return new Using(given.get(CqlParser.TTL), given.get(CqlParser.TIMESTAMP), given.get(CqlParser.IDEMPOTENCY));
     }
 }

@@ -1,6 +1,7 @@
 package dev.ringfort.cql.syntax;
 
 import java.util.List;
+
 /** The IF of a write. */
 public sealed interface Precondition {
     /** IF NOT EXISTS. */
@@ -19,5 +20,15 @@ public sealed interface Precondition {
      */
     record Check(String column, Term subject, Test test, Term value) {}
 
-    enum Test { EQUAL, UNEQUAL, LESS, AT_MOST, GREATER, AT_LEAST, IN, CONTAINS, CONTAINS_KEY }
+    enum Test {
+        EQUAL,
+        UNEQUAL,
+        LESS,
+        AT_MOST,
+        GREATER,
+        AT_LEAST,
+        IN,
+        CONTAINS,
+        CONTAINS_KEY
+    }
 }

@@ -31,7 +31,9 @@ final class SchemaRows {
                 .bytes("dclocal_read_repair_chance", zero)
                 .bytes("read_repair_chance", zero);
         for (TableOption option : TableOption.values()) {
-            if (option.isCassandras()) { fields.bytes(option.cql(), option.shown(table.options())); }
+            if (option.isCassandras()) {
+                fields.bytes(option.cql(), option.shown(table.options()));
+            }
         }
         for (TableMapOption option : TableMapOption.values()) {
             fields.map(option.cql(), option.shown(table.options()));

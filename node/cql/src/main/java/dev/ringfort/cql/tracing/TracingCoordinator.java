@@ -1,13 +1,12 @@
 package dev.ringfort.cql.tracing;
 
-import dev.ringfort.cluster.transaction.Transaction;
-import org.jspecify.annotations.Nullable;
-import dev.ringfort.cluster.transaction.Errand;
-import dev.ringfort.cluster.transaction.Claim;
-import dev.ringfort.core.bytes.Bytes;
 import dev.ringfort.cluster.coordination.Consistency;
 import dev.ringfort.cluster.coordination.Coordinator;
 import dev.ringfort.cluster.node.Cluster;
+import dev.ringfort.cluster.transaction.Claim;
+import dev.ringfort.cluster.transaction.Errand;
+import dev.ringfort.cluster.transaction.Transaction;
+import dev.ringfort.core.bytes.Bytes;
 import dev.ringfort.core.data.PartitionKey;
 import dev.ringfort.core.data.TokenRange;
 import dev.ringfort.core.port.Futures;
@@ -19,6 +18,7 @@ import dev.ringfort.core.schema.TableId;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Notes each call to a coordinator, and its outcome, in one request's trace. Only that request's loop may touch it. */
 public final class TracingCoordinator implements Coordinator {
@@ -59,18 +59,21 @@ public final class TracingCoordinator implements Coordinator {
     }
 
     @Override
-public CompletableFuture<Bytes> transact(Transaction transaction, @Nullable Claim claim, Consistency serial, Consistency level) {
-tracer.note("Running Paxos on %s of %s at %s".formatted(describe(new Scope.Key(transaction.key())), nameOf(transaction.table()), serial));
-return follow(coordinator.transact(transaction, claim, serial, level), _ -> "The replicas have agreed");
-}
+    public CompletableFuture<Bytes> transact(
+            Transaction transaction, @Nullable Claim claim, Consistency serial, Consistency level) {
+        tracer.note("Running Paxos on %s of %s at %s"
+                .formatted(describe(new Scope.Key(transaction.key())), nameOf(transaction.table()), serial));
+        return follow(coordinator.transact(transaction, claim, serial, level), _ -> "The replicas have agreed");
+    }
 
-@Override
-public CompletableFuture<Void> lead(List<Errand> errands, Consistency level) {
-errands.forEach(errand -> tracer.note("Sending a write to %s to its leader, at %s".formatted(nameOf(errand.table()), level)));
-return follow(coordinator.lead(errands, level), _ -> "Enough replicas have the write on disk");
-}
+    @Override
+    public CompletableFuture<Void> lead(List<Errand> errands, Consistency level) {
+        errands.forEach(errand ->
+                tracer.note("Sending a write to %s to its leader, at %s".formatted(nameOf(errand.table()), level)));
+        return follow(coordinator.lead(errands, level), _ -> "Enough replicas have the write on disk");
+    }
 
-@Override
+    @Override
     public CompletableFuture<Page> gather(Query query) {
         tracer.note("Reading " + describe(query.scope()) + " from every node");
         return follow(coordinator.gather(query), TracingCoordinator::describe);

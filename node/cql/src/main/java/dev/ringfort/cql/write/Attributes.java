@@ -1,7 +1,5 @@
 package dev.ringfort.cql.write;
 
-import dev.ringfort.cql.syntax.Term;
-import java.util.Locale;
 import dev.ringfort.core.type.Scalar;
 import dev.ringfort.cql.api.CqlException;
 import dev.ringfort.cql.api.Limits;
@@ -9,26 +7,41 @@ import dev.ringfort.cql.expression.Expression;
 import dev.ringfort.cql.expression.Expressions;
 import dev.ringfort.cql.plan.Execution;
 import dev.ringfort.cql.syntax.Modification;
+import dev.ringfort.cql.syntax.Term;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** The compiled USING clause of a write. */
-record Attributes(@Nullable Expression ttl, @Nullable Expression timestamp, @Nullable Expression key) {
+record Attributes(
+        @Nullable Expression ttl,
+        @Nullable Expression timestamp,
+        @Nullable Expression key) {
     static Attributes compile(Modification.Using using, Expressions expressions) {
         return new Attributes(
                 expressions.optional(using.ttl(), Scalar.INT, "[ttl]"),
-                expressions.optional(using.timestamp(), Scalar.BIGINT, "[timestamp]"), key(using.idempotencyKey(), expressions)); }
+                expressions.optional(using.timestamp(), Scalar.BIGINT, "[timestamp]"),
+                key(using.idempotencyKey(), expressions));
+    }
 
-/** A key is bytes: those of a blob, or else of the text. A literal number or uuid counts as its text. */
-private static @Nullable Expression key(@Nullable Term key, Expressions expressions) {
-String name = "[idempotency_key]";
-return switch (key) {
-case Term.Constant constant when constant.kind() == Term.Constant.Kind.HEX -> expressions.value(key, Scalar.BLOB, name);
-case Term.Constant constant when constant.kind() != Term.Constant.Kind.STRING ->
-expressions.value(new Term.Constant(Term.Constant.Kind.STRING, constant.text().toLowerCase(Locale.ROOT)), Scalar.TEXT, name);
-case Term.Call _ -> throw new CqlException.Invalid("An idempotency key must be the same in a retry, so it cannot come from a function. Choose it in the client.");
-case null, default -> expressions.optional(key, Scalar.TEXT, name);
-};
-}
+    /** A key is bytes: those of a blob, or else of the text. A literal number or uuid counts as its text. */
+    private static @Nullable Expression key(@Nullable Term key, Expressions expressions) {
+        String name = "[idempotency_key]";
+        return switch (key) {
+            case Term.Constant constant
+            when constant.kind() == Term.Constant.Kind.HEX -> expressions.value(key, Scalar.BLOB, name);
+            case Term.Constant constant
+            when constant.kind() != Term.Constant.Kind.STRING ->
+                expressions.value(
+                        new Term.Constant(
+                                Term.Constant.Kind.STRING, constant.text().toLowerCase(Locale.ROOT)),
+                        Scalar.TEXT,
+                        name);
+            case Term.Call _ ->
+                throw new CqlException.Invalid(
+                        "An idempotency key must be the same in a retry, so it cannot come from a function. Choose it in the client.");
+            case null, default -> expressions.optional(key, Scalar.TEXT, name);
+        };
+    }
 
     long timestamp(Execution execution, long otherwise) {
         long value = timestamp == null ? otherwise : timestamp.number(execution, "TIMESTAMP", otherwise);

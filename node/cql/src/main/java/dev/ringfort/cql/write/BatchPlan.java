@@ -8,7 +8,8 @@ import java.util.List;
 record BatchPlan(Batch.Kind kind, List<Writing> statements, Attributes attributes) implements Writing {
     @Override
     public void addTo(Writes writes, Execution execution, long timestamp) {
-        writes.demands().markBatch(kind); writes.demands().note(attributes, execution);
+        writes.demands().markBatch(kind);
+        writes.demands().note(attributes, execution);
         long shared = attributes.timestamp(execution, timestamp);
         for (Writing statement : statements) {
             statement.addTo(writes, execution, shared);

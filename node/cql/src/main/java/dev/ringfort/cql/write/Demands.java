@@ -1,21 +1,22 @@
 package dev.ringfort.cql.write;
 
-import dev.ringfort.core.schema.Table;
-import java.util.Set;
-import dev.ringfort.cql.condition.Requirement;
+import dev.ringfort.core.bytes.Bytes;
+import dev.ringfort.core.data.Clustering;
 import dev.ringfort.core.data.PartitionKey;
-import org.jspecify.annotations.Nullable;
-import java.util.List;
-import dev.ringfort.cql.layout.Layout;
+import dev.ringfort.core.schema.Column;
+import dev.ringfort.core.schema.Table;
+import dev.ringfort.cql.api.Batch;
+import dev.ringfort.cql.api.CqlException;
 import dev.ringfort.cql.api.Idempotency;
+import dev.ringfort.cql.condition.Conditions;
+import dev.ringfort.cql.condition.Requirement;
+import dev.ringfort.cql.layout.Layout;
 import dev.ringfort.cql.plan.Execution;
 import java.util.EnumSet;
-import dev.ringfort.cql.api.CqlException;
-import dev.ringfort.cql.condition.Conditions;
-import dev.ringfort.core.schema.Column;
-import dev.ringfort.core.data.Clustering;
-import dev.ringfort.core.bytes.Bytes;
-import dev.ringfort.cql.api.Batch;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
 /** What the statements of one request ask for beside their writes, and the rules for asking for it together. For one thread. */
 final class Demands {
     record Place(Table table, PartitionKey key) {}
@@ -62,7 +63,8 @@ final class Demands {
             place = new Place(layout.table(), keys.getFirst());
             isOnePartition = keys.size() == 1;
         } else if (place != null) {
-            isOnePartition &= place.table().id().equals(layout.table().id()) && keys.stream().allMatch(place.key()::equals);
+            isOnePartition &= place.table().id().equals(layout.table().id())
+                    && keys.stream().allMatch(place.key()::equals);
         }
     }
 
@@ -77,14 +79,22 @@ final class Demands {
 
     /** Once every statement has been noted. */
     void check() {
-        refuseIf(counts && (sets || batch == Batch.Kind.LOGGED), "Counters can be in a batch only with other counters, and not in a logged one. Use BEGIN COUNTER BATCH.");
+        refuseIf(
+                counts && (sets || batch == Batch.Kind.LOGGED),
+                "Counters can be in a batch only with other counters, and not in a logged one. Use BEGIN COUNTER BATCH.");
         refuseIf(sets && batch == Batch.Kind.COUNTER, "A COUNTER batch can change only counters.");
-        refuseIf(hasOwnTimestamp && (counts || batch == Batch.Kind.COUNTER), "A change of counters cannot have a TIMESTAMP.");
-        refuseIf(key != null && !isOnePartition, "A request with an idempotency key must write to one partition of one table.");
+        refuseIf(
+                hasOwnTimestamp && (counts || batch == Batch.Kind.COUNTER),
+                "A change of counters cannot have a TIMESTAMP.");
+        refuseIf(
+                key != null && !isOnePartition,
+                "A request with an idempotency key must write to one partition of one table.");
         if (conditions != null) {
             refuseIf(!isOnePartition, "A request with conditions must write to one partition of one table.");
             refuseIf(hasOwnTimestamp, "A request with conditions cannot have a TIMESTAMP.");
-            refuseIf(execution.options().idempotency().available(), "Conditions need a quorum, so their idempotency-mode cannot be available.");
+            refuseIf(
+                    execution.options().idempotency().available(),
+                    "Conditions need a quorum, so their idempotency-mode cannot be available.");
             conditions.noteWritten(written);
         }
     }
@@ -95,14 +105,27 @@ final class Demands {
         }
     }
 
-    Batch.@Nullable Kind batch() { return batch; }
+    Batch.@Nullable Kind batch() {
+        return batch;
+    }
 
     /** The first partition that was named. */
-    @Nullable Place place() { return place; }
+    @Nullable
+    Place place() {
+        return place;
+    }
 
-    @Nullable Bytes key() { return key; }
+    @Nullable
+    Bytes key() {
+        return key;
+    }
 
-    @Nullable Conditions conditions() { return conditions; }
+    @Nullable
+    Conditions conditions() {
+        return conditions;
+    }
 
-    boolean counts() { return counts; }
+    boolean counts() {
+        return counts;
+    }
 }

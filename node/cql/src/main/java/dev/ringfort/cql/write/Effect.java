@@ -24,11 +24,15 @@ sealed interface Effect {
 
     Content content(Where where, Execution execution, Stamp stamp, PresentLists lists);
 
-    default boolean readsLists() { return false; }
+    default boolean readsLists() {
+        return false;
+    }
 
-default boolean assignsStatics() { return false; }
+    default boolean assignsStatics() {
+        return false;
+    }
 
-record DeletePartition() implements Effect {
+    record DeletePartition() implements Effect {
         @Override
         public Content content(Where where, Execution execution, Stamp stamp, PresentLists lists) {
             return new Content(stamp.deletion(), Cells.NONE, List.of());
@@ -58,10 +62,15 @@ record DeletePartition() implements Effect {
     }
 
     record AssignStatics(Assignments statics) implements Effect {
-@Override public boolean readsLists() { return statics.readsLists(); }
+        @Override
+        public boolean readsLists() {
+            return statics.readsLists();
+        }
 
-@Override public boolean assignsStatics() { return true; }
-
+        @Override
+        public boolean assignsStatics() {
+            return true;
+        }
 
         @Override
         public Content content(Where where, Execution execution, Stamp stamp, PresentLists lists) {
@@ -70,10 +79,15 @@ record DeletePartition() implements Effect {
     }
 
     record AssignRows(Layout layout, Assignments statics, Assignments regular) implements Effect {
-@Override public boolean readsLists() { return statics.readsLists() || regular.readsLists(); }
+        @Override
+        public boolean readsLists() {
+            return statics.readsLists() || regular.readsLists();
+        }
 
-@Override public boolean assignsStatics() { return !statics.isEmpty(); }
-
+        @Override
+        public boolean assignsStatics() {
+            return !statics.isEmpty();
+        }
 
         @Override
         public Content content(Where where, Execution execution, Stamp stamp, PresentLists lists) {

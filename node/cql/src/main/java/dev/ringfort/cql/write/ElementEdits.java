@@ -1,13 +1,13 @@
 package dev.ringfort.cql.write;
 
-import dev.ringfort.core.type.Numbers;
-import dev.ringfort.cluster.transaction.Increments;
-import dev.ringfort.core.bytes.Encoder;
 import static java.util.Objects.requireNonNull;
 
+import dev.ringfort.cluster.transaction.Increments;
 import dev.ringfort.core.bytes.Bytes;
+import dev.ringfort.core.bytes.Encoder;
 import dev.ringfort.core.data.CellWriter;
 import dev.ringfort.core.schema.Column;
+import dev.ringfort.core.type.Numbers;
 import dev.ringfort.core.type.Parts;
 import dev.ringfort.core.type.Type;
 import dev.ringfort.cql.layout.Element;
@@ -96,9 +96,11 @@ final class ElementEdits {
     }
 
     /** Writes a delta for {@link Increments}, at a path that no other of the request has. */
-void count(long delta) { write(new Encoder().i32(stamp.statement()).i32(runs++).toBytes(), Numbers.ofLong(delta)); }
+    void count(long delta) {
+        write(new Encoder().i32(stamp.statement()).i32(runs++).toBytes(), Numbers.ofLong(delta));
+    }
 
-int listSize() {
+    int listSize() {
         return requireNonNull(list).size();
     }
 

@@ -69,7 +69,8 @@ final class ListRead {
         if (partition != null) {
             keep(partition);
         }
-        after = page.nextInPartition(); if (after != null) {
+        after = page.nextInPartition();
+        if (after != null) {
             return true;
         }
         var present = new PresentLists(statics, rows);

@@ -1,13 +1,11 @@
 package dev.ringfort.cql.write;
 
 import dev.ringfort.cluster.transaction.Snapshot;
-import dev.ringfort.cluster.coordination.Consistency;
 import dev.ringfort.core.data.Clustering;
 import dev.ringfort.core.data.PartitionKey;
 import dev.ringfort.core.port.Futures;
 import dev.ringfort.core.schema.TableId;
 import dev.ringfort.cql.api.CqlException;
-import dev.ringfort.cql.api.Level;
 import dev.ringfort.cql.api.Limits;
 import dev.ringfort.cql.layout.Layout;
 import dev.ringfort.cql.plan.Execution;
@@ -26,7 +24,7 @@ final class ListReads {
     private record Place(TableId table, PartitionKey key) {}
 
     private final Execution execution;
-    
+
     private final Map<Place, ListRead> byPartition = new LinkedHashMap<>();
     private final Deque<ListRead> waiting = new ArrayDeque<>();
     private final CompletableFuture<Void> done = new CompletableFuture<>();
@@ -38,7 +36,6 @@ final class ListReads {
 
     ListReads(Execution execution) {
         this.execution = execution;
-        
     }
 
     void add(Layout layout, PartitionKey key, List<Clustering> places, Consumer<PresentLists> statement) {
@@ -78,8 +75,7 @@ final class ListReads {
     private void start(ListRead read, Snapshot source) {
         running++;
         Futures.then(
-                Futures.attempt(() -> source.read(read.nextQuery()))
-                        .thenApply(read::take),
+                Futures.attempt(() -> source.read(read.nextQuery())).thenApply(read::take),
                 hasMore -> {
                     running--;
                     if (hasMore) {

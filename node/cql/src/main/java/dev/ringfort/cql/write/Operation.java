@@ -29,18 +29,21 @@ sealed interface Operation {
     }
 
     record Count(Expression amount, boolean subtracts) implements Operation {
-@Override
-public void apply(ElementEdits edits, Execution execution) {
-if (Values.isUnset(amount.value(execution))) { return; }
-long given = amount.number(execution, edits.column().name(), 0);
-if (subtracts && given == Long.MIN_VALUE) {
-throw new CqlException.Invalid(given + " cannot be subtracted from a counter, since its negation is no bigint.");
-}
-edits.count(subtracts ? -given : given);
-}
-}
+        @Override
+        public void apply(ElementEdits edits, Execution execution) {
+            if (Values.isUnset(amount.value(execution))) {
+                return;
+            }
+            long given = amount.number(execution, edits.column().name(), 0);
+            if (subtracts && given == Long.MIN_VALUE) {
+                throw new CqlException.Invalid(
+                        given + " cannot be subtracted from a counter, since its negation is no bigint.");
+            }
+            edits.count(subtracts ? -given : given);
+        }
+    }
 
-record Replace(Expression value) implements Operation {
+    record Replace(Expression value) implements Operation {
         @Override
         public void apply(ElementEdits edits, Execution execution) {
             Bytes whole = value.value(execution);

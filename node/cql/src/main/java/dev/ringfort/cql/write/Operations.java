@@ -14,7 +14,10 @@ import java.util.stream.Collectors;
 
 /** Compiles the changes to a column that is not simply given one value, and refuses those that its type lacks. */
 record Operations(Column column, Expressions expressions) {
-    Operation compile(Change change) { if (column.type() == Scalar.COUNTER) { return count(change); }
+    Operation compile(Change change) {
+        if (column.type() == Scalar.COUNTER) {
+            return count(change);
+        }
         if (!column.type().isMultiCell()) {
             throw refusal(
                     column.type() instanceof Scalar
@@ -34,15 +37,17 @@ record Operations(Column column, Expressions expressions) {
     }
 
     private Operation count(Change change) {
-return switch (change) {
-case Change.Add add -> new Operation.Count(whole(add.value()), false);
-case Change.Subtract subtract -> new Operation.Count(whole(subtract.value()), true);
-case Change.Delete _ -> new Operation.Erase();
-default -> throw refusal("can only be changed as in %1$s = %1$s + 1 or %1$s = %1$s - 1, or deleted".formatted(column.name()));
-};
-}
+        return switch (change) {
+            case Change.Add add -> new Operation.Count(whole(add.value()), false);
+            case Change.Subtract subtract -> new Operation.Count(whole(subtract.value()), true);
+            case Change.Delete _ -> new Operation.Erase();
+            default ->
+                throw refusal("can only be changed as in %1$s = %1$s + 1 or %1$s = %1$s - 1, or deleted"
+                        .formatted(column.name()));
+        };
+    }
 
-private Operation add(Term value) {
+    private Operation add(Term value) {
         return switch (column.type()) {
             case Type.ListOf _ -> new Operation.Extend(ListRun.End.BACK, whole(value));
             case Type.SetOf _, Type.MapOf _ -> new Operation.PutAll(whole(value));

@@ -1,27 +1,28 @@
 package dev.ringfort.cql.write;
 
-import dev.ringfort.cql.condition.Verdict;
-import dev.ringfort.core.request.Update;
-import dev.ringfort.cluster.transaction.Transaction;
-import dev.ringfort.core.schema.TableId;
-import dev.ringfort.cluster.transaction.Snapshot;
-import dev.ringfort.cql.api.Result;
-import dev.ringfort.core.request.Query;
-import dev.ringfort.core.data.PartitionKey;
-import org.jspecify.annotations.Nullable;
-import java.util.List;
-import dev.ringfort.cluster.transaction.Increments;
-import dev.ringfort.core.port.Futures;
-import dev.ringfort.cql.plan.Execution;
-import dev.ringfort.cql.api.CqlException;
-import dev.ringfort.cluster.coordination.Consistency;
-import dev.ringfort.cql.condition.Conditions;
-import java.util.concurrent.CompletableFuture;
-import dev.ringfort.cluster.transaction.Claim;
-import dev.ringfort.core.bytes.Bytes;
-import java.util.concurrent.atomic.AtomicLong;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import dev.ringfort.cluster.coordination.Consistency;
+import dev.ringfort.cluster.transaction.Claim;
+import dev.ringfort.cluster.transaction.Increments;
+import dev.ringfort.cluster.transaction.Snapshot;
+import dev.ringfort.cluster.transaction.Transaction;
+import dev.ringfort.core.bytes.Bytes;
+import dev.ringfort.core.data.PartitionKey;
+import dev.ringfort.core.port.Futures;
+import dev.ringfort.core.request.Query;
+import dev.ringfort.core.request.Update;
+import dev.ringfort.core.schema.TableId;
+import dev.ringfort.cql.api.CqlException;
+import dev.ringfort.cql.api.Result;
+import dev.ringfort.cql.condition.Conditions;
+import dev.ringfort.cql.condition.Verdict;
+import dev.ringfort.cql.plan.Execution;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A request with conditions or an idempotency key, as a transaction. Its statements run again for each ballot, since their
@@ -41,24 +42,36 @@ final class SerialWrite implements Transaction {
         demands = survey.demands();
         place = requireNonNull(demands.place());
         List<Update> updates = updatesOf(survey);
-        increments = demands.counts() && !updates.isEmpty() ? new Increments(updates.getFirst(), request.execution().now()) : null;
+        increments = demands.counts() && !updates.isEmpty()
+                ? new Increments(updates.getFirst(), request.execution().now())
+                : null;
     }
 
     CompletableFuture<Result> run(@Nullable Claim claim, Consistency level) {
         Execution execution = request.execution();
         var result = new CompletableFuture<Result>();
         Futures.then(
-                execution.context().coordinator().transact(increments == null ? this : increments, claim, execution.serialConsistency(), level)
-                        .thenApply(outcome -> demands.conditions() == null ? Result.DONE : new Verdict(outcome).asResult(place.table())),
-                result::complete, thrown -> result.completeExceptionally(execution.writeFailure(thrown, CqlException.WriteType.CAS)));
+                execution
+                        .context()
+                        .coordinator()
+                        .transact(increments == null ? this : increments, claim, execution.serialConsistency(), level)
+                        .thenApply(outcome -> demands.conditions() == null
+                                ? Result.DONE
+                                : new Verdict(outcome).asResult(place.table())),
+                result::complete,
+                thrown -> result.completeExceptionally(execution.writeFailure(thrown, CqlException.WriteType.CAS)));
         return result;
     }
 
     @Override
-    public TableId table() { return place.table().id(); }
+    public TableId table() {
+        return place.table().id();
+    }
 
     @Override
-    public PartitionKey key() { return place.key(); }
+    public PartitionKey key() {
+        return place.key();
+    }
 
     @Override
     public List<Query> reads() {
@@ -72,8 +85,11 @@ final class SerialWrite implements Transaction {
         if (conditions == null) {
             return write(occasion, Bytes.EMPTY);
         }
-        return conditions.judge(key(), bounded(occasion.snapshot()), demands.batch() != null)
-                .thenCompose(verdict -> verdict.isApplied() ? write(occasion, verdict.bytes()) : completedFuture(Decision.only(verdict.bytes())));
+        return conditions
+                .judge(key(), bounded(occasion.snapshot()), demands.batch() != null)
+                .thenCompose(verdict -> verdict.isApplied()
+                        ? write(occasion, verdict.bytes())
+                        : completedFuture(Decision.only(verdict.bytes())));
     }
 
     private CompletableFuture<Decision> write(Occasion occasion, Bytes outcome) {
@@ -87,13 +103,16 @@ final class SerialWrite implements Transaction {
         long limit = request.execution().context().readBudget().largestAnswer();
         return query -> snapshot.read(query).thenApply(page -> {
             if (query.wantedRows() > 1 && bytes.addAndGet(page.data().bytes().length()) > limit) {
-                throw new CqlException.Invalid("The conditions name rows of more than the limit of " + limit + " bytes. Test fewer at once.");
+                throw new CqlException.Invalid(
+                        "The conditions name rows of more than the limit of " + limit + " bytes. Test fewer at once.");
             }
             return page;
         });
     }
 
     private static List<Update> updatesOf(Writes writes) {
-        return writes.mutations().stream().flatMap(mutation -> mutation.updates().stream()).toList();
+        return writes.mutations().stream()
+                .flatMap(mutation -> mutation.updates().stream())
+                .toList();
     }
 }

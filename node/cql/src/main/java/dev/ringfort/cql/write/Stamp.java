@@ -13,8 +13,10 @@ import dev.ringfort.cql.layout.Layout;
  * @param statement how many came before it in the request
  */
 record Stamp(long timestamp, int ttl, long now, long requestTimestamp, int statement, boolean conditional) {
-/** Of a partition or a range. As in Cassandra, that of a conditional batch spares the batch's own rows. */
-Deletion deletion() { return new Deletion(conditional ? timestamp - 1 : timestamp, now); }
+    /** Of a partition or a range. As in Cassandra, that of a conditional batch spares the batch's own rows. */
+    Deletion deletion() {
+        return new Deletion(conditional ? timestamp - 1 : timestamp, now);
+    }
 
     void write(int column, Bytes value, CellWriter out) {
         out.value(column, Bytes.EMPTY, value, timestamp, ttl, now);

@@ -1,13 +1,10 @@
 package dev.ringfort.cql.write;
 
-import dev.ringfort.cql.condition.Requirement;
-import dev.ringfort.cql.syntax.Precondition;
-import org.jspecify.annotations.Nullable;
-import java.util.EnumSet;
 import dev.ringfort.core.schema.Column;
 import dev.ringfort.core.type.Scalar;
 import dev.ringfort.cql.api.CqlException;
 import dev.ringfort.cql.api.Values;
+import dev.ringfort.cql.condition.Requirement;
 import dev.ringfort.cql.expression.Expression;
 import dev.ringfort.cql.expression.Expressions;
 import dev.ringfort.cql.layout.Layout;
@@ -15,16 +12,19 @@ import dev.ringfort.cql.plan.Catalog;
 import dev.ringfort.cql.plan.Compilation;
 import dev.ringfort.cql.syntax.Change;
 import dev.ringfort.cql.syntax.Modification;
+import dev.ringfort.cql.syntax.Precondition;
 import dev.ringfort.cql.syntax.Relation;
 import dev.ringfort.cql.syntax.Statement;
 import dev.ringfort.cql.syntax.Term;
 import dev.ringfort.cql.where.Where;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Checks a write against its table, and makes its plan. */
 public final class WriteCompiler {
@@ -62,7 +62,9 @@ public final class WriteCompiler {
             }
             plans.add(new WriteCompiler(statement.table(), compilation).plan(statement));
         }
-        if (plans.isEmpty() && (batch.using().timestamp() instanceof Term.Marker || batch.using().idempotencyKey() instanceof Term.Marker)) {
+        if (plans.isEmpty()
+                && (batch.using().timestamp() instanceof Term.Marker
+                        || batch.using().idempotencyKey() instanceof Term.Marker)) {
             throw new CqlException.Invalid("A batch with no statements cannot have a bind marker.");
         }
         Attributes attributes = plans.isEmpty()
@@ -74,10 +76,12 @@ public final class WriteCompiler {
     }
 
     private Writing plan(Modification statement) {
-if (layout.hasCounters()) { requireCounting(statement); }
-if (statement.precondition() != null && statement.using().timestamp() != null) {
-throw new CqlException.Invalid("A write with conditions cannot have a TIMESTAMP.");
-}
+        if (layout.hasCounters()) {
+            requireCounting(statement);
+        }
+        if (statement.precondition() != null && statement.using().timestamp() != null) {
+            throw new CqlException.Invalid("A write with conditions cannot have a TIMESTAMP.");
+        }
         return switch (statement) {
             case Modification.Insert insert -> insert(insert);
             case Modification.InsertJson insert -> insertJson(insert);
@@ -87,33 +91,51 @@ throw new CqlException.Invalid("A write with conditions cannot have a TIMESTAMP.
     }
 
     private void requireCounting(Modification statement) {
-if (statement instanceof Modification.Insert || statement instanceof Modification.InsertJson) {
-throw new CqlException.Invalid("%s has counters, which cannot be inserted. Write UPDATE ... SET c = c + 1.".formatted(layout.table().qualifiedName()));
-}
-if (statement.precondition() != null || statement.using().ttl() != null || statement.using().timestamp() != null) {
-throw new CqlException.Invalid("A change of counters cannot have conditions, a TTL or a TIMESTAMP.");
-}
-}
+        if (statement instanceof Modification.Insert || statement instanceof Modification.InsertJson) {
+            throw new CqlException.Invalid("%s has counters, which cannot be inserted. Write UPDATE ... SET c = c + 1."
+                    .formatted(layout.table().qualifiedName()));
+        }
+        if (statement.precondition() != null
+                || statement.using().ttl() != null
+                || statement.using().timestamp() != null) {
+            throw new CqlException.Invalid("A change of counters cannot have conditions, a TTL or a TIMESTAMP.");
+        }
+    }
 
-private @Nullable Requirement requirement(Modification statement, Where where) {
-Precondition precondition = statement.precondition();
-if (precondition == null) { return null; }
-for (Column column : layout.table().columns()) {
-if (column.isPrimaryKey() && where.unnamed(List.of(column)).isEmpty() && !where.hasOneValue(column)) {
-throw new CqlException.Invalid("A write with conditions must name one row, so it cannot have IN on " + column.name() + ".");
-}
-}
-return new Requirement(precondition, expressions);
-}
+    private @Nullable Requirement requirement(Modification statement, Where where) {
+        Precondition precondition = statement.precondition();
+        if (precondition == null) {
+            return null;
+        }
+        for (Column column : layout.table().columns()) {
+            if (column.isPrimaryKey() && where.unnamed(List.of(column)).isEmpty() && !where.hasOneValue(column)) {
+                throw new CqlException.Invalid(
+                        "A write with conditions must name one row, so it cannot have IN on " + column.name() + ".");
+            }
+        }
+        return new Requirement(precondition, expressions);
+    }
 
-private WritePlan plan(Modification statement, Where where, @Nullable Requirement requirement, Effect effect) {
-Set<Column.Kind> written = EnumSet.noneOf(Column.Kind.class);
-if (layout.clusteringColumns().isEmpty() || where.restricts(Column.Kind.CLUSTERING)) { written.add(Column.Kind.REGULAR); }
-if (effect.assignsStatics()) { written.add(Column.Kind.STATIC); }
-return new WritePlan(layout, where, effect, Attributes.compile(statement.using(), ofStatement), layout.table().options().defaultTtl(), effect.readsLists(), requirement, written);
-}
+    private WritePlan plan(Modification statement, Where where, @Nullable Requirement requirement, Effect effect) {
+        Set<Column.Kind> written = EnumSet.noneOf(Column.Kind.class);
+        if (layout.clusteringColumns().isEmpty() || where.restricts(Column.Kind.CLUSTERING)) {
+            written.add(Column.Kind.REGULAR);
+        }
+        if (effect.assignsStatics()) {
+            written.add(Column.Kind.STATIC);
+        }
+        return new WritePlan(
+                layout,
+                where,
+                effect,
+                Attributes.compile(statement.using(), ofStatement),
+                layout.table().options().defaultTtl(),
+                effect.readsLists(),
+                requirement,
+                written);
+    }
 
-private WritePlan insert(Modification.Insert insert) {
+    private WritePlan insert(Modification.Insert insert) {
         List<Relation> key = new ArrayList<>();
         List<Change> cells = new ArrayList<>();
         Set<String> seen = new HashSet<>();
@@ -140,7 +162,8 @@ private WritePlan insert(Modification.Insert insert) {
                 expressions.value(insert.json(), Scalar.TEXT, "[json]"),
                 insert.defaultUnset() ? Values.UNSET : null,
                 new WriteCompiler(bySlot, expressions)
-                        .insert(new Modification.Insert(insert.table(), everyColumn, insert.using(), insert.precondition())));
+                        .insert(new Modification.Insert(
+                                insert.table(), everyColumn, insert.using(), insert.precondition())));
     }
 
     private WritePlan delete(Modification.Delete delete) {
@@ -154,12 +177,20 @@ private WritePlan insert(Modification.Insert insert) {
                             .formatted(Layout.names(where.filtered()), Layout.names(layout.clusteringColumns())));
         }
         Requirement requirement = requirement(delete, where);
-if (requirement != null) { requireNamed(where, layout.clusteringColumns(), "clustering"); }
-if (!where.restricts(Column.Kind.CLUSTERING)) { return plan(delete, where, requirement, new Effect.DeletePartition()); }
-return plan(delete, where, requirement, where.namesRows() ? new Effect.DeleteRows(layout) : new Effect.DeleteSlices());
-}
+        if (requirement != null) {
+            requireNamed(where, layout.clusteringColumns(), "clustering");
+        }
+        if (!where.restricts(Column.Kind.CLUSTERING)) {
+            return plan(delete, where, requirement, new Effect.DeletePartition());
+        }
+        return plan(
+                delete,
+                where,
+                requirement,
+                where.namesRows() ? new Effect.DeleteRows(layout) : new Effect.DeleteSlices());
+    }
 
-private WritePlan assigning(Modification statement, Where where, List<Change> changes) {
+    private WritePlan assigning(Modification statement, Where where, List<Change> changes) {
         Map<Column, Expression> values = new LinkedHashMap<>();
         Map<Column, List<Operation>> operations = new LinkedHashMap<>();
         for (Change change : changes) {
@@ -179,7 +210,9 @@ private WritePlan assigning(Modification statement, Where where, List<Change> ch
         var statics = new Assignments(values, operations, Column.Kind.STATIC, false);
         var regular = new Assignments(values, operations, Column.Kind.REGULAR, inserts);
         Requirement requirement = requirement(statement, where);
-if (regular.isEmpty() && !statics.isEmpty() && (requirement == null || !requirement.tests(Column.Kind.REGULAR))) {
+        if (regular.isEmpty()
+                && !statics.isEmpty()
+                && (requirement == null || !requirement.tests(Column.Kind.REGULAR))) {
             if (!where.restricts(Column.Kind.CLUSTERING)) {
                 return plan(statement, where, requirement, new Effect.AssignStatics(statics));
             }
@@ -189,9 +222,7 @@ if (regular.isEmpty() && !statics.isEmpty() && (requirement == null || !requirem
             }
         }
         requireNamed(where, layout.clusteringColumns(), "clustering");
-        return plan(
-                statement,
-                where, requirement, new Effect.AssignRows(layout, statics, regular));
+        return plan(statement, where, requirement, new Effect.AssignRows(layout, statics, regular));
     }
 
     private Column changeable(String name) {

@@ -1,10 +1,11 @@
 package dev.ringfort.cql.write;
 
 import dev.ringfort.cql.api.Result;
+import dev.ringfort.cql.plan.Execution;
 import dev.ringfort.cql.plan.Plan;
 import java.util.List;
-import dev.ringfort.cql.plan.Execution;
 import java.util.concurrent.CompletableFuture;
+
 /** The plan of a statement that writes, which can also be part of a BATCH message. */
 public record WriteStatement(String cql, Writing writing) implements Plan {
     @Override
@@ -13,5 +14,7 @@ public record WriteStatement(String cql, Writing writing) implements Plan {
     }
 
     @Override
-    public List<Integer> partitionKeyMarkers() { return writing.partitionKeyMarkers(); }
+    public List<Integer> partitionKeyMarkers() {
+        return writing.partitionKeyMarkers();
+    }
 }

@@ -1,12 +1,6 @@
 package dev.ringfort.cql.write;
 
-import dev.ringfort.cql.where.Where;
 import dev.ringfort.cluster.transaction.Snapshot;
-import java.util.Objects;
-import static java.util.concurrent.CompletableFuture.completedFuture;
-
-import dev.ringfort.cluster.coordination.Consistency;
-import dev.ringfort.cluster.coordination.Coordinator;
 import dev.ringfort.core.data.Chunk;
 import dev.ringfort.core.data.Direction;
 import dev.ringfort.core.data.PartitionKey;
@@ -16,15 +10,15 @@ import dev.ringfort.core.request.Mutation;
 import dev.ringfort.core.request.Update;
 import dev.ringfort.core.schema.Table;
 import dev.ringfort.core.schema.TableId;
-import dev.ringfort.cql.api.Batch;
 import dev.ringfort.cql.api.CqlException;
 import dev.ringfort.cql.api.Limits;
 import dev.ringfort.cql.api.Options;
-import dev.ringfort.cql.api.Result;
 import dev.ringfort.cql.plan.Execution;
+import dev.ringfort.cql.where.Where;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
@@ -40,44 +34,59 @@ public final class Writes {
 
     private final Execution execution;
     private final List<Piece> pieces = new ArrayList<>(1);
-private final Demands demands;
+    private final Demands demands;
 
-/** What a first run has found, if this one is for a ballot of Paxos. */
-private final @Nullable Demands surveyed;
+    /** What a first run has found, if this one is for a ballot of Paxos. */
+    private final @Nullable Demands surveyed;
 
-private final long timestamp;
-private long bytes;
-private int partitionsNamed;
-private int statements;
-private @Nullable ListReads listReads;
+    private final long timestamp;
+    private long bytes;
+    private int partitionsNamed;
+    private int statements;
+    private @Nullable ListReads listReads;
 
-/** With the client's timestamp, or else a new one of this node's. */
-Writes(Execution execution) {
-this(execution, execution.options().timestamp() == Options.ABSENT ? execution.context().timestamps().next() : execution.options().timestamp(), null);
-}
+    /** With the client's timestamp, or else a new one of this node's. */
+    Writes(Execution execution) {
+        this(
+                execution,
+                execution.options().timestamp() == Options.ABSENT
+                        ? execution.context().timestamps().next()
+                        : execution.options().timestamp(),
+                null);
+    }
 
-Writes(Execution execution, long timestamp, @Nullable Demands surveyed) {
-this.execution = execution;
-this.demands = new Demands(execution);
-this.timestamp = timestamp;
-this.surveyed = surveyed;
-}
+    Writes(Execution execution, long timestamp, @Nullable Demands surveyed) {
+        this.execution = execution;
+        this.demands = new Demands(execution);
+        this.timestamp = timestamp;
+        this.surveyed = surveyed;
+    }
 
-long timestamp() { return timestamp; }
+    long timestamp() {
+        return timestamp;
+    }
 
-long bytes() { return bytes; }
+    long bytes() {
+        return bytes;
+    }
 
-Demands demands() { return demands; }
+    Demands demands() {
+        return demands;
+    }
 
-boolean isConditional() { return surveyed != null && surveyed.conditions() != null; }
+    boolean isConditional() {
+        return surveyed != null && surveyed.conditions() != null;
+    }
 
-/** A transaction stays in the partition of its first run, even if a function such as uuid() names it. */
-List<PartitionKey> partitions(Where where, Execution values) {
-List<PartitionKey> named = where.keys(values);
-return surveyed == null || named.isEmpty() ? named : List.of(Objects.requireNonNull(surveyed.place()).key());
-}
+    /** A transaction stays in the partition of its first run, even if a function such as uuid() names it. */
+    List<PartitionKey> partitions(Where where, Execution values) {
+        List<PartitionKey> named = where.keys(values);
+        return surveyed == null || named.isEmpty()
+                ? named
+                : List.of(Objects.requireNonNull(surveyed.place()).key());
+    }
 
-int nextStatement() {
+    int nextStatement() {
         return statements++;
     }
 
@@ -117,13 +126,17 @@ int nextStatement() {
         }
     }
 
-    boolean readsLists() { return listReads != null; }
+    boolean readsLists() {
+        return listReads != null;
+    }
 
-/** Completes once the statements that wait for their lists have added their writes too. */
-CompletableFuture<Void> readLists(Snapshot source) { return listReads == null ? Futures.done() : listReads.run(source); }
+    /** Completes once the statements that wait for their lists have added their writes too. */
+    CompletableFuture<Void> readLists(Snapshot source) {
+        return listReads == null ? Futures.done() : listReads.run(source);
+    }
 
-List<Mutation> mutations() {
-if (pieces.size() == 1) {
+    List<Mutation> mutations() {
+        if (pieces.size() == 1) {
             requireMutationSize(bytes, execution.context().largestWrite());
             return List.of(Mutation.of(
                     pieces.getFirst().table().id(), pieces.getFirst().data()));

@@ -1,8 +1,9 @@
 package dev.ringfort.cql.write;
 
 import dev.ringfort.cql.api.Result;
-import java.util.List;
 import dev.ringfort.cql.plan.Execution;
+import java.util.List;
+
 /** A compiled write, or a batch of them. Safe on any thread. */
 public interface Writing {
     /**
@@ -13,5 +14,7 @@ public interface Writing {
     void addTo(Writes writes, Execution execution, long timestamp);
 
     /** See {@link Result.Prepared}. */
-    default List<Integer> partitionKeyMarkers() { return List.of(); }
+    default List<Integer> partitionKeyMarkers() {
+        return List.of();
+    }
 }

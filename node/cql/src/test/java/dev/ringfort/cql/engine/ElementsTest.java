@@ -1,6 +1,5 @@
 package dev.ringfort.cql.engine;
 
-import dev.ringfort.cql.api.Idempotency;
 import static dev.ringfort.core.type.Numbers.ofInt;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -12,6 +11,7 @@ import dev.ringfort.core.type.Numbers;
 import dev.ringfort.core.type.Parts;
 import dev.ringfort.cql.api.Batch;
 import dev.ringfort.cql.api.CqlException;
+import dev.ringfort.cql.api.Idempotency;
 import dev.ringfort.cql.api.Level;
 import dev.ringfort.cql.api.Options;
 import dev.ringfort.cql.api.Result;
@@ -43,7 +43,9 @@ final class ElementsTest {
                         Level.SERIAL,
                         timestamp,
                         "ks",
-                        Options.ABSENT, Warnings.IGNORED, Idempotency.NONE)));
+                        Options.ABSENT,
+                        Warnings.IGNORED,
+                        Idempotency.NONE)));
     }
 
     private List<Integer> list() {

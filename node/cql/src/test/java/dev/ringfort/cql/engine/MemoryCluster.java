@@ -1,10 +1,5 @@
 package dev.ringfort.cql.engine;
 
-import dev.ringfort.cluster.transaction.Transaction;
-import dev.ringfort.core.port.Futures;
-import dev.ringfort.cluster.transaction.Errand;
-import dev.ringfort.cluster.transaction.Claim;
-import dev.ringfort.core.bytes.Bytes;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
@@ -21,11 +16,16 @@ import dev.ringfort.cluster.metadata.Member;
 import dev.ringfort.cluster.metadata.Metadata;
 import dev.ringfort.cluster.node.Cluster;
 import dev.ringfort.cluster.node.ClusterListener;
+import dev.ringfort.cluster.transaction.Claim;
+import dev.ringfort.cluster.transaction.Errand;
+import dev.ringfort.cluster.transaction.Transaction;
+import dev.ringfort.core.bytes.Bytes;
 import dev.ringfort.core.data.Chunk;
 import dev.ringfort.core.data.Direction;
 import dev.ringfort.core.data.Token;
 import dev.ringfort.core.data.TokenRange;
 import dev.ringfort.core.merge.Merge;
+import dev.ringfort.core.port.Futures;
 import dev.ringfort.core.port.Loop;
 import dev.ringfort.core.request.Mutation;
 import dev.ringfort.core.request.Page;
@@ -151,18 +151,25 @@ final class MemoryCluster implements Cluster, Coordinator {
     }
 
     /** Alone, and once. It knows nothing of keys. */
-@Override
-public CompletableFuture<Bytes> transact(Transaction transaction, Claim claim, Consistency serial, Consistency level) {
-var occasion = new Transaction.Occasion(query -> read(query, serial), Long.MAX_VALUE / 2 + written.size(), Bytes.utf8("shard"));
-return transaction.decide(occasion).thenCompose(decision -> write(List.of(new Mutation(decision.writes())), level).thenApply(_ -> decision.outcome()));
-}
+    @Override
+    public CompletableFuture<Bytes> transact(
+            Transaction transaction, Claim claim, Consistency serial, Consistency level) {
+        var occasion = new Transaction.Occasion(
+                query -> read(query, serial), Long.MAX_VALUE / 2 + written.size(), Bytes.utf8("shard"));
+        return transaction
+                .decide(occasion)
+                .thenCompose(decision ->
+                        write(List.of(new Mutation(decision.writes())), level).thenApply(_ -> decision.outcome()));
+    }
 
-@Override
-public CompletableFuture<Void> lead(List<Errand> errands, Consistency level) {
-return Futures.all(errands.stream().map(errand -> transact(errand.in(null, 0), null, level, level)).toList());
-}
+    @Override
+    public CompletableFuture<Void> lead(List<Errand> errands, Consistency level) {
+        return Futures.all(errands.stream()
+                .map(errand -> transact(errand.in(null, 0), null, level, level))
+                .toList());
+    }
 
-@Override
+    @Override
     public CompletableFuture<Page> gather(Query query) {
         return completedFuture(published.get(query.table()).apply(query));
     }

@@ -126,17 +126,17 @@ class PermissionsTest {
     }
 
     @Test
-void aConditionWouldShowTheRowAndSoNeedsSelectToo() {
-users.run(Users.ROOT, "GRANT MODIFY ON ks.t TO ann");
-String write = "UPDATE ks.t SET v = 1 WHERE k = 1 IF v = 0";
+    void aConditionWouldShowTheRowAndSoNeedsSelectToo() {
+        users.run(Users.ROOT, "GRANT MODIFY ON ks.t TO ann");
+        String write = "UPDATE ks.t SET v = 1 WHERE k = 1 IF v = 0";
 
-assertRefused(() -> users.run("ann", write));
-assertRefused(() -> users.run("ann", "BEGIN BATCH " + write + " APPLY BATCH"));
-users.run(Users.ROOT, "GRANT SELECT ON ks.t TO ann");
-assertThatNoException().isThrownBy(() -> users.run("ann", write));
-}
+        assertRefused(() -> users.run("ann", write));
+        assertRefused(() -> users.run("ann", "BEGIN BATCH " + write + " APPLY BATCH"));
+        users.run(Users.ROOT, "GRANT SELECT ON ks.t TO ann");
+        assertThatNoException().isThrownBy(() -> users.run("ann", write));
+    }
 
-@Test
+    @Test
     void aBatchWithOneForbiddenTableWritesNothing() {
         users.run(Users.ROOT, "CREATE TABLE ks.mine (k int PRIMARY KEY)");
         users.run(Users.ROOT, "GRANT MODIFY ON ks.mine TO ann");

@@ -1,6 +1,5 @@
 package dev.ringfort.cql.engine;
 
-import dev.ringfort.cql.api.Idempotency;
 import static dev.ringfort.core.type.Numbers.ofInt;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -13,6 +12,7 @@ import dev.ringfort.core.type.Numbers;
 import dev.ringfort.core.type.Parts;
 import dev.ringfort.cql.api.Batch;
 import dev.ringfort.cql.api.CqlException;
+import dev.ringfort.cql.api.Idempotency;
 import dev.ringfort.cql.api.Level;
 import dev.ringfort.cql.api.Limits;
 import dev.ringfort.cql.api.Options;
@@ -118,8 +118,8 @@ final class WriteTest {
     @Test
     void theClientMayGiveTheTimestampTheKeyspaceAndThePresent() {
         client.run("USE system");
-        Function<Long, Options> at =
-                now -> new Options(Level.ONE, Values.NONE, 0, null, Level.SERIAL, 42, "ks", now, Warnings.IGNORED, Idempotency.NONE);
+        Function<Long, Options> at = now -> new Options(
+                Level.ONE, Values.NONE, 0, null, Level.SERIAL, 42, "ks", now, Warnings.IGNORED, Idempotency.NONE);
         client.run("INSERT INTO t (k, c, v) VALUES (1, 1, 0x) USING TTL 10", at.apply(1000L));
         assertThat(Shown.rows((Result.Rows) client.run("SELECT writetime(v), ttl(v) FROM t", at.apply(1003L))))
                 .containsExactly("42 | 7");
@@ -170,9 +170,11 @@ final class WriteTest {
                 .hasMessageContaining("for writes only");
         assertThatThrownBy(() -> client.run("SELECT * FROM u", Options.of(Level.SERIAL, Values.NONE)))
                 .hasMessageContaining("one partition");
-assertThatThrownBy(() -> client.run("INSERT INTO u (k) VALUES (1) IF NOT EXISTS", Options.of(Level.SERIAL, Values.NONE))).hasMessageContaining("a level for reads");
-client.run("SELECT * FROM u WHERE k = 1", Options.of(Level.LOCAL_SERIAL, Values.NONE));
-assertThat(client.cluster.lastConsistency).isEqualTo(Consistency.LOCAL_QUORUM);
+        assertThatThrownBy(() ->
+                        client.run("INSERT INTO u (k) VALUES (1) IF NOT EXISTS", Options.of(Level.SERIAL, Values.NONE)))
+                .hasMessageContaining("a level for reads");
+        client.run("SELECT * FROM u WHERE k = 1", Options.of(Level.LOCAL_SERIAL, Values.NONE));
+        assertThat(client.cluster.lastConsistency).isEqualTo(Consistency.LOCAL_QUORUM);
     }
 
     @Test

@@ -5,6 +5,7 @@ import dev.ringfort.admin.Damage;
 import dev.ringfort.admin.Repair;
 import dev.ringfort.admin.TableStats;
 import dev.ringfort.cluster.repair.Outcome;
+import dev.ringfort.core.schema.Keyspace;
 import dev.ringfort.core.schema.Schema;
 import dev.ringfort.core.schema.Table;
 import dev.ringfort.core.schema.TableId;
@@ -18,9 +19,16 @@ import java.util.stream.Stream;
 
 /** The store's figures, with the names that the schema has for its tables. One that has just been dropped is left out. */
 record StorageReports(Schema schema, Store store) {
+    /** A journal is shown once it has something to show. */
     TableStats.Report tables(Collection<Table> tables) {
         return new TableStats.Report(tables.stream()
-                .flatMap(table -> store.figures(table.id()).map(figures -> stats(table, figures)).stream())
+                .flatMap(table -> store
+                        .figures(table.id())
+                        .filter(figures -> !table.name().equals(Keyspace.JOURNAL)
+                                || figures.sstables() > 0
+                                || !figures.losses().isEmpty())
+                        .map(figures -> stats(table, figures))
+                        .stream())
                 .toList());
     }
 

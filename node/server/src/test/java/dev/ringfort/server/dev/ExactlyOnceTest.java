@@ -109,7 +109,7 @@ class ExactlyOnceTest {
         PreparedStatement add = session.prepare("UPDATE ks.n SET n = n + ? WHERE k = ?");
         for (int attempt = 0; attempt < 4; attempt++) {
             session.execute(append.bind(List.of(1, 2, 3), partition).setCustomPayload(payload("a", mode)));
-            session.execute(dropFirst.bind(partition).setCustomPayload(payload("b", mode)));
+            session.execute(dropFirst.bind(partition).setCustomPayload(payload("b", "exactly-once")));
             session.execute(
                     BatchStatement.newInstance(BatchType.COUNTER, add.bind(5L, partition), add.bind(2L, partition))
                             .setCustomPayload(payload("a", mode)));
@@ -145,6 +145,21 @@ class ExactlyOnceTest {
                 .isEmpty();
     }
 
+    @ParameterizedTest
+    @CsvSource({"11, DELETE, true", "12, DELETE n, true", "13, DELETE, false", "14, DELETE n, false"})
+    void aCounterFollowsItsRequestsThoughAClientsClockIsAhead(int partition, String delete, boolean keyed) {
+        List<String> requests = List.of(
+                "UPDATE ks.n SET n = n + 1", delete + " FROM ks.n", "UPDATE ks.n SET n = n + 2", delete + " FROM ks.n");
+        for (int i = 0; i < requests.size(); i++) {
+            session.execute(SimpleStatement.newInstance(requests.get(i) + " WHERE k = " + partition)
+                    .setQueryTimestamp((System.currentTimeMillis() + (i < 2 ? 60_000 : 0)) * 1000)
+                    .setCustomPayload(keyed ? payload("step " + i, "exactly-once") : Map.of()));
+
+            assertThat(one("SELECT sum(n) FROM ks.n WHERE k = " + partition).getLong(0))
+                    .isEqualTo(List.of(1L, 0L, 2L, 0L).get(i));
+        }
+    }
+
     @Test
     void aRowOfSeveralPagesIsComparedAndSet() {
         ByteBuffer large = ByteBuffer.allocate(3 << 20);
@@ -173,11 +188,14 @@ class ExactlyOnceTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"available, need a quorum", "fast, exactly-once"})
-    void aModeThatCannotBeKeptIsRefused(String mode, String reason) {
+    @CsvSource({
+        "DELETE FROM ks.lists WHERE k = 8 IF EXISTS, available, need a quorum",
+        "DELETE l[0] FROM ks.lists WHERE k = 8, available, depends on what it holds",
+        "DELETE FROM ks.lists WHERE k = 8, fast, exactly-once"
+    })
+    void aModeThatCannotBeKeptIsRefused(String cql, String mode, String reason) {
         assertThatThrownBy(
-                        () -> session.execute(SimpleStatement.newInstance("DELETE FROM ks.lists WHERE k = 8 IF EXISTS")
-                                .setCustomPayload(payload("a", mode))))
+                        () -> session.execute(SimpleStatement.newInstance(cql).setCustomPayload(payload("a", mode))))
                 .isInstanceOf(InvalidQueryException.class)
                 .hasMessageContaining(reason);
     }

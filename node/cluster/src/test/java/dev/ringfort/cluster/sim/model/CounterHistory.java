@@ -1,10 +1,11 @@
 package dev.ringfort.cluster.sim.model;
 
-import java.util.Set;
-import java.util.List;
-import java.util.HashSet;
-import java.util.function.BooleanSupplier;
 import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.BooleanSupplier;
+
 /** Checks one counter. Each increment is another power of four, so the total says how often each has counted. */
 public final class CounterHistory {
     public static final int MOST_INCREMENTS = 30;
@@ -14,11 +15,17 @@ public final class CounterHistory {
     private final Set<Integer> refused = new HashSet<>();
     private final List<Integer> keyed = new ArrayList<>();
 
-    public CounterHistory(String name) { this.name = name; }
+    public CounterHistory(String name) {
+        this.name = name;
+    }
 
-    public static long amountOf(int increment) { return 1L << (2 * increment); }
+    public static long amountOf(int increment) {
+        return 1L << (2 * increment);
+    }
 
-    public int size() { return owed.size(); }
+    public int size() {
+        return owed.size();
+    }
 
     public int next() {
         owed.add(() -> false);
@@ -26,11 +33,17 @@ public final class CounterHistory {
     }
 
     /** The increments that have a key, and may be retried. */
-    public List<Integer> keyed() { return keyed; }
+    public List<Integer> keyed() {
+        return keyed;
+    }
 
-    public void acknowledged(int increment, BooleanSupplier survives) { owed.set(increment, survives); }
+    public void acknowledged(int increment, BooleanSupplier survives) {
+        owed.set(increment, survives);
+    }
 
-    public void unavailable(int increment) { refused.add(increment); }
+    public void unavailable(int increment) {
+        refused.add(increment);
+    }
 
     /** A total is whole if all replicas were read, after every request was over. */
     public void shown(long total, boolean whole) {

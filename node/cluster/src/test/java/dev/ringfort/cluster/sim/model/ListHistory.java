@@ -1,12 +1,13 @@
 package dev.ringfort.cluster.sim.model;
 
-import java.util.Set;
-import java.util.Map;
-import java.util.List;
-import java.util.HashMap;
-import java.util.stream.Collectors;
-import java.util.function.BooleanSupplier;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Collectors;
+
 /**
  * Checks the transactions on one list for linearizability. Each answer shows the whole list, and so the order of all appends
  * before it; no search is needed.
@@ -22,17 +23,27 @@ public final class ListHistory {
     private final List<Integer> keyed = new ArrayList<>();
     private List<Integer> longest = List.of();
 
-    public ListHistory(String name) { this.name = name; }
+    public ListHistory(String name) {
+        this.name = name;
+    }
 
     public Start start() {
-        return new Start(longest.size(), unanswered.keySet().stream().filter(number -> unanswered.get(number).getAsBoolean()).collect(Collectors.toSet()));
+        return new Start(
+                longest.size(),
+                unanswered.keySet().stream()
+                        .filter(number -> unanswered.get(number).getAsBoolean())
+                        .collect(Collectors.toSet()));
     }
 
     /** For an append without a key. It is over once it has failed or its coordinator has died. */
-    public void sent(int number, BooleanSupplier isOver) { unanswered.put(number, isOver); }
+    public void sent(int number, BooleanSupplier isOver) {
+        unanswered.put(number, isOver);
+    }
 
     /** The appends that have a key, and may be retried. */
-    public List<Integer> keyed() { return keyed; }
+    public List<Integer> keyed() {
+        return keyed;
+    }
 
     public void unavailable(int number) {
         ruledOut.put(number, "its client was told Unavailable");
@@ -42,9 +53,13 @@ public final class ListHistory {
     /** For a read, or an append that is no retry. */
     public void shown(List<Integer> list, int appended, Start start) {
         if (list.size() - (appended == 0 ? 0 : 1) < start.length()) {
-            throw new Violation("%s is not linearizable: %s misses some of %s, which were seen before it was asked for", name, list, longest.subList(0, start.length()));
+            throw new Violation(
+                    "%s is not linearizable: %s misses some of %s, which were seen before it was asked for",
+                    name, list, longest.subList(0, start.length()));
         }
-        start.over().stream().filter(number -> !list.contains(number)).forEach(number -> ruledOut.putIfAbsent(number, "it had failed, and a later transaction saw " + list));
+        start.over().stream()
+                .filter(number -> !list.contains(number))
+                .forEach(number -> ruledOut.putIfAbsent(number, "it had failed, and a later transaction saw " + list));
         start.over().forEach(unanswered::remove);
         shownAgain(list, appended);
     }
@@ -58,14 +73,18 @@ public final class ListHistory {
         if (Set.copyOf(list).size() < list.size()) {
             throw new Violation("an append to %s took effect twice: %s", name, list);
         }
-        if (appended != 0 && (list.getLast() != appended || !firstOutcomes.computeIfAbsent(appended, _ -> list).equals(list))) {
+        if (appended != 0
+                && (list.getLast() != appended
+                        || !firstOutcomes.computeIfAbsent(appended, _ -> list).equals(list))) {
             throw new Violation("the append of %d to %s was answered with %s", appended, name, list);
         }
         longest = list.size() > common ? list : longest;
         requireNoneRuledOut();
     }
 
-    public int length() { return longest.size(); }
+    public int length() {
+        return longest.size();
+    }
 
     private void requireNoneRuledOut() {
         longest.stream().filter(ruledOut::containsKey).findFirst().ifPresent(number -> {

@@ -17,7 +17,8 @@ public final class Model {
     private long lastTimestamp;
     private long moments;
     private long damagedUpTo;
-    private long hintsLostUpTo; private boolean hadDamage;
+    private long hintsLostUpTo;
+    private boolean hadDamage;
 
     public TableModel table(TableId id, Shape shape) {
         return tables.computeIfAbsent(id, _ -> new TableModel(id, shape, shape.tableName() + tables.size()));
@@ -43,9 +44,13 @@ public final class Model {
 
     /** One disk has lost something, which may have been the only copy of any change so far. */
     public void diskDamaged() {
-        damagedUpTo = lastTimestamp; hadDamage = true; }
+        damagedUpTo = lastTimestamp;
+        hadDamage = true;
+    }
 
-public boolean hadDamage() { return hadDamage; }
+    public boolean hadDamage() {
+        return hadDamage;
+    }
 
     /** Any change so far may have been in a hint alone. */
     public void hintsDiscarded() {

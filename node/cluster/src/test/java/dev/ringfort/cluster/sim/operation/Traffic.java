@@ -84,6 +84,10 @@ public final class Traffic {
 
     private Consistency levelFor(Operation operation) {
         Consistency level = world.pick(world.random().nextBoolean() ? favourites : LEVELS);
-        return level == Consistency.ANY && !Writes.ALL.contains(operation) && !operation.name().endsWith("write") ? Consistency.ALL : level;
+        return level == Consistency.ANY
+                        && !Writes.ALL.contains(operation)
+                        && !operation.name().endsWith("write")
+                ? Consistency.ALL
+                : level;
     }
 }

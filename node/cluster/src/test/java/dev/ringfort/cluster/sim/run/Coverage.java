@@ -23,7 +23,7 @@ final class Coverage {
     static final String PURGED = "runs that purged tombstones of a replicated table";
     static final String OPERATIONS = "client operations";
     static final String APPENDS = "appends that took effect through Paxos";
-static final String SECONDS = "simulated seconds";
+    static final String SECONDS = "simulated seconds";
 
     private static final String SUCCEEDED = "(succeeded)";
     private static final String FAILED = "(failed)";

@@ -1,6 +1,5 @@
 package dev.ringfort.cluster.sim.run;
 
-import dev.ringfort.cluster.sim.operation.Transactions;
 import dev.ringfort.cluster.sim.Machine;
 import dev.ringfort.cluster.sim.SimulatedCluster;
 import dev.ringfort.cluster.sim.fault.Nemesis;
@@ -13,6 +12,7 @@ import dev.ringfort.cluster.sim.invariant.Purges;
 import dev.ringfort.cluster.sim.model.Shape;
 import dev.ringfort.cluster.sim.model.Violation;
 import dev.ringfort.cluster.sim.operation.Traffic;
+import dev.ringfort.cluster.sim.operation.Transactions;
 import dev.ringfort.cluster.sim.world.Layout;
 import dev.ringfort.cluster.sim.world.Trace;
 import dev.ringfort.cluster.sim.world.World;
@@ -65,7 +65,8 @@ final class Scenario {
             world.note("The faults are over");
             agreement.await();
             purgeAndRestart();
-            agreement.await(); coverage.add(Coverage.APPENDS, world.transactions().checkAll());
+            agreement.await();
+            coverage.add(Coverage.APPENDS, world.transactions().checkAll());
             if (world.random().nextInt(3) == 0 && new QuorumLoss(world, moves).strike()) {
                 coverage.add("recoveries of the metadata", 1);
                 agreement.awaitAmongSurvivors();
@@ -98,7 +99,8 @@ final class Scenario {
                     keyspace.with(new Table(new TableId(world.random().nextLong()), World.KEYSPACE, shape.tableName())
                             .withOptions(eagerToPurge()));
         }
-        Keyspace whole = keyspace.with(new Table(new TableId(world.random().nextLong()), World.KEYSPACE, Transactions.TABLE));
+        Keyspace whole =
+                keyspace.with(new Table(new TableId(world.random().nextLong()), World.KEYSPACE, Transactions.TABLE));
         world.note("%s, %s", world.layout(), whole.replication());
         world.simulation()
                 .await(world.machines()

@@ -25,7 +25,8 @@ class SeedsTest {
         }
 
         assertThat(failures).extracting(Throwable::getMessage).isEmpty();
-        assertThat(coverage.total(Coverage.PURGED)).as(Coverage.PURGED).isGreaterThan(SEEDS / 2); assertThat(coverage.total(Coverage.APPENDS)).as(Coverage.APPENDS).isGreaterThan(SEEDS * 20);
+        assertThat(coverage.total(Coverage.PURGED)).as(Coverage.PURGED).isGreaterThan(SEEDS / 2);
+        assertThat(coverage.total(Coverage.APPENDS)).as(Coverage.APPENDS).isGreaterThan(SEEDS * 20);
     }
 
     @Test

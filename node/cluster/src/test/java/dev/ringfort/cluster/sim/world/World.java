@@ -1,7 +1,5 @@
 package dev.ringfort.cluster.sim.world;
 
-import dev.ringfort.cluster.sim.operation.Transactions;
-import dev.ringfort.core.schema.Table;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import com.google.errorprone.annotations.FormatMethod;
 import dev.ringfort.cluster.metadata.Metadata;
@@ -13,9 +11,11 @@ import dev.ringfort.cluster.sim.model.Model;
 import dev.ringfort.cluster.sim.model.Shape;
 import dev.ringfort.cluster.sim.model.TableModel;
 import dev.ringfort.cluster.sim.model.Violation;
+import dev.ringfort.cluster.sim.operation.Transactions;
 import dev.ringfort.core.port.Futures;
 import dev.ringfort.core.schema.Keyspace;
 import dev.ringfort.core.schema.Replication;
+import dev.ringfort.core.schema.Table;
 import dev.ringfort.core.schema.TableId;
 import dev.ringfort.core.sim.Simulation;
 import java.time.Duration;
@@ -44,7 +44,8 @@ public final class World {
     private final Trace trace;
     private final Layout layout;
     private final Wires wires;
-    private final Model model = new Model(); private final Transactions transactions = new Transactions(this);
+    private final Model model = new Model();
+    private final Transactions transactions = new Transactions(this);
     private final List<Observer> observers = new ArrayList<>();
     private final Set<Request> open = new LinkedHashSet<>();
     private final Set<Machine> damaged = new LinkedHashSet<>();
@@ -84,9 +85,11 @@ public final class World {
         return wires;
     }
 
-    public Transactions transactions() { return transactions; }
+    public Transactions transactions() {
+        return transactions;
+    }
 
-public Model model() {
+    public Model model() {
         return model;
     }
 
@@ -195,7 +198,8 @@ public Model model() {
     }
 
     public Set<TableId> tableIds(Machine machine) {
-        return keyspaceIn(machine.cluster().metadata()).stored().stream().map(Table::id)
+        return keyspaceIn(machine.cluster().metadata()).stored().stream()
+                .map(Table::id)
                 .collect(Collectors.toCollection(TreeSet::new));
     }
 
