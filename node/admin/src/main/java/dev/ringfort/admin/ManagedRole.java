@@ -35,7 +35,6 @@ public record ManagedRole(
     public record Wanted(ManagedRole role, @Nullable String password) {
         public Wanted {
             Fields.require(role, "role");
-            
         }
 
         @Override

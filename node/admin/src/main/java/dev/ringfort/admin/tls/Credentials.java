@@ -88,7 +88,8 @@ public final class Credentials {
         try {
             return Stream.ofNullable(certificate.getSubjectAlternativeNames())
                     .flatMap(Collection::stream)
-                    .filter(name -> List.of(GeneralName.dNSName, GeneralName.iPAddress).contains(name.getFirst()))
+                    .filter(name ->
+                            List.of(GeneralName.dNSName, GeneralName.iPAddress).contains(name.getFirst()))
                     .map(name -> String.valueOf(name.getLast()))
                     .toList();
         } catch (CertificateParsingException e) {

@@ -1,6 +1,5 @@
 package dev.ringfort.admin.tls;
 
-import org.bouncycastle.util.IPAddress;
 import java.io.IOException;
 import java.math.BigInteger;
 import java.net.InetAddress;
@@ -36,6 +35,7 @@ import org.bouncycastle.cert.jcajce.JcaX509ExtensionUtils;
 import org.bouncycastle.cert.jcajce.JcaX509v3CertificateBuilder;
 import org.bouncycastle.operator.OperatorCreationException;
 import org.bouncycastle.operator.jcajce.JcaContentSignerBuilder;
+import org.bouncycastle.util.IPAddress;
 import org.jspecify.annotations.Nullable;
 
 /** A key with its certificate, which signs others. */
@@ -146,7 +146,9 @@ record Signer(X509Certificate certificate, PrivateKey key) {
 
     private static void addNames(X509v3CertificateBuilder builder, Draft draft) throws IOException {
         GeneralName[] names = Stream.concat(
-                        draft.hosts().stream().map(host -> new GeneralName(IPAddress.isValid(host) ? GeneralName.iPAddress : GeneralName.dNSName, host)),
+                        draft.hosts().stream()
+                                .map(host -> new GeneralName(
+                                        IPAddress.isValid(host) ? GeneralName.iPAddress : GeneralName.dNSName, host)),
                         draft.addresses().stream()
                                 .map(address -> new GeneralName(
                                         GeneralName.iPAddress, new DEROctetString(address.getAddress()))))

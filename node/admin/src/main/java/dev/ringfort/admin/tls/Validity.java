@@ -14,10 +14,15 @@ public record Validity(Instant from, Instant until) {
 
     /** The last third is for its successor to spread in, and for somebody to notice if it does not. */
     public boolean isDue(Instant now) {
-        return isInLastPart(3, now); }
+        return isInLastPart(3, now);
+    }
 
-/** In the last tenth, whoever renews it is long overdue. */
-public boolean isOverdue(Instant now) { return isInLastPart(10, now); }
+    /** In the last tenth, whoever renews it is long overdue. */
+    public boolean isOverdue(Instant now) {
+        return isInLastPart(10, now);
+    }
 
-private boolean isInLastPart(int parts, Instant now) { return now.isAfter(until.minus(Duration.between(from, until).dividedBy(parts))); }
+    private boolean isInLastPart(int parts, Instant now) {
+        return now.isAfter(until.minus(Duration.between(from, until).dividedBy(parts)));
+    }
 }

@@ -1,11 +1,11 @@
 package dev.ringfort.core.request;
 
-import dev.ringfort.core.data.Direction;
 import dev.ringfort.core.bytes.Decoder;
 import dev.ringfort.core.bytes.Encoder;
 import dev.ringfort.core.bytes.Murmur3;
 import dev.ringfort.core.data.Chunk;
 import dev.ringfort.core.data.Cursor;
+import dev.ringfort.core.data.Direction;
 import dev.ringfort.core.data.Partition;
 import org.jspecify.annotations.Nullable;
 
@@ -25,9 +25,11 @@ public record Page(Chunk data, @Nullable Position end) {
     }
 
     /** For a forward query of one partition: where its next page starts, or null if this was the last. */
-public @Nullable Position nextInPartition() { return end == null || end.cut().equals(Direction.FORWARD.finish()) ? null : end; }
+    public @Nullable Position nextInPartition() {
+        return end == null || end.cut().equals(Direction.FORWARD.finish()) ? null : end;
+    }
 
-/** The same for pages with the same data and end, however each replica has it stored. */
+    /** The same for pages with the same data and end, however each replica has it stored. */
     public long digest() {
         long digest = Murmur3.hash(data.bytes());
         if (end == null) {

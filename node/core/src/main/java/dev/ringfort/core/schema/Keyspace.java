@@ -1,16 +1,16 @@
 package dev.ringfort.core.schema;
 
-import java.util.TreeMap;
-import java.util.stream.Stream;
-import java.util.Map;
-import java.util.List;
 import dev.ringfort.core.bytes.Decoder;
 import dev.ringfort.core.bytes.Encoder;
 import dev.ringfort.core.bytes.MalformedException;
 import dev.ringfort.core.type.Type;
 import java.util.Collections;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,21 +26,29 @@ public record Keyspace(
         @Nullable String managedBy,
         SortedMap<String, Table> tables,
         SortedMap<String, Type.UserDefined> types,
-        boolean durableWrites, @Nullable TableId journal) {
+        boolean durableWrites,
+        @Nullable TableId journal) {
 
-/** What administrators see in place of a table's name. No table can have it. */
-public static final String JOURNAL = "(journal)";
+    /** What administrators see in place of a table's name. No table can have it. */
+    public static final String JOURNAL = "(journal)";
 
-/** What is in the journal has done its work within seconds, or has a TTL. */
-private static final TableOptions JOURNAL_OPTIONS = new TableOptions(
-new TreeMap<>(Map.of("gc_grace_seconds", "30")),
-new TreeMap<>(Map.of("compaction", new TreeMap<>(Map.of("class", "SizeTieredCompactionStrategy", "tombstone_compaction_interval", "600")))));
+    /** What is in the journal has done its work within seconds, or has a TTL. */
+    private static final TableOptions JOURNAL_OPTIONS = new TableOptions(
+            new TreeMap<>(Map.of("gc_grace_seconds", "30")),
+            new TreeMap<>(Map.of(
+                    "compaction",
+                    new TreeMap<>(
+                            Map.of("class", "SizeTieredCompactionStrategy", "tombstone_compaction_interval", "600")))));
 
-public Keyspace {
-if (tables.isEmpty()) { journal = null; } else if (journal == null) { journal = new TableId(~tables.firstEntry().getValue().id().value()); }
-}
+    public Keyspace {
+        if (tables.isEmpty()) {
+            journal = null;
+        } else if (journal == null) {
+            journal = new TableId(~tables.firstEntry().getValue().id().value());
+        }
+    }
 
-public Keyspace(String name, Replication replication, @Nullable String managedBy, SortedMap<String, Table> tables) {
+    public Keyspace(String name, Replication replication, @Nullable String managedBy, SortedMap<String, Table> tables) {
         this(name, replication, managedBy, tables, Collections.emptySortedMap(), true, null);
     }
 
@@ -53,13 +61,16 @@ public Keyspace(String name, Replication replication, @Nullable String managedBy
     }
 
     /** All that nodes store, repair and move of it: the tables, and the journal as one more. */
-public List<Table> stored() {
-return Stream.concat(tables.values().stream(), Stream.ofNullable(journal).map(id -> new Table(id, name, JOURNAL).withOptions(JOURNAL_OPTIONS))).toList();
-}
+    public List<Table> stored() {
+        return Stream.concat(
+                        tables.values().stream(),
+                        Stream.ofNullable(journal).map(id -> new Table(id, name, JOURNAL).withOptions(JOURNAL_OPTIONS)))
+                .toList();
+    }
 
-public Keyspace withManagedBy(@Nullable String resource) {
+    public Keyspace withManagedBy(@Nullable String resource) {
         return new Keyspace(name, replication, resource, tables, types, durableWrites, journal);
-}
+    }
 
     public Keyspace withDurableWrites(boolean durable) {
         return new Keyspace(name, replication, managedBy, tables, types, durable, journal);
@@ -68,23 +79,24 @@ public Keyspace withManagedBy(@Nullable String resource) {
     public Keyspace with(Table table) {
         return new Keyspace(
                 name, replication, managedBy, ByName.with(tables, table.name(), table), types, durableWrites, journal);
-}
+    }
 
     public Keyspace without(String table) {
         return new Keyspace(name, replication, managedBy, ByName.without(tables, table), types, durableWrites, journal);
-}
+    }
 
     public Keyspace withReplication(Replication next) {
         return new Keyspace(name, next, managedBy, tables, types, durableWrites, journal);
-}
+    }
 
     public Keyspace with(Type.UserDefined type) {
-        return new Keyspace(name, replication, managedBy, tables, ByName.with(types, type.name(), type), durableWrites, journal);
-}
+        return new Keyspace(
+                name, replication, managedBy, tables, ByName.with(types, type.name(), type), durableWrites, journal);
+    }
 
     public Keyspace withoutType(String type) {
         return new Keyspace(name, replication, managedBy, tables, ByName.without(types, type), durableWrites, journal);
-}
+    }
 
     void encode(Encoder out) {
         replication.encode(out.text(name));
@@ -92,7 +104,7 @@ public Keyspace withManagedBy(@Nullable String resource) {
         ByName.encode(out, tables, Table::encode);
         ByName.encode(out, types, Type::encode);
         out.bool(durableWrites).nullable(journal, TableId::encode);
-}
+    }
 
     static Keyspace decode(Decoder in, int format) {
         return new Keyspace(
@@ -101,7 +113,8 @@ public Keyspace withManagedBy(@Nullable String resource) {
                 in.nullable(Decoder::text),
                 ByName.decode(in, Table::decode),
                 ByName.decode(in, Keyspace::decodeUserType),
-                in.bool(), format < 2 ? null : in.nullable(TableId::decode));
+                in.bool(),
+                format < 2 ? null : in.nullable(TableId::decode));
     }
 
     private static Type.UserDefined decodeUserType(Decoder in) {

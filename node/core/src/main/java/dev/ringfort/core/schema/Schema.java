@@ -13,7 +13,7 @@ public record Schema(SortedMap<String, Keyspace> keyspaces) {
     public static final Schema EMPTY = new Schema(Collections.emptySortedMap());
 
     /** An addition to the stored form raises it, and {@link #decode} goes on reading the earlier ones. Format 1 has no journals. */
- private static final int FORMAT = 2;
+    private static final int FORMAT = 2;
 
     public Optional<Keyspace> keyspace(String name) {
         return Optional.ofNullable(keyspaces.get(name));
@@ -26,9 +26,13 @@ public record Schema(SortedMap<String, Keyspace> keyspaces) {
     }
 
     /** See {@link Keyspace#stored}. */
-public List<Table> stored() { return keyspaces.values().stream().flatMap(keyspace -> keyspace.stored().stream()).toList(); }
+    public List<Table> stored() {
+        return keyspaces.values().stream()
+                .flatMap(keyspace -> keyspace.stored().stream())
+                .toList();
+    }
 
-public Schema with(Keyspace keyspace) {
+    public Schema with(Keyspace keyspace) {
         return new Schema(ByName.with(keyspaces, keyspace.name(), keyspace));
     }
 

@@ -94,11 +94,12 @@ public record Table(
     }
 
     /** Whether its columns outside the primary key are counters. That holds for all of them or for none, and for life. */
-public boolean hasCounters() {
-return Stream.concat(columns.stream(), dropped.stream().map(DroppedColumn::column)).anyMatch(column -> column.type() == Scalar.COUNTER);
-}
+    public boolean hasCounters() {
+        return Stream.concat(columns.stream(), dropped.stream().map(DroppedColumn::column))
+                .anyMatch(column -> column.type() == Scalar.COUNTER);
+    }
 
-/** An id that no column of the table has ever had. */
+    /** An id that no column of the table has ever had. */
     public int nextColumnId() {
         return Stream.concat(columns.stream(), dropped.stream().map(DroppedColumn::column))
                 .mapToInt(column -> column.id() + 1)

@@ -14,7 +14,8 @@ import java.util.SortedMap;
 public record TableOptions(SortedMap<String, String> values, SortedMap<String, SortedMap<String, String>> maps) {
     public static final TableOptions DEFAULTS =
             new TableOptions(Collections.emptySortedMap(), Collections.emptySortedMap());
-    public static final int DEFAULT_GC_GRACE_SECONDS = 864_000; public static final int DEFAULT_IDEMPOTENCY_WINDOW_SECONDS = 86_400;
+    public static final int DEFAULT_GC_GRACE_SECONDS = 864_000;
+    public static final int DEFAULT_IDEMPOTENCY_WINDOW_SECONDS = 86_400;
 
     /** The seconds that a write without a TTL lives; zero for ever. */
     public int defaultTtl() {
@@ -25,9 +26,11 @@ public record TableOptions(SortedMap<String, String> values, SortedMap<String, S
         return integer("gc_grace_seconds", DEFAULT_GC_GRACE_SECONDS);
     }
 
-    public int idempotencyWindowSeconds() { return integer("idempotency_window_seconds", DEFAULT_IDEMPOTENCY_WINDOW_SECONDS); }
+    public int idempotencyWindowSeconds() {
+        return integer("idempotency_window_seconds", DEFAULT_IDEMPOTENCY_WINDOW_SECONDS);
+    }
 
-public double bloomFilterChance() {
+    public double bloomFilterChance() {
         return Double.parseDouble(values.getOrDefault("bloom_filter_fp_chance", "0.01"));
     }
 

@@ -52,7 +52,9 @@ final class SchemaTest {
                         new Replication.ByDatacenter(new TreeMap<>(Map.of("east", 3))),
                         "shop/app",
                         new TreeMap<>(Map.of("t", TABLE)),
-                        new TreeMap<>(Map.of("point", POINT)), false, new TableId(99)))
+                        new TreeMap<>(Map.of("point", POINT)),
+                        false,
+                        new TableId(99)))
                 .with(Keyspace.empty("plain", new Replication.Simple(2)));
         assertThat(Schema.decode(new Decoder(encode(schema)))).isEqualTo(schema);
     }

@@ -1,6 +1,5 @@
 package dev.ringfort.storage.store;
 
-import dev.ringfort.storage.sstable.DamagedFileException;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
@@ -25,6 +24,7 @@ import dev.ringfort.storage.memory.References;
 import dev.ringfort.storage.memtable.Memtable;
 import dev.ringfort.storage.memtable.PagePool;
 import dev.ringfort.storage.sstable.BlockCache;
+import dev.ringfort.storage.sstable.DamagedFileException;
 import dev.ringfort.storage.sstable.SsTable;
 import dev.ringfort.storage.sstable.SsTableFolder;
 import java.nio.file.Path;
@@ -199,9 +199,12 @@ public final class Store {
     }
 
     /** No tombstone of the table that is dated this second or later has been purged here. */
-public long purgeHorizon(TableId id) { StoredTable table = catalog.get(id); return table == null ? 0 : table.sources().purgeHorizon(); }
+    public long purgeHorizon(TableId id) {
+        StoredTable table = catalog.get(id);
+        return table == null ? 0 : table.sources().purgeHorizon();
+    }
 
-public Optional<TableFigures> figures(TableId id) {
+    public Optional<TableFigures> figures(TableId id) {
         return Optional.ofNullable(catalog.get(id)).map(TableFigures::of);
     }
 
