@@ -26,7 +26,7 @@ public final class Requirement {
         return checks.stream().anyMatch(check -> check.column().kind() == kind);
     }
 
-    /** @param row the one that the statement names; null if it names the static columns alone */
+    /** Takes the row that the statement names, or null if it names the static columns alone. */
     public void addTo(Conditions conditions, @Nullable Clustering row, Execution execution) {
         if (checks.isEmpty()) {
             conditions.expect(row, source instanceof Precondition.Present);

@@ -20,11 +20,11 @@ record Attributes(
         return new Attributes(
                 expressions.optional(using.ttl(), Scalar.INT, "[ttl]"),
                 expressions.optional(using.timestamp(), Scalar.BIGINT, "[timestamp]"),
-                key(using.idempotencyKey(), expressions));
+                using.idempotencyKey() == null ? null : key(using.idempotencyKey(), expressions));
     }
 
     /** A key is bytes: those of a blob, or else of the text. A literal number or uuid counts as its text. */
-    private static @Nullable Expression key(@Nullable Term key, Expressions expressions) {
+    private static Expression key(Term key, Expressions expressions) {
         String name = "[idempotency_key]";
         return switch (key) {
             case Term.Constant constant
@@ -39,7 +39,7 @@ record Attributes(
             case Term.Call _ ->
                 throw new CqlException.Invalid(
                         "An idempotency key must be the same in a retry, so it cannot come from a function. Choose it in the client.");
-            case null, default -> expressions.optional(key, Scalar.TEXT, name);
+            default -> expressions.value(key, Scalar.TEXT, name);
         };
     }
 
