@@ -106,6 +106,13 @@ class SecurityIT {
         Resource other = Resource.cluster(scenario, "other");
         other.apply("datacenters: [{name: datacenter1, nodes: 1}], paused: true");
         other.awaitReason("Paused");
+        await("the other cluster has its certificates")
+                .until(() -> scenario.client()
+                                .secrets()
+                                .inNamespace(scenario.namespace())
+                                .withName("other-tls")
+                                .get()
+                        != null);
         // It trusts this cluster, so that it is this cluster that has to refuse.
         Login theirs = Login.of(scenario, "other-tls");
         scenario.client()
