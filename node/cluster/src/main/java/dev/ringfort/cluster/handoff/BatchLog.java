@@ -118,7 +118,7 @@ public final class BatchLog {
     private CompletableFuture<Long> keep(BatchRequest request) {
         CallException refusal = spool.waitingBytes() >= MOST_WAITING_BYTES || spool.bytes() >= allowance.bytes()
                 ? CallException.refused("the batch log has no room, as the disk is slow or nearly full")
-                : floors.refusal(request.origin());
+                : floors.refusalToKeep(request.origin());
         if (refusal != null) {
             return failedFuture(refusal);
         }

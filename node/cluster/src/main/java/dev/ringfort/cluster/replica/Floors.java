@@ -36,6 +36,10 @@ public final class Floors {
     private final HostId self;
     private final Clock clock;
     private final Map<HostId, Floor> floors = new ConcurrentHashMap<>();
+
+    /** For each other node, its clock less this node's uptime, in seconds, as of its last heartbeat. */
+    private final Map<HostId, Long> clockOffsets = new ConcurrentHashMap<>();
+
     private final Deque<Long> recentSeconds = new ArrayDeque<>();
     private final AtomicLong promised = new AtomicLong();
     private volatile long inFlight;
@@ -107,6 +111,7 @@ public final class Floors {
 
     public void heard(HostId from, Floor floor) {
         floors.put(from, floor);
+        clockOffsets.put(from, floor.clock() - uptime());
     }
 
     /** Takes no write from any other node until that has answered another heartbeat. */
@@ -118,14 +123,31 @@ public final class Floors {
     /** Null unless the write is too old to be taken. */
     public @Nullable CallException refusal(Origin origin) {
         Floor floor = floors.get(origin.routedBy().holder());
-        return floor == null || origin.madeAt() >= floor.second()
-                ? null
-                : CallException.refused("the write was too long on its way, and might bring back deleted data");
+        return floor == null || origin.madeAt() >= floor.second() ? null : tooOld();
+    }
+
+    /**
+     * The same for a write that this node is to send on under its own floor. That has moved on while the write was on its
+     * way, and others may have heard a later floor of the sender than this node has; so it must be new, too.
+     */
+    public @Nullable CallException refusalToKeep(Origin origin) {
+        Long offset = clockOffsets.get(origin.routedBy().holder());
+        return offset != null && uptime() + offset - origin.madeAt() > Replica.TIMEOUT.toSeconds()
+                ? tooOld()
+                : refusal(origin);
+    }
+
+    private static CallException tooOld() {
+        return CallException.refused("the write was too long on its way, and might bring back deleted data");
+    }
+
+    private long uptime() {
+        return TimeUnit.NANOSECONDS.toSeconds(clock.nanos());
     }
 
     /** What is kept goes on ageing, even if the clock is set back so that it looks new. */
     private long age(long byClock, long oldestKept) {
-        long uptime = TimeUnit.NANOSECONDS.toSeconds(clock.nanos());
+        long uptime = uptime();
         long made = uptime
                 - Math.max(byClock, TICK.multipliedBy(TICKS_IN_FLIGHT - 1).toSeconds());
         boolean stillKept = lastKept != Long.MAX_VALUE
