@@ -176,7 +176,9 @@ final class Proposer {
         lead = behind ? promised - began / 1000 : lead;
         long took = Math.max(means.clock().nanos() - began, SHORTEST_BALLOT_NANOS);
         long longest = timesOutbid++ == 0 && behind ? 0 : took * Math.min(timesOutbid + 1, LONGEST_PAUSE);
-        return Futures.after(Duration.ofNanos(means.random().nextLong(longest + 1)), means.loop());
+        // A ballot can seem to have taken minutes, if the process stood still.
+        long left = Math.max(0, deadline - means.clock().nanos());
+        return Futures.after(Duration.ofNanos(means.random().nextLong(Math.min(longest, left) + 1)), means.loop());
     }
 
     /** Once it has made an offer, no failure may say that nothing was applied. A table that is gone took the offer with it. */

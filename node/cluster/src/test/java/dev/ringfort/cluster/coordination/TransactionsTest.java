@@ -63,6 +63,22 @@ class TransactionsTest {
     }
 
     @Test
+    void aCoordinatorThatStoodStillAndIsOutbidAnswersAtOnce() {
+        cluster.network().delay((_, _) -> Duration.ofMillis(100).toNanos());
+        CompletableFuture<Bytes> overtaken = append(0, 1, null, QUORUM);
+        cluster.simulation().runFor(Duration.ofMillis(50));
+        cluster.machine(0).scheduler().pause();
+        cluster.simulation().runFor(Duration.ofSeconds(1));
+        cluster.simulation().await(append(1, 2, null, QUORUM));
+        cluster.simulation().runFor(Duration.ofMinutes(5));
+
+        cluster.machine(0).scheduler().resume();
+        cluster.simulation().runFor(Duration.ofSeconds(6));
+
+        assertThat(overtaken).isDone();
+    }
+
+    @Test
     void itIsDecidedInTwoRoundTripsAndAtAQuorumInThree() {
         long oneWay = Duration.ofMillis(100).toNanos();
         var _ = read(0);

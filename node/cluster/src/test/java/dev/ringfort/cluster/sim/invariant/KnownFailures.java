@@ -16,9 +16,11 @@ public record KnownFailures() implements Observer {
         }
     }
 
+    /** A step of Paxos reads and writes, so it can meet a damaged file on one replica and a refusal on another. */
     private static boolean suitsClient(Throwable failure) {
         return failure instanceof CoordinationException.ReplicaFailure replicas
-                ? replicas.reasons().values().stream().allMatch(reason -> reason.contains(".sst"))
+                ? replicas.reasons().values().stream()
+                        .allMatch(reason -> reason.contains(".sst") || reason.contains("too long on its way"))
                 : failure instanceof CoordinationException || failure instanceof UnknownTableException;
     }
 
