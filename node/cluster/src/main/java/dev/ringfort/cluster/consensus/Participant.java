@@ -177,6 +177,7 @@ final class Participant {
             case InstallSnapshotRequest offer when !offer.isSenderLeader() -> {}
             default -> raft.handle(message);
         }
+        loop.execute(() -> steering.heardFrom(sender));
     }
 
     private void dismiss(Seat gone) {

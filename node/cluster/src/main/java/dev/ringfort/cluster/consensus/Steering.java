@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -36,34 +37,55 @@ final class Steering {
     /** When each recruit that never answered may be tried again; meanwhile others get their turn. */
     private final Map<HostId, Long> passedOverUntil = new HashMap<>();
 
+    /** The members as they were last given, while the voters are not yet the right ones. */
+    private @Nullable List<Candidate> unsettled;
+
     Steering(RaftNodeImpl raft, Consumer<Seat> removed) {
         this.raft = raft;
         this.removed = removed;
     }
 
     void steer(List<Candidate> members) {
+        steer(members, Seat.NOBODY);
+    }
+
+    /** Goes on without waiting for the timer, which keeps the moment with two voters short. */
+    void heardFrom(Seat sender) {
+        if (unsettled != null) {
+            steer(unsettled, sender);
+        }
+    }
+
+    private void steer(List<Candidate> members, Seat justHeard) {
         RaftState state = raft.state();
         if (state.role() == RaftRole.LEADER && !hearsQuorum()) {
             raft.toFollower(state.term());
         }
-        if (state.role() != RaftRole.LEADER
-                || raft.getStatus() != RaftNodeStatus.ACTIVE
-                || state.leadershipTransferState() != null) {
+        unsettled = state.role() == RaftRole.LEADER ? members : null;
+        if (unsettled == null || raft.getStatus() != RaftNodeStatus.ACTIVE || state.leadershipTransferState() != null) {
             return;
         }
-        Council.Step step = observe(members).next();
-        switch (step) {
-            case Council.Step.Stay() -> {}
+        switch (observe(members).next()) {
+            case Council.Step.Stay() -> unsettled = null;
             case Council.Step.Recruit(HostId node) ->
                 change(new Seat(node, membershipIndex()), MembershipChangeMode.ADD_LEARNER, () -> {});
             case Council.Step.Promote(HostId learner) ->
                 change(seatOf(learner), MembershipChangeMode.ADD_OR_PROMOTE_TO_FOLLOWER, () -> {});
-            case Council.Step.Remove(HostId node) -> {
-                Seat seat = seatOf(node);
-                change(seat, MembershipChangeMode.REMOVE_MEMBER, () -> removed.accept(seat));
-            }
+            case Council.Step.Remove(HostId node) -> remove(seatOf(node), justHeard);
             case Council.Step.HandOver(HostId voter) ->
                 Futures.then(raft.transferLeadership(seatOf(voter)), _ -> {}, Steering::willBeRetried);
+        }
+    }
+
+    /**
+     * Two voters need each other, so the third goes only on a word from the one that stays. That one may have died since
+     * its last heartbeat, and then a single failure would cost the quorum.
+     */
+    private void remove(Seat seat, Seat justHeard) {
+        if (!raft.state().isVotingMember(seat)
+                || raft.state().remoteVotingMembers().stream()
+                        .allMatch(voter -> voter.equals(seat) || voter.equals(justHeard))) {
+            change(seat, MembershipChangeMode.REMOVE_MEMBER, () -> removed.accept(seat));
         }
     }
 

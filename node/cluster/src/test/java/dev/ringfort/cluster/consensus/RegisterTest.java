@@ -194,6 +194,21 @@ class RegisterTest {
         assertThat(group.voters()).hasSize(3).contains(successor).doesNotContain(west);
     }
 
+    @ParameterizedTest
+    @ValueSource(ints = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9})
+    void aVoterThatDiesJustBeforeAnotherIsSucceededCostsNoQuorum(int tenths) {
+        for (int victim = 0; victim < 2; victim++) {
+            Group group = threeVoters(tenths);
+            group.runSeconds(tenths / 10.0);
+            group.followers().get(victim).kill();
+            Machine successor = group.add("west/a");
+            group.runSeconds(10);
+
+            assertThat(group.change().version()).isEqualTo(2);
+            assertThat(group.voters()).hasSize(3).contains(successor);
+        }
+    }
+
     @Test
     void aRecruitThatIsUpButNeverAnswersIsPassedOver() {
         Group group = threeVoters(1);
