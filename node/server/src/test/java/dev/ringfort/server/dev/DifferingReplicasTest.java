@@ -4,10 +4,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.datastax.oss.driver.api.core.CqlSession;
-import com.datastax.oss.driver.api.core.config.DefaultDriverOption;
-import com.datastax.oss.driver.api.core.config.DriverConfigLoader;
 import com.datastax.oss.driver.api.core.cql.SimpleStatement;
-import dev.ringfort.cluster.identity.Location;
 import dev.ringfort.core.data.TokenRange;
 import dev.ringfort.core.port.Loop;
 import dev.ringfort.core.request.Mutation;
@@ -16,15 +13,10 @@ import dev.ringfort.core.request.Query;
 import dev.ringfort.core.request.Scope;
 import dev.ringfort.core.schema.Table;
 import dev.ringfort.core.schema.TableId;
-import dev.ringfort.server.node.Security;
 import dev.ringfort.server.node.Server;
-import dev.ringfort.server.node.TestServers;
 import dev.ringfort.storage.store.Part;
 import dev.ringfort.storage.store.Store;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.nio.file.Path;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -44,39 +36,20 @@ class DifferingReplicasTest {
     private static final String COLUMNS =
             " (k int, c int, s int STATIC, v int, PRIMARY KEY (k, c)) WITH CLUSTERING ORDER BY (c DESC)";
 
-    private static LocalCluster cluster;
+    private static DrivenCluster cluster;
     private static CqlSession session;
 
     @BeforeAll
     static void start(@TempDir Path folder) {
-        InetAddress first = InetAddress.ofLiteral("127.0.125.121");
-        var layout = new Layout(Collections.nCopies(2, new Location("dc", "rack")));
-        cluster = LocalCluster.start(folder, layout, first, TestServers.STORAGE_MEMORY, Security.NONE);
-        assertThat(cluster.formed()).succeedsWithin(TestServers.PATIENCE);
-        cluster.serve();
-        session = CqlSession.builder()
-                .addContactPoint(new InetSocketAddress(first, 9042))
-                .withLocalDatacenter("dc")
-                .withConfigLoader(DriverConfigLoader.programmaticBuilder()
-                        .withDuration(DefaultDriverOption.REQUEST_TIMEOUT, TestServers.PATIENCE)
-                        .withString(DefaultDriverOption.REQUEST_CONSISTENCY, "QUORUM")
-                        .withBoolean(DefaultDriverOption.METADATA_SCHEMA_ENABLED, false)
-                        .withInt(DefaultDriverOption.NETTY_IO_SHUTDOWN_QUIET_PERIOD, 0)
-                        .withInt(DefaultDriverOption.NETTY_ADMIN_SHUTDOWN_QUIET_PERIOD, 0)
-                        .build())
-                .build();
-        session.execute("CREATE KEYSPACE ks WITH replication = {'class': 'SimpleStrategy', 'replication_factor': 2}");
+        cluster = DrivenCluster.start(folder, 2, "127.0.125.121");
+        session = cluster.session();
         session.execute("CREATE TABLE ks.t" + COLUMNS);
         session.execute("CREATE TABLE ks.draft" + COLUMNS);
     }
 
     @AfterAll
     static void stop() {
-        try (LocalCluster _ = cluster) {
-            if (session != null) {
-                session.close();
-            }
-        }
+        cluster.close();
     }
 
     @BeforeEach
@@ -153,7 +126,7 @@ class DifferingReplicasTest {
     private static void onlyOn(int node, String... statements) {
         session.execute("TRUNCATE ks.draft");
         Stream.of(statements).forEach(statement -> session.execute(statement.formatted("ks.draft")));
-        Server server = cluster.servers().get(node);
+        Server server = cluster.nodes().servers().get(node);
         Map<String, Table> tables = server.joined()
                 .join()
                 .metadata()

@@ -5,25 +5,17 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.datastax.oss.driver.api.core.CqlSession;
 import com.datastax.oss.driver.api.core.DefaultConsistencyLevel;
-import com.datastax.oss.driver.api.core.config.DefaultDriverOption;
-import com.datastax.oss.driver.api.core.config.DriverConfigLoader;
 import com.datastax.oss.driver.api.core.cql.BatchStatement;
 import com.datastax.oss.driver.api.core.cql.BatchType;
 import com.datastax.oss.driver.api.core.cql.PreparedStatement;
 import com.datastax.oss.driver.api.core.cql.Row;
 import com.datastax.oss.driver.api.core.cql.SimpleStatement;
 import com.datastax.oss.driver.api.core.servererrors.InvalidQueryException;
-import dev.ringfort.cluster.identity.Location;
-import dev.ringfort.server.node.Security;
-import dev.ringfort.server.node.TestServers;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -37,32 +29,13 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** Idempotency keys through a real driver. Each request goes to the next of three nodes. */
 class ExactlyOnceTest {
-    private static LocalCluster cluster;
+    private static DrivenCluster cluster;
     private static CqlSession session;
 
     @BeforeAll
     static void start(@TempDir Path folder) {
-        InetAddress first = InetAddress.ofLiteral("127.0.125.131");
-        cluster = LocalCluster.start(
-                folder,
-                new Layout(Collections.nCopies(3, new Location("dc", "rack"))),
-                first,
-                TestServers.STORAGE_MEMORY,
-                Security.NONE);
-        assertThat(cluster.formed()).succeedsWithin(TestServers.PATIENCE);
-        cluster.serve();
-        session = CqlSession.builder()
-                .addContactPoint(new InetSocketAddress(first, 9042))
-                .withLocalDatacenter("dc")
-                .withConfigLoader(DriverConfigLoader.programmaticBuilder()
-                        .withDuration(DefaultDriverOption.REQUEST_TIMEOUT, TestServers.PATIENCE)
-                        .withString(DefaultDriverOption.REQUEST_CONSISTENCY, "QUORUM")
-                        .withBoolean(DefaultDriverOption.METADATA_SCHEMA_ENABLED, false)
-                        .withInt(DefaultDriverOption.NETTY_IO_SHUTDOWN_QUIET_PERIOD, 0)
-                        .withInt(DefaultDriverOption.NETTY_ADMIN_SHUTDOWN_QUIET_PERIOD, 0)
-                        .build())
-                .build();
-        session.execute("CREATE KEYSPACE ks WITH replication = {'class': 'SimpleStrategy', 'replication_factor': 3}");
+        cluster = DrivenCluster.start(folder, 3, "127.0.125.131");
+        session = cluster.session();
         session.execute("CREATE TABLE ks.t (k int, c uuid, l list<int>, PRIMARY KEY (k, c))");
         session.execute("CREATE TABLE ks.lists (k int PRIMARY KEY, l list<int>, b blob)");
         session.execute("CREATE TABLE ks.named (k uuid PRIMARY KEY)");
@@ -71,11 +44,7 @@ class ExactlyOnceTest {
 
     @AfterAll
     static void stop() {
-        try (LocalCluster _ = cluster) {
-            if (session != null) {
-                session.close();
-            }
-        }
+        cluster.close();
     }
 
     @Test
