@@ -14,6 +14,9 @@ public record Account(String username, String password) {
 
     public static final String PASSWORD = "password";
 
+    /** All that bcrypt looks at. */
+    public static final int LONGEST_PASSWORD = 72;
+
     private static final int RANDOM_BYTES = 16;
 
     public Account {
@@ -26,6 +29,13 @@ public record Account(String username, String password) {
         byte[] random = new byte[RANDOM_BYTES];
         new SecureRandom().nextBytes(random);
         return HexFormat.of().formatHex(random);
+    }
+
+    /** Why nobody could log in with a password, in words that do not give it away. */
+    public static Optional<String> flawOf(String password) {
+        return password.isEmpty() || password.contains("\0") || password.getBytes(UTF_8).length > LONGEST_PASSWORD
+                ? Optional.of("a password has 1 to " + LONGEST_PASSWORD + " bytes, and no NUL")
+                : Optional.empty();
     }
 
     /** A name or a password from a file, without the byte order mark and the line's end that editors add. */

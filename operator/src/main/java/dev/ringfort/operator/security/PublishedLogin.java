@@ -1,6 +1,5 @@
 package dev.ringfort.operator.security;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.ringfort.admin.Account;
@@ -46,8 +45,6 @@ public record PublishedLogin(
 
     /** On the published Secret: whether its password is the user's, which is not kept once their Secret is no longer named. */
     private static final String COPIED = "ringfort.dev/password-copied";
-
-    private static final int LONGEST_PASSWORD = 72;
 
     /**
      * The Secrets as they were read.
@@ -220,9 +217,8 @@ public record PublishedLogin(
     }
 
     private static Optional<String> flawOf(String password) {
-        return password.isEmpty() || password.contains("\0") || password.getBytes(UTF_8).length > LONGEST_PASSWORD
-                ? Optional.of("needs the key 'password', with 1 to " + LONGEST_PASSWORD + " bytes of text")
-                : Optional.empty();
+        return Account.flawOf(password)
+                .map(_ -> "needs the key 'password', with 1 to " + Account.LONGEST_PASSWORD + " bytes of text");
     }
 
     private Optional<Finding> taken(List<ManagedRole> managed) {

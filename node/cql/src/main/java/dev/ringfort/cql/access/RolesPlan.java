@@ -3,7 +3,6 @@ package dev.ringfort.cql.access;
 import dev.ringfort.cluster.access.Roles;
 import dev.ringfort.cluster.metadata.Metadata;
 import dev.ringfort.cql.api.CqlException;
-import dev.ringfort.cql.api.Hasher;
 import dev.ringfort.cql.api.Result;
 import dev.ringfort.cql.plan.Context;
 import dev.ringfort.cql.plan.Execution;
@@ -42,11 +41,6 @@ record RolesPlan(AccessControl.@Nullable Password password, Edit edit) implement
                 && !BCRYPT.matcher(password.text()).matches()) {
             throw new CqlException.Invalid("A HASHED PASSWORD must be one of bcrypt, with a cost from 4 to 14.");
         }
-        if (password != null && !password.hashed()) {
-            Hasher.flawOf(password.text()).ifPresent(flaw -> {
-                throw new CqlException.Invalid("The password cannot be used: " + flaw + ".");
-            });
-        }
     }
 
     RolesPlan(Edit edit) {
@@ -60,6 +54,9 @@ record RolesPlan(AccessControl.@Nullable Password password, Edit edit) implement
         if (password == null || password.hashed()) {
             return change(context, id, password == null ? null : password.text());
         }
+        context.hasher().flawOf(password.text()).ifPresent(flaw -> {
+            throw new CqlException.Invalid("The password cannot be used: " + flaw + ".");
+        });
         // Tried first, so that a caller who lacks the right costs no hash.
         Metadata local = context.cluster().metadata();
         var _ = edit.apply(Caller.of(context.login(), local.roles()), new Occasion(local, id, null));

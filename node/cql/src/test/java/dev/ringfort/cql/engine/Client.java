@@ -17,6 +17,8 @@ import dev.ringfort.cql.api.Session;
 import dev.ringfort.cql.api.Values;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 
 /** A session on a {@link MemoryCluster}, using the keyspace {@code ks}, whose calls wait for their answers. */
@@ -43,9 +45,16 @@ final class Client {
     }
 
     Engine newEngine(long readBytes) {
-        Hasher hasher = password -> completedFuture("hash " + password.hashCode());
+
         return new Engine(
-                cluster, simulation.clock(), simulation.random(), hasher, 9042, "1.2.3", readBytes, Mutation.LARGEST);
+                cluster,
+                simulation.clock(),
+                simulation.random(),
+                new QuickHasher(),
+                9042,
+                "1.2.3",
+                readBytes,
+                Mutation.LARGEST);
     }
 
     Session newSession(Engine engine, Login login) {
@@ -93,5 +102,17 @@ final class Client {
             state = page.pagingState();
         } while (state != null);
         return rows;
+    }
+
+    private static final class QuickHasher implements Hasher {
+        @Override
+        public Optional<String> flawOf(String password) {
+            return password.isEmpty() ? Optional.of("it is empty") : Optional.empty();
+        }
+
+        @Override
+        public CompletableFuture<String> hash(String password) {
+            return completedFuture("hash " + password.hashCode());
+        }
     }
 }

@@ -151,7 +151,7 @@ class RolesTest {
     @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
             CREATE ROLE ann                                  | already exists
             CREATE ROLE ''                                   | 1 to 256
-            CREATE ROLE x WITH PASSWORD = ''                 | 1 to 72 bytes
+            CREATE ROLE x WITH PASSWORD = ''                 | cannot be used: it is empty
             CREATE ROLE x WITH HASHED PASSWORD = 'zz'        | bcrypt
             ALTER ROLE ann                                   | changes nothing
             ALTER ROLE nobody WITH LOGIN = true              | doesn't exist

@@ -80,7 +80,7 @@ record RoleRoutes(Cluster cluster, Hasher hasher, RandomGenerator random) {
     }
 
     private String hash(String password) {
-        Hasher.flawOf(password).ifPresent(flaw -> {
+        Account.flawOf(password).ifPresent(flaw -> {
             throw new Refusal(HTTP_BAD_REQUEST, flaw);
         });
         return hasher.hash(password).join();

@@ -2,7 +2,6 @@ package dev.ringfort.server.cli;
 
 import dev.ringfort.admin.Account;
 import dev.ringfort.cluster.access.Role;
-import dev.ringfort.cql.api.Hasher;
 import dev.ringfort.server.node.Security;
 import dev.ringfort.server.tls.CredentialsFolder;
 import java.nio.file.Path;
@@ -53,7 +52,7 @@ final class SecurityOptions {
 
     private static void requireUsable(Account superuser) {
         Optional<String> flaw = Role.isValidName(superuser.username())
-                ? Hasher.flawOf(superuser.password())
+                ? Account.flawOf(superuser.password())
                 : Optional.of(Role.NAME_RULE);
         flaw.ifPresent(rule -> {
             throw new UsageException("the superuser cannot be created: " + rule);

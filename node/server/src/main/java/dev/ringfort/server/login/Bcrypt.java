@@ -2,9 +2,11 @@ package dev.ringfort.server.login;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.ringfort.admin.Account;
 import dev.ringfort.core.port.Scheduler;
 import dev.ringfort.cql.api.Hasher;
 import java.security.SecureRandom;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import org.bouncycastle.crypto.generators.OpenBSDBCrypt;
@@ -24,6 +26,11 @@ public final class Bcrypt implements Hasher {
     }
 
     @Override
+    public Optional<String> flawOf(String password) {
+        return Account.flawOf(password);
+    }
+
+    @Override
     public CompletableFuture<String> hash(String password) {
         return CompletableFuture.supplyAsync(
                 () -> {
@@ -37,6 +44,6 @@ public final class Bcrypt implements Hasher {
     /** Takes about a tenth of a second. */
     static boolean matches(String password, String hash) {
         return OpenBSDBCrypt.checkPassword(hash, password.getBytes(UTF_8))
-                && Hasher.flawOf(password).isEmpty();
+                && Account.flawOf(password).isEmpty();
     }
 }

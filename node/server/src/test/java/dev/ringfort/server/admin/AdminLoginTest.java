@@ -15,6 +15,7 @@ import dev.ringfort.admin.tls.Authority;
 import dev.ringfort.admin.tls.Credentials;
 import dev.ringfort.admin.tls.Trust;
 import dev.ringfort.cluster.access.Resource;
+import dev.ringfort.server.login.Bcrypt;
 import dev.ringfort.server.node.Security;
 import dev.ringfort.server.node.Server;
 import dev.ringfort.server.node.TestServers;
@@ -133,6 +134,16 @@ class AdminLoginTest {
         asNode.dropRoleOf(NODE, "Role odd");
         asNode.dropRoleOf(NODE, "Role odd");
         assertThat(server.node().roles().byName()).containsKey("root").doesNotContainKey("renamed");
+    }
+
+    @Test
+    void aPasswordThatCouldNotBeSentOrHashedWholeHasAFlaw() {
+        var hasher = new Bcrypt(server.ports().scheduler());
+
+        assertThat(List.of("", "a\0b", "x".repeat(73), "\u00fc".repeat(37)))
+                .allSatisfy(password ->
+                        assertThat(hasher.flawOf(password)).contains("a password has 1 to 72 bytes, and no NUL"));
+        assertThat(hasher.flawOf("x".repeat(72))).isEmpty();
     }
 
     @Test
