@@ -52,11 +52,11 @@ public record Lineage(List<Generation> recoveries) {
         return new Lineage(Stream.concat(recoveries.stream(), Stream.of(next)).toList());
     }
 
-    void encode(Encoder out) {
+    public void encode(Encoder out) {
         out.list(recoveries, Generation::encode);
     }
 
-    static Lineage decode(Decoder in) {
+    public static Lineage decode(Decoder in) {
         return new Lineage(List.copyOf(in.list(Generation::decode)));
     }
 }

@@ -12,8 +12,13 @@ import dev.ringfort.cluster.metadata.Metadata;
 import dev.ringfort.cluster.sim.Machine;
 import dev.ringfort.cluster.sim.Registers;
 import dev.ringfort.cluster.sim.SimulatedCluster;
+import dev.ringfort.core.bytes.Bytes;
+import dev.ringfort.core.bytes.Decoder;
+import dev.ringfort.core.bytes.Encoder;
+import dev.ringfort.core.port.SealedFile;
 import dev.ringfort.core.schema.Replication;
 import java.net.InetAddress;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -139,6 +144,33 @@ class NodeTest {
         machine.disk().delete(Machine.FOLDER.resolve(file));
 
         assertThatThrownBy(machine::start).isInstanceOf(StartupException.class).hasMessageContaining(file);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void anOlderCopyOfTheMetadataIsRefusedAndCostsNoTable(boolean fromTheFirstStart) {
+        var cluster = SimulatedCluster.of(1, "east");
+        Machine machine = cluster.machine(0);
+        Path path = Machine.FOLDER.resolve("metadata");
+        var file = new SealedFile(machine.disk(), path, "metadata", 1);
+        Bytes older = fromTheFirstStart
+                ? new Encoder().bool(false).toBytes()
+                : file.read(Decoder::rest).orElseThrow();
+        var registers = new Registers(cluster.createTable(new Replication.Simple(1)));
+        machine.writeLocally(registers.set(1, 10));
+        machine.crash();
+        Bytes latest = file.read(Decoder::rest).orElseThrow();
+
+        file.write(out -> out.raw(older));
+        assertThatThrownBy(machine::start)
+                .isInstanceOf(StartupException.class)
+                .hasMessageContaining(path + " is older");
+
+        file.write(out -> out.raw(latest));
+        machine.start();
+        cluster.settle();
+        assertThat(Registers.valueOf(machine.readAll(registers.get(1), Consistency.ALL)))
+                .isEqualTo(10);
     }
 
     @Test
