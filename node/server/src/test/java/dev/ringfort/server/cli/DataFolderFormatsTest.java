@@ -16,7 +16,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * What an earlier release stored must open in this one. Each folder is that of a node which was killed with the same
- * data: in its SSTables and its log, or for format 3 as received from a node that has left. Format 4 adds roles to that, and format 5 a journal with receipts and counters; both were stopped cleanly. They are never changed; a new format adds one.
+ * data: in its SSTables and its log, or for format 3 as received from a node that has left. Format 4 adds roles to that, format 5 a journal with receipts and counters, and format 6 the file of the epoch; those were stopped cleanly. They are never changed; a new format adds one.
  */
 class DataFolderFormatsTest {
     private static final String HOST = "127.0.125.71";
@@ -27,7 +27,7 @@ class DataFolderFormatsTest {
     Path data;
 
     @ParameterizedTest
-    @ValueSource(strings = {"format-1", "format-2", "format-3", "format-4", "format-5"})
+    @ValueSource(strings = {"format-1", "format-2", "format-3", "format-4", "format-5", "format-6"})
     void aDataFolderOpensWholeAndGoesOnWorking(String name) throws Exception {
         Path fixtures = unpack(name).getParent();
 
