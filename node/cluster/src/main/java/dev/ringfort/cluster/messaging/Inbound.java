@@ -6,6 +6,7 @@ import dev.ringfort.core.bytes.Decoder;
 import dev.ringfort.core.bytes.MalformedException;
 import dev.ringfort.core.port.Futures;
 import dev.ringfort.core.port.Link;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Queue;
@@ -20,6 +21,12 @@ final class Inbound implements Link.Listener {
     /** Past this many bytes of unanswered calls and unsent answers, further calls wait, first here and then in the socket. */
     private static final long MOST_IN_PROGRESS = 8 << 20;
 
+    /**
+     * A link in use is never silent for so long, since an idle one is pinged. What comes later was held up on its way and
+     * its caller has given up on it. It may be older than any clock can tell, so it must not take effect.
+     */
+    static final Duration LAPSE = Duration.ofSeconds(12);
+
     private record Target(long id, HostId host) {}
 
     private final Link link;
@@ -29,6 +36,7 @@ final class Inbound implements Link.Listener {
     private final Queue<Decoder> waiting = new ArrayDeque<>();
 
     private long inProgress;
+    private long lastHeard;
     private @Nullable Hello caller;
     private Gate.Admission admission = Gate.Admission.NONE;
     private long admittedIn;
@@ -39,11 +47,13 @@ final class Inbound implements Link.Listener {
         this.switchboard = switchboard;
         this.messenger = switchboard.messenger(link.loop());
         this.outbox = new Outbox(link);
+        this.lastHeard = switchboard.nanos();
     }
 
     @Override
     public void received(Bytes frame) {
-        orClose(() -> {
+        unlessLapsed(() -> {
+            lastHeard = switchboard.nanos();
             if (caller == null) {
                 greet(frame);
             } else if (isAdmitted(caller)) {
@@ -82,18 +92,27 @@ final class Inbound implements Link.Listener {
     private void resume() {
         if (paused && hasRoom()) {
             paused = false;
-            link.loop().execute(() -> orClose(this::takeCalls));
+            link.loop().execute(() -> unlessLapsed(this::takeCalls));
         }
     }
 
-    private void orClose(Runnable reading) {
+    private void unlessLapsed(Runnable reading) {
+        if (switchboard.nanos() - lastHeard > LAPSE.toNanos()) {
+            close();
+            return;
+        }
         try {
             reading.run();
         } catch (MalformedException malformed) {
             LOG.warn("Closed a connection to the internode port: {}", malformed.getMessage());
-            link.close();
-            waiting.clear();
+            close();
         }
+    }
+
+    private void close() {
+        admission = Gate.Admission.NONE;
+        link.close();
+        waiting.clear();
     }
 
     private void greet(Bytes frame) {
@@ -121,9 +140,7 @@ final class Inbound implements Link.Listener {
         admission = switchboard.gate().admit(hello.from(), hello.standing());
         // Only a new handshake tells the caller why it is no longer heard.
         if (admission == Gate.Admission.NONE || (wasFull && admission != Gate.Admission.FULL)) {
-            admission = Gate.Admission.NONE;
-            link.close();
-            waiting.clear();
+            close();
         }
     }
 

@@ -80,7 +80,7 @@ public final class Messenger {
         Outbound fresh = new Outbound(switchboard, loop, peer, address);
         links.put(peer, fresh);
         if (link != null && link.leadsTo(address)) {
-            loop.schedule(DRAINING, () -> link.closed("its handshake is outdated"));
+            loop.schedule(DRAINING, () -> link.closed("a newer link has replaced this one"));
         } else if (link != null) {
             link.closed("it has a new address");
         }

@@ -2,7 +2,6 @@ package dev.ringfort.cluster.messaging;
 
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
-import dev.ringfort.cluster.identity.ClusterId;
 import dev.ringfort.cluster.identity.HostId;
 import dev.ringfort.core.bytes.Bytes;
 import dev.ringfort.core.bytes.Decoder;
@@ -34,15 +33,19 @@ final class Outbound implements Link.Listener {
 
     private static final Duration IDLE = Duration.ofSeconds(3);
 
+    /** Only a pause of this process leaves a link unused for so long. The peer would close it at the next call. */
+    private static final long LAPSE_NANOS = Inbound.LAPSE.minus(IDLE).toNanos();
+
     private final HostId peer;
     private final InetAddress address;
-    private final ClusterId cluster;
+    private final Switchboard switchboard;
     private final Gate gate;
     private final long generation;
     private final CallMemory memory;
     private final OpenCalls calls;
     private final Link link;
     private final Outbox outbox;
+    private long lastAsked;
     private boolean greeted;
     private boolean used;
     private boolean closed;
@@ -50,7 +53,8 @@ final class Outbound implements Link.Listener {
     Outbound(Switchboard switchboard, Loop loop, HostId peer, InetAddress address) {
         this.peer = peer;
         this.address = address;
-        this.cluster = switchboard.cluster();
+        this.switchboard = switchboard;
+        this.lastAsked = switchboard.nanos();
         this.gate = switchboard.gate();
         this.generation = gate.generation();
         this.memory = switchboard.callMemory();
@@ -66,9 +70,9 @@ final class Outbound implements Link.Listener {
         return !closed && address.equals(current);
     }
 
-    /** Whether the handshake still says which generation this node is of. */
+    /** Whether the handshake still says which generation this node is of, and the peer still takes calls on the link. */
     boolean isCurrent() {
-        return generation == gate.generation();
+        return generation == gate.generation() && switchboard.nanos() - lastAsked < LAPSE_NANOS;
     }
 
     /** The peer's answer, followed by those of the others. */
@@ -77,6 +81,7 @@ final class Outbound implements Link.Listener {
             return Collections.nCopies(1 + others.size(), failedFuture(unreachable("it is not keeping up")));
         }
         used = true;
+        lastAsked = switchboard.nanos();
         List<CompletableFuture<A>> answers = new ArrayList<>(1 + others.size());
         Encoder out = outbox.nextMessage();
         int start = out.size();
@@ -118,7 +123,7 @@ final class Outbound implements Link.Listener {
     /** A link can break unnoticed while nothing is sent on it. A ping finds that out, so that no request has to. */
     private void tryIfIdle() {
         if (!closed) {
-            if (!used) {
+            if (!used && isCurrent()) {
                 Futures.forget(ask(PING, Nothing.NOTHING, List.of()).getFirst());
             }
             used = false;
@@ -128,7 +133,7 @@ final class Outbound implements Link.Listener {
 
     private void check(Hello hello) {
         greeted = true;
-        if (!cluster.equals(hello.cluster())) {
+        if (!switchboard.cluster().equals(hello.cluster())) {
             closed("the node there belongs to another cluster, " + hello.cluster());
         } else if (!peer.equals(hello.from())) {
             closed("another node, " + hello.from() + ", has the address now");

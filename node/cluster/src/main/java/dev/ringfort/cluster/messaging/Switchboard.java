@@ -6,6 +6,7 @@ import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import dev.ringfort.cluster.identity.ClusterId;
 import dev.ringfort.cluster.identity.HostId;
+import dev.ringfort.core.port.Clock;
 import dev.ringfort.core.port.Link;
 import dev.ringfort.core.port.Loop;
 import dev.ringfort.core.port.Network;
@@ -29,6 +30,7 @@ public final class Switchboard {
     private final ClusterId cluster;
     private final HostId self;
     private final Network network;
+    private final Clock clock;
     private final Loop control;
     private final CallMemory callMemory;
     private final Function<HostId, @Nullable InetAddress> addresses;
@@ -46,6 +48,7 @@ public final class Switchboard {
         this.cluster = cluster;
         this.self = self;
         this.network = ports.network();
+        this.clock = ports.clock();
         this.control = ports.scheduler().controlLoop();
         this.callMemory = new CallMemory(callMemory);
         this.addresses = addresses;
@@ -108,6 +111,10 @@ public final class Switchboard {
 
     Network network() {
         return network;
+    }
+
+    long nanos() {
+        return clock.nanos();
     }
 
     CallMemory callMemory() {

@@ -41,6 +41,17 @@ class IdleLinksTest {
         writeThroughEveryLoop(2);
     }
 
+    @Test
+    void theFirstRequestsAfterALongPauseSucceed() {
+        writeThroughEveryLoop(1);
+
+        coordinator.scheduler().pause();
+        cluster.simulation().runFor(Inbound.LAPSE.multipliedBy(2));
+        coordinator.scheduler().resume();
+
+        writeThroughEveryLoop(2);
+    }
+
     private void writeThroughEveryLoop(long value) {
         for (int i = 0; i < 10; i++) {
             cluster.simulation().await(coordinator.write(registers.set(i, value), Consistency.ALL));
