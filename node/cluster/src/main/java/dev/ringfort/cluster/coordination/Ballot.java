@@ -6,11 +6,11 @@ import dev.ringfort.cluster.paxos.Accepted;
 import dev.ringfort.cluster.paxos.Instance;
 import dev.ringfort.cluster.paxos.Motion;
 import dev.ringfort.cluster.paxos.Proposal;
-import dev.ringfort.cluster.paxos.Vote;
 import dev.ringfort.cluster.placement.Replicas;
 import dev.ringfort.cluster.replica.Origin;
 import dev.ringfort.cluster.transaction.Snapshot;
 import dev.ringfort.core.port.Futures;
+import dev.ringfort.core.request.Page;
 import dev.ringfort.core.request.Query;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -33,19 +33,11 @@ record Ballot(
 
     CompletableFuture<Promise> prepare(List<Query> reads) {
         return poll(new Motion.Prepare(reads)).thenApply(answers -> {
-            Accepted latest = answers.stream()
-                    .map(answer -> answer.vote().accepted())
-                    .reduce(Accepted::max)
-                    .orElseThrow();
-            List<Vote.Granted> whole = answers.stream()
-                    .filter(answer -> replicas.readers().nodes().contains(answer.acceptor()))
-                    .map(Poll.Answer::vote)
-                    .toList();
+            Accepted latest = latestOf(answers);
             return new Promise(latest.open(), query -> {
                 int index = reads.indexOf(query);
-                return index >= 0 && agree(whole, latest, index)
-                        ? completedFuture(whole.getFirst().pages().get(index))
-                        : means.reader().read(query, serial);
+                Page agreed = index < 0 ? null : agreedPage(answers, latest, index);
+                return agreed != null ? completedFuture(agreed) : means.reader().read(query, serial);
             });
         });
     }
@@ -62,13 +54,30 @@ record Ballot(
                 .thenRun(() -> Futures.forget(Futures.attempt(() -> poll(new Motion.Settle()))));
     }
 
-    /** An acceptor that did not know the latest ballot to be finished may have read before its writes had arrived. */
-    private static boolean agree(List<Vote.Granted> votes, Accepted latest, int index) {
-        return votes.stream()
-                .allMatch(vote -> vote.accepted().equals(latest)
-                        && vote.pages()
-                                .get(index)
-                                .equals(votes.getFirst().pages().get(index)));
+    private static Accepted latestOf(List<Poll.Answer> answers) {
+        Accepted latest = answers.getFirst().vote().accepted();
+        for (Poll.Answer answer : answers) {
+            latest = latest.max(answer.vote().accepted());
+        }
+        return latest;
+    }
+
+    /**
+     * Only acceptors that serve reads have the whole partition. One that did not know the latest ballot to be finished may
+     * have read before its writes had arrived.
+     */
+    private @Nullable Page agreedPage(List<Poll.Answer> answers, Accepted latest, int index) {
+        Page agreed = null;
+        for (Poll.Answer answer : answers) {
+            if (replicas.readers().nodes().contains(answer.acceptor())) {
+                Page page = answer.vote().pages().get(index);
+                if (!answer.vote().accepted().equals(latest) || (agreed != null && !page.equals(agreed))) {
+                    return null;
+                }
+                agreed = page;
+            }
+        }
+        return agreed;
     }
 
     private CompletableFuture<List<Poll.Answer>> poll(Motion.Step step) {

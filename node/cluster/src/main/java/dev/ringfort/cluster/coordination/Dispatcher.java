@@ -107,10 +107,12 @@ final class Dispatcher {
     /** Asks only the replicas that count towards the level. */
     CompletableFuture<List<Poll.Answer>> poll(Motion motion, Replicas replicas, Consistency serial) {
         List<Quota> quotas = quotas(replicas, serial);
-        List<Owner> acceptors = quotas.stream()
-                .flatMap(quota -> quota.candidates().stream())
-                .distinct()
-                .toList();
+        List<Owner> acceptors = quotas.size() == 1
+                ? quotas.getFirst().candidates()
+                : quotas.stream()
+                        .flatMap(quota -> quota.candidates().stream())
+                        .distinct()
+                        .toList();
         return new Poll(tally(serial, acceptors, quotas)).send(messenger, motion);
     }
 

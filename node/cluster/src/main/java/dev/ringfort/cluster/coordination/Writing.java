@@ -18,7 +18,6 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** Routes one loop's writes by the current placement, and again if that proves outdated. Only that loop may touch it. */
 record Writing(Dispatcher dispatcher, LocalMetadata local, Rerouting rerouting, LoggedBatches batches) {
@@ -57,8 +56,8 @@ record Writing(Dispatcher dispatcher, LocalMetadata local, Rerouting rerouting, 
         Placement placement = local.placement();
         Replicas replicas = replicasOf(mutation, placement);
         List<Quota> wanted = dispatcher.quotas(replicas, level);
-        List<Quota> both = Stream.concat(wanted.stream(), dispatcher.quotas(replicas, serial).stream())
-                .toList();
+        List<Quota> both = new ArrayList<>(wanted);
+        both.addAll(dispatcher.quotas(replicas, serial));
         Tally tally = dispatcher.tally(level, replicas.writers(), both).onceMet(wanted, whenMet);
         Function<OutdatedRoute, CompletableFuture<Void>> again = _ -> commit(mutation, madeAt, serial, level, whenMet);
         return rerouting.around(

@@ -9,8 +9,9 @@ import dev.ringfort.cluster.replica.Replica;
 import dev.ringfort.cluster.transaction.Journal;
 import dev.ringfort.cluster.transaction.Snapshot;
 import dev.ringfort.cluster.transaction.Turns;
+import dev.ringfort.core.data.Row;
 import dev.ringfort.core.port.Futures;
-import dev.ringfort.core.request.Page;
+import dev.ringfort.core.request.Mutation;
 import dev.ringfort.core.request.Query;
 import dev.ringfort.storage.store.Store;
 import java.util.List;
@@ -70,22 +71,21 @@ public final class Acceptor {
                 List.of(new Instance(journal, Instance.EVERYWHERE).place(), new Instance(journal, datacenter).place()),
                 0);
         Snapshot stored = own::read;
-        return stored.readAll(query)
-                .thenApply(rows -> Journal.rowsOf(rows).stream()
-                        .map(row -> Ballots.of(row.cells()))
-                        .reduce(Ballots.purgedBefore(store.purgeHorizon(journal.id())), Ballots::max));
+        return stored.readAll(query).thenApply(rows -> {
+            Ballots held = Ballots.purgedBefore(store.purgeHorizon(journal.id()));
+            for (Row row : Journal.rowsOf(rows)) {
+                held = held.max(Ballots.of(row.cells()));
+            }
+            return held;
+        });
     }
 
     private static CompletableFuture<Vote> promise(
             Motion motion, List<Query> reads, Accepted accepted, OwnReplica own) {
-        List<CompletableFuture<Page>> pages = reads.stream().map(own::read).toList();
-        return Futures.all(pages)
-                .thenCompose(_ -> own.write(motion.instance()
-                        .mutation(Ballots.promising(
-                                motion.ballot(), motion.origin().madeAt()))))
-                .thenApply(_ -> new Vote.Granted(
-                        accepted,
-                        pages.stream().map(CompletableFuture::resultNow).toList()));
+        Mutation promise = motion.instance()
+                .mutation(Ballots.promising(motion.ballot(), motion.origin().madeAt()));
+        return Futures.each(reads, own::read)
+                .thenCompose(pages -> own.write(promise).thenApply(_ -> new Vote.Granted(accepted, pages)));
     }
 
     private CompletableFuture<Vote> accept(Motion motion, @Nullable Proposal proposal, OwnReplica own) {

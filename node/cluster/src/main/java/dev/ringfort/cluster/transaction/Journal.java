@@ -7,8 +7,10 @@ import dev.ringfort.core.bytes.Encoder;
 import dev.ringfort.core.data.Cells;
 import dev.ringfort.core.data.ChunkWriter;
 import dev.ringfort.core.data.Clustering;
+import dev.ringfort.core.data.Cursor;
 import dev.ringfort.core.data.Deletion;
 import dev.ringfort.core.data.Direction;
+import dev.ringfort.core.data.Entry;
 import dev.ringfort.core.data.Partition;
 import dev.ringfort.core.data.PartitionKey;
 import dev.ringfort.core.data.Row;
@@ -17,9 +19,10 @@ import dev.ringfort.core.request.Query;
 import dev.ringfort.core.request.Scope;
 import dev.ringfort.core.request.Update;
 import dev.ringfort.core.schema.TableId;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.TreeSet;
 
 /**
  * The rows that a keyspace's journal has for one partition of a table. They lie under the same partition key, so they are
@@ -76,7 +79,10 @@ public record Journal(TableId id, TableId table, PartitionKey key) {
     }
 
     public Query query(Collection<Clustering> places, long now) {
-        List<Slice> slices = places.stream().sorted().distinct().map(Slice::of).toList();
+        List<Slice> slices = new ArrayList<>(places.size());
+        for (Clustering place : new TreeSet<>(places)) {
+            slices.add(Slice.of(place));
+        }
         return new Query(id, new Scope.Key(key), slices, Direction.FORWARD, null, Integer.MAX_VALUE, now);
     }
 
@@ -90,9 +96,14 @@ public record Journal(TableId id, TableId table, PartitionKey key) {
     }
 
     public static List<Row> rowsOf(Partition partition) {
-        return partition.entries().toList().stream()
-                .flatMap(entry -> entry instanceof Row row && !row.cells().isEmpty() ? Stream.of(row) : Stream.empty())
-                .toList();
+        List<Row> rows = new ArrayList<>(2);
+        Cursor<Entry> entries = partition.entries();
+        for (Entry entry = entries.next(); entry != null; entry = entries.next()) {
+            if (entry instanceof Row row && !row.cells().isEmpty()) {
+                rows.add(row);
+            }
+        }
+        return rows;
     }
 
     public void encode(Encoder out) {

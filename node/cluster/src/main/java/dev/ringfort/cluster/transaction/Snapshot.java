@@ -25,7 +25,7 @@ public interface Snapshot {
     default CompletableFuture<Partition> readAll(Query query) {
         return readOn(query, new ArrayList<>())
                 .thenApply(pages -> Objects.requireNonNullElseGet(
-                        Merge.partitions(pages, Direction.FORWARD).next(),
+                        (pages.size() == 1 ? pages.getFirst() : Merge.partitions(pages, Direction.FORWARD)).next(),
                         () -> new Partition(query.lowestKey(), Deletion.NONE, Cells.NONE, Cursor.empty())));
     }
 

@@ -5,9 +5,9 @@ import dev.ringfort.core.data.PartitionKey;
 import dev.ringfort.core.request.Query;
 import dev.ringfort.core.request.Update;
 import dev.ringfort.core.schema.TableId;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.stream.Stream;
 
 /** Reads one partition and decides what to write to it. It may be asked several times, and one decision at most takes effect. */
 public interface Transaction {
@@ -30,8 +30,9 @@ public interface Transaction {
         }
 
         public Decision and(Update more) {
-            return new Decision(
-                    outcome, Stream.concat(writes.stream(), Stream.of(more)).toList());
+            List<Update> all = new ArrayList<>(writes);
+            all.add(more);
+            return new Decision(outcome, all);
         }
     }
 

@@ -70,6 +70,7 @@ public final class Machine {
         this.founds = founds;
         this.name = location.datacenter() + cluster.machines().size();
         this.disk = new SimulatedDisk(simulation.random());
+        disk.addPageCache();
         this.address = cluster.newAddress();
     }
 

@@ -61,6 +61,15 @@ public final class Bytes implements Comparable<Bytes> {
         return array[offset + Objects.checkIndex(index, length)];
     }
 
+    /** Big-endian. */
+    public int getInt(int index) {
+        return (int) Encoder.INT.get(array, offset + Objects.checkFromIndexSize(index, Integer.BYTES, length));
+    }
+
+    public long getLong(int index) {
+        return (long) Encoder.LONG.get(array, offset + Objects.checkFromIndexSize(index, Long.BYTES, length));
+    }
+
     public Bytes slice(int from, int to) {
         Objects.checkFromToIndex(from, to, length);
         return new Bytes(array, offset + from, to - from);

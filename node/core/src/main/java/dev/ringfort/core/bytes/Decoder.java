@@ -1,5 +1,6 @@
 package dev.ringfort.core.bytes;
 
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
@@ -35,7 +36,7 @@ public final class Decoder {
     }
 
     public int u8() {
-        return array[take(1)] & 0xff;
+        return array[skip(1)] & 0xff;
     }
 
     public boolean bool() {
@@ -43,17 +44,17 @@ public final class Decoder {
     }
 
     public int i32() {
-        return (int) Encoder.INT.get(array, take(Integer.BYTES));
+        return (int) Encoder.INT.get(array, skip(Integer.BYTES));
     }
 
     public long i64() {
-        return (long) Encoder.LONG.get(array, take(Long.BYTES));
+        return (long) Encoder.LONG.get(array, skip(Long.BYTES));
     }
 
     public long varint() {
         long value = 0;
         for (int shift = 0; shift < Long.SIZE; shift += 7) {
-            byte next = array[take(1)];
+            byte next = array[skip(1)];
             value |= (next & 0x7fL) << shift;
             if (next >= 0) {
                 return value;
@@ -64,6 +65,9 @@ public final class Decoder {
 
     /** A {@link #varint} that must fit a non-negative int. */
     public int count() {
+        if (position < end && array[position] >= 0) {
+            return array[position++];
+        }
         long value = varint();
         if (value >>> 31 != 0) {
             throw new MalformedException("the count " + value + " is out of range");
@@ -72,7 +76,7 @@ public final class Decoder {
     }
 
     public Bytes raw(int length) {
-        return Bytes.wrap(array, take(length), length);
+        return Bytes.wrap(array, skip(length), length);
     }
 
     public Bytes bytes() {
@@ -119,7 +123,9 @@ public final class Decoder {
         return bool() ? present.apply(this) : null;
     }
 
-    private int take(int length) {
+    /** Passes over so many bytes, and tells where in the array they start. */
+    @CanIgnoreReturnValue
+    public int skip(int length) {
         require(length);
         position += length;
         return position - length;

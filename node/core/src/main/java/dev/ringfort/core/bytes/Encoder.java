@@ -19,6 +19,8 @@ public final class Encoder {
 
     /** So that the few bytes which follow a large value do not double the array. */
     private static final int SPARE = 64;
+    /** Below this size, a copy costs more than unused room does. */
+    private static final int SMALL = 2048;
 
     private byte[] array;
     private int size;
@@ -75,7 +77,10 @@ public final class Encoder {
     /** Seven bits a byte, least significant first; meant for numbers that are not negative. */
     @CanIgnoreReturnValue
     public Encoder varint(long value) {
-        reserve(value >>> 7 == 0 ? 1 : LONGEST_VARINT);
+        if (value >>> 7 == 0) {
+            return u8((int) value);
+        }
+        reserve(LONGEST_VARINT);
         long rest = value;
         for (; rest >>> 7 != 0; rest >>>= 7) {
             array[size++] = (byte) (rest | 0x80);
@@ -141,9 +146,11 @@ public final class Encoder {
         return this;
     }
 
-    private void reserve(int more) {
+    /** Makes room for so many more bytes. */
+    public void reserve(int more) {
         if (more > array.length - size) {
-            array = Arrays.copyOf(array, Math.max(Math.addExact(size + SPARE, more), array.length * 2));
+            array = Arrays.copyOf(
+                    array, Math.max(Math.addExact(size + SPARE, more), array.length * (array.length < SMALL ? 4 : 2)));
         }
     }
 }

@@ -41,10 +41,14 @@ public record Cells(Bytes bytes) {
     /** Whether a query at this second sees the row. */
     public boolean isLive(long now) {
         for (CellReader cell = reader(); cell.next(); ) {
-            if (cell.isLive(now) && (cell.column() == ROW || cell.column() >= FIRST_USER_COLUMN)) {
+            if (cell.isLive(now) && keepsRowAlive(cell.column())) {
                 return true;
             }
         }
         return false;
+    }
+
+    static boolean keepsRowAlive(int column) {
+        return column == ROW || column >= FIRST_USER_COLUMN;
     }
 }

@@ -26,6 +26,9 @@ public record Chunk(Bytes bytes) {
     static final int HAS_DELETION = 1 << 2;
     static final int HAS_STATICS = 1 << 3;
 
+    private static final int LONGEST_LENGTH = 5;
+    private static final int LONGEST_DELETION = 18;
+
     public static Chunk of(Cursor<Partition> partitions) {
         var out = new ChunkWriter(256);
         for (Partition partition = partitions.next(); partition != null; partition = partitions.next()) {
@@ -40,7 +43,43 @@ public record Chunk(Bytes bytes) {
 
     /** The token of the first partition. */
     public Token firstToken() {
-        return new Token(new Decoder(bytes.slice(1, bytes.length())).i64());
+        return new Token(bytes.getLong(1));
+    }
+
+    /** The most that the head of a partition takes if it has neither a deletion nor statics. */
+    public static int longestHead(PartitionKey key) {
+        return 1 + Long.BYTES + LONGEST_LENGTH + key.bytes().length();
+    }
+
+    /** Whether the chunk starts with such a head. It may be cut short after {@link #longestHead}. */
+    public boolean hasBareHead(PartitionKey key) {
+        var in = new Decoder(bytes);
+        return in.u8() == PARTITION
+                && in.i64() == key.token().value()
+                && in.count() == key.bytes().length()
+                && in.raw(key.bytes().length()).equals(key.bytes());
+    }
+
+    /** How much of a chunk {@link #startsAfter} looks at, if its first partition has the key and no statics. */
+    public static int bytesToCompare(PartitionKey key, Clustering cut) {
+        return longestHead(key)
+                + LONGEST_DELETION
+                + 1
+                + LONGEST_LENGTH
+                + cut.bytes().length()
+                + 1;
+    }
+
+    /** Whether the first entry lies after the cut. The chunk may be cut short after {@link #bytesToCompare}. */
+    public boolean startsAfter(Clustering cut) {
+        var in = new Decoder(bytes);
+        int tag = in.u8();
+        in.skip(Long.BYTES);
+        in.skip(in.count());
+        var _ = readDeletion(tag, in);
+        in.skip(1);
+        int length = in.count();
+        return in.raw(Math.min(length, in.remaining())).compareTo(cut.bytes()) > 0;
     }
 
     public Cursor<Partition> partitions() {

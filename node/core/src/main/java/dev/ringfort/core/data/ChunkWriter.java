@@ -1,6 +1,7 @@
 package dev.ringfort.core.data;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.ringfort.core.bytes.Bytes;
 import dev.ringfort.core.bytes.Encoder;
 import org.jspecify.annotations.Nullable;
 
@@ -40,6 +41,14 @@ public final class ChunkWriter {
             }
         }
         return this;
+    }
+
+    /** Adds a row as a {@link RowReader} has found it. */
+    public void addEncoded(Bytes row) {
+        if (unwritten != null) {
+            writeHead(unwritten, Deletion.NONE, Cells.NONE);
+        }
+        out.raw(row);
     }
 
     /** Writes the partition and all its entries. */

@@ -3,6 +3,7 @@ package dev.ringfort.core.data;
 import dev.ringfort.core.bytes.Bytes;
 import dev.ringfort.core.bytes.Decoder;
 import dev.ringfort.core.bytes.Encoder;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Names a partition. Keys are ordered by token, then by bytes.
@@ -26,5 +27,16 @@ public record PartitionKey(Token token, Bytes bytes) implements Comparable<Parti
 
     public static PartitionKey decode(Decoder in) {
         return new PartitionKey(new Token(in.i64()), in.bytes());
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof PartitionKey that && token.value() == that.token.value() && bytes.equals(that.bytes);
+    }
+
+    /** The token is a hash already. */
+    @Override
+    public int hashCode() {
+        return Long.hashCode(token.value());
     }
 }

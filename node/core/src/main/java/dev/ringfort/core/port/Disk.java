@@ -1,15 +1,19 @@
 package dev.ringfort.core.port;
 
+import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.List;
 
 /**
- * A filesystem. Every call may wait, and fails with an {@link UncheckedIOException}. After a power cut, only this is
+ * A filesystem. Every call but one may wait, and fails with an {@link UncheckedIOException}. After a power cut, only this is
  * certain to remain: a file's bytes as of its last {@link File#sync}, and a folder's names as of its last
  * {@link #syncFolder}.
  */
 public interface Disk {
+    /** The most that {@link File#readAtOnce} gives. */
+    int LARGEST_AT_ONCE = 64 << 10;
+
     /** Creates an empty file, or empties an existing one. */
     File create(Path path);
 
@@ -39,6 +43,9 @@ public interface Disk {
     interface File extends AutoCloseable {
         /** Fills the rest of the buffer; fails if the file ends first. */
         void read(long position, ByteBuffer into);
+
+        /** The same if that needs no wait for the device. Otherwise, or if anything is amiss, it only gives false. */
+        boolean readAtOnce(long position, ByteBuffer into);
 
         /** Writes the rest of the buffer. */
         void write(long position, ByteBuffer from);

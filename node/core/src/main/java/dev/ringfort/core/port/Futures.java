@@ -24,6 +24,17 @@ public final class Futures {
         return CompletableFuture.allOf(futures.toArray(CompletableFuture<?>[]::new));
     }
 
+    /** Starts the work for every item at once, and gives the outcomes in their order. It fails as {@link #all} does. */
+    public static <T, R> CompletableFuture<List<R>> each(List<T> items, Function<T, CompletableFuture<R>> work) {
+        if (items.size() == 1) {
+            return work.apply(items.getFirst()).thenApply(List::of);
+        }
+        List<CompletableFuture<R>> started = items.stream().map(work).toList();
+        return all(started)
+                .thenApply(
+                        _ -> started.stream().map(CompletableFuture::resultNow).toList());
+    }
+
     /** Starts the work, and makes a failure to start it a failure of its future. */
     public static <T extends @Nullable Object> CompletableFuture<T> attempt(Supplier<CompletableFuture<T>> work) {
         try {

@@ -5,6 +5,7 @@ import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import java.io.EOFException;
+import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
@@ -81,7 +82,16 @@ public final class LocalDisk implements Disk {
         return folder.toFile().getUsableSpace();
     }
 
-    private record LocalFile(Path path, FileChannel channel) implements File {
+    private record LocalFile(Path path, FileChannel channel, PageCache cached) implements File {
+        LocalFile(Path path, FileChannel channel) {
+            this(path, channel, new PageCache(path));
+        }
+
+        @Override
+        public boolean readAtOnce(long position, ByteBuffer into) {
+            return cached.read(position, into);
+        }
+
         @Override
         public void read(long position, ByteBuffer into) {
             run(path, () -> {
@@ -121,6 +131,7 @@ public final class LocalDisk implements Disk {
 
         @Override
         public void close() {
+            cached.close();
             run(path, channel::close);
         }
     }

@@ -7,6 +7,9 @@ import dev.ringfort.core.data.Chunk;
 import dev.ringfort.core.data.Cursor;
 import dev.ringfort.core.data.Direction;
 import dev.ringfort.core.data.Partition;
+import dev.ringfort.core.data.PartitionKey;
+import dev.ringfort.core.data.Slice;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,6 +25,15 @@ public record Page(Chunk data, @Nullable Position end) {
     /** Reads one page's worth of partitions that are already merged, and cut to the query's slices. */
     public static Page collect(Query query, Cursor<Partition> partitions) {
         return new PageCollector(query).collect(partitions);
+    }
+
+    /**
+     * Reads one slice forward from the only version of a partition, which is given in pieces. Gives null on meeting a
+     * deletion or statics, which need the merge.
+     */
+    public static @Nullable Page copy(
+            Query query, PartitionKey key, Slice slice, int pieces, IntFunction<Chunk> piece) {
+        return new PageCopier(query, key, slice).copy(pieces, piece);
     }
 
     /** For a forward query of one partition: where its next page starts, or null if this was the last. */

@@ -78,6 +78,10 @@ final class PageCollector {
     }
 
     private boolean isFull() {
-        return liveRows >= query.wantedRows() || steps >= MOST_STEPS || out.size() >= MOST_BYTES;
+        return isFull(query, liveRows, steps, out.size());
+    }
+
+    static boolean isFull(Query query, int liveRows, int steps, int bytes) {
+        return liveRows >= query.wantedRows() || steps >= MOST_STEPS || bytes >= MOST_BYTES;
     }
 }

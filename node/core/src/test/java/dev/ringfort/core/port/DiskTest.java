@@ -9,6 +9,9 @@ import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.Random;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -43,5 +46,29 @@ class DiskTest {
             assertThatThrownBy(() -> file.read(1, ByteBuffer.wrap(read))).isInstanceOf(UncheckedIOException.class);
         }
         assertThat(disk.exists(first)).isFalse();
+    }
+
+    @Test
+    @EnabledOnOs(OS.LINUX)
+    void aReadThatMayNotWaitGivesTheRightBytesOrNone(@TempDir Path root) {
+        byte[] content = new byte[Disk.LARGEST_AT_ONCE + 100];
+        new Random(1).nextBytes(content);
+        Disk.File file = new LocalDisk().create(root.resolve("fört"));
+        file.write(0, ByteBuffer.wrap(content));
+
+        ByteBuffer into = ByteBuffer.allocate(5000).position(7);
+        boolean read = file.readAtOnce(4000, into);
+
+        // Not every filesystem can tell what it has cached.
+        assertThat(Bytes.wrap(into.array(), 7, into.position() - 7))
+                .isEqualTo(Bytes.wrap(content, 4000, read ? 4993 : 0));
+        assertThat(file.readAtOnce(content.length - 10, ByteBuffer.allocate(11)))
+                .as("past the end")
+                .isFalse();
+        assertThat(file.readAtOnce(0, ByteBuffer.allocate(content.length)))
+                .as("too much")
+                .isFalse();
+        file.close();
+        assertThat(file.readAtOnce(0, ByteBuffer.allocate(1))).as("once closed").isFalse();
     }
 }

@@ -2,6 +2,7 @@ package dev.ringfort.core.sim;
 
 import dev.ringfort.core.port.Disk;
 import java.io.EOFException;
+import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
@@ -35,6 +36,7 @@ public final class SimulatedDisk implements Disk {
     private Predicate<Path> unwritable = _ -> false;
     private long capacity = UNLIMITED;
     private long bytesRead;
+    private boolean hasPageCache;
 
     public SimulatedDisk(RandomGenerator random) {
         this.random = random;
@@ -66,6 +68,11 @@ public final class SimulatedDisk implements Disk {
         capacity = bytes;
     }
 
+    /** Makes half of all reads, by chance, possible without a wait. */
+    public void addPageCache() {
+        hasPageCache = true;
+    }
+
     public long usedBytes() {
         return files.values().stream().mapToLong(Content::size).sum();
     }
@@ -90,6 +97,7 @@ public final class SimulatedDisk implements Disk {
                 (path, content) -> copy.durableFiles.put(path, twins.computeIfAbsent(content, copy::twinOf)));
         copy.folders.addAll(folders);
         copy.capacity = capacity;
+        copy.hasPageCache = hasPageCache;
         return copy;
     }
 
@@ -223,6 +231,15 @@ public final class SimulatedDisk implements Disk {
             }
             bytesRead += into.remaining();
             into.put(bytes, (int) position, into.remaining());
+        }
+
+        @Override
+        public boolean readAtOnce(long position, ByteBuffer into) {
+            boolean cached = hasPageCache && position + into.remaining() <= size && random.nextBoolean();
+            if (cached) {
+                read(position, into);
+            }
+            return cached;
         }
 
         @Override

@@ -30,7 +30,6 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -86,7 +85,9 @@ public final class Conditions {
     }
 
     public Query query(PartitionKey key) {
-        return query(key, rows.keySet().stream().map(Slice::of).toList(), Integer.MAX_VALUE);
+        List<Slice> slices = new ArrayList<>(rows.size());
+        rows.forEach((place, _) -> slices.add(Slice.of(place)));
+        return query(key, slices, Integer.MAX_VALUE);
     }
 
     public CompletableFuture<Verdict> judge(PartitionKey key, Snapshot snapshot, boolean inBatch) {
@@ -100,17 +101,22 @@ public final class Conditions {
         });
     }
 
+    /** The rows found are among those expected, in their order. */
     private boolean areMetBy(Partition partition, List<Row> found) {
         var current = new CurrentRow(layout, now);
         current.enter(partition);
-        Map<Clustering, Row> byPlace = found.stream().collect(Collectors.toMap(Row::place, row -> row));
-        return statics.isMetBy(current, hasStatics(current))
-                && rows.entrySet().stream()
-                        .allMatch(each -> each.getValue()
-                                .isMetBy(
-                                        current,
-                                        current.moveTo(byPlace.getOrDefault(
-                                                each.getKey(), new Row(each.getKey(), Cells.NONE)))));
+        if (!statics.isMetBy(current, statics.exists != null && hasStatics(current))) {
+            return false;
+        }
+        int next = 0;
+        for (Map.Entry<Clustering, Expected> each : rows.entrySet()) {
+            boolean isFound = next < found.size() && found.get(next).place().equals(each.getKey());
+            Row row = isFound ? found.get(next++) : new Row(each.getKey(), Cells.NONE);
+            if (!each.getValue().isMetBy(current, current.moveTo(row))) {
+                return false;
+            }
+        }
+        return true;
     }
 
     /** By that a client tells a partition that does not exist from one whose static columns are null. */

@@ -17,6 +17,9 @@ import org.jspecify.annotations.Nullable;
 sealed interface Answer {
     void add(Execution execution, CurrentRow row);
 
+    /** Says that rows from a page of this size follow. */
+    default void expect(int pageBytes) {}
+
     /** The bytes of rows so far. */
     int size();
 
@@ -30,14 +33,21 @@ sealed interface Answer {
         /** An encoder doubles as it grows, so a large answer is kept in pieces of about this size. */
         private static final int PIECE = 512 << 10;
 
+        private static final int LARGEST_GUESS = 4 << 10;
+
         private final Selection selection;
         private @Nullable List<Bytes> pieces;
         private int inPieces;
-        private Encoder out = new Encoder(256);
+        private Encoder out = new Encoder(0);
         private int count;
 
         Listed(Selection selection) {
             this.selection = selection;
+        }
+
+        @Override
+        public void expect(int pageBytes) {
+            out.reserve(Math.min(pageBytes, LARGEST_GUESS));
         }
 
         @Override

@@ -8,6 +8,7 @@ import dev.ringfort.core.data.Entry;
 import dev.ringfort.core.data.Partition;
 import dev.ringfort.core.data.PartitionKey;
 import dev.ringfort.core.data.Row;
+import dev.ringfort.core.request.Page;
 import dev.ringfort.core.request.Position;
 import dev.ringfort.core.schema.TableId;
 import dev.ringfort.cql.api.CqlException;
@@ -83,7 +84,8 @@ final class Intake {
     }
 
     /** For one page only, since a row keeps the page that it stands in. */
-    CurrentRow newRow() {
+    CurrentRow newRow(Page page) {
+        answer.expect(page.data().bytes().length());
         return new CurrentRow(plan.target().layout(), execution.now());
     }
 

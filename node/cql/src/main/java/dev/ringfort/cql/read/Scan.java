@@ -82,7 +82,7 @@ final class Scan {
 
     /** Returns whether the answer filled up, and so was finished. */
     private boolean takeRows(Page page) {
-        CurrentRow row = intake.newRow();
+        CurrentRow row = intake.newRow(page);
         Position end = page.end();
         Cursor<Partition> partitions = page.data().partitions();
         for (Partition next = partitions.next(); next != null; next = partitions.next()) {

@@ -11,6 +11,7 @@ import dev.ringfort.cluster.transaction.Transaction;
 import dev.ringfort.core.bytes.Bytes;
 import dev.ringfort.core.data.PartitionKey;
 import dev.ringfort.core.port.Futures;
+import dev.ringfort.core.request.Mutation;
 import dev.ringfort.core.request.Query;
 import dev.ringfort.core.request.Update;
 import dev.ringfort.core.schema.TableId;
@@ -19,6 +20,7 @@ import dev.ringfort.cql.api.Result;
 import dev.ringfort.cql.condition.Conditions;
 import dev.ringfort.cql.condition.Verdict;
 import dev.ringfort.cql.plan.Execution;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
@@ -41,10 +43,10 @@ final class SerialWrite implements Transaction {
         this.request = request;
         demands = survey.demands();
         place = requireNonNull(demands.place());
-        List<Update> updates = updatesOf(survey);
-        increments = demands.counts() && !updates.isEmpty()
-                ? new Increments(updates.getFirst(), request.execution().now())
-                : null;
+        List<Update> counted = demands.counts() ? updatesOf(survey) : List.of();
+        increments = counted.isEmpty()
+                ? null
+                : new Increments(counted.getFirst(), request.execution().now());
     }
 
     CompletableFuture<Result> run(@Nullable Claim claim, Consistency level) {
@@ -111,8 +113,10 @@ final class SerialWrite implements Transaction {
     }
 
     private static List<Update> updatesOf(Writes writes) {
-        return writes.mutations().stream()
-                .flatMap(mutation -> mutation.updates().stream())
-                .toList();
+        List<Update> updates = new ArrayList<>(1);
+        for (Mutation mutation : writes.mutations()) {
+            updates.addAll(mutation.updates());
+        }
+        return updates;
     }
 }

@@ -10,6 +10,12 @@ final class SystemClock implements Clock {
         return now.getEpochSecond() * 1_000_000 + now.getNano() / 1_000;
     }
 
+    /** The compiler knows this call, and not the one that gives microseconds. */
+    @Override
+    public long seconds() {
+        return Math.floorDiv(System.currentTimeMillis(), 1000);
+    }
+
     @Override
     public long nanos() {
         return System.nanoTime();

@@ -3,6 +3,7 @@ package dev.ringfort.storage.fragment;
 import static java.util.Objects.requireNonNull;
 
 import dev.ringfort.core.data.Boundary;
+import dev.ringfort.core.data.Cells;
 import dev.ringfort.core.data.Chunk;
 import dev.ringfort.core.data.Clustering;
 import dev.ringfort.core.data.Cursor;
@@ -11,8 +12,10 @@ import dev.ringfort.core.data.Direction;
 import dev.ringfort.core.data.Entry;
 import dev.ringfort.core.data.Partition;
 import dev.ringfort.core.data.PartitionKey;
+import dev.ringfort.core.data.Row;
 import dev.ringfort.core.data.Slice;
 import dev.ringfort.core.data.TokenRange;
+import dev.ringfort.core.request.Page;
 import dev.ringfort.core.request.Query;
 import dev.ringfort.core.request.Scope;
 import dev.ringfort.core.schema.TableId;
@@ -90,6 +93,32 @@ public final class FragmentReader implements Cursor<Partition> {
         return null;
     }
 
+    /** The page of a lookup that has found no other version, if a mere copy gives it. It leaves this cursor where it is. */
+    public @Nullable Page copyPage(PartitionKey key) {
+        List<Slice> slices = query.slicesOf(key);
+        if (query.direction() != Direction.FORWARD || slices.size() != 1 || fragments.mayMixKeys()) {
+            return null;
+        }
+        int count = fragments.count();
+        if (!(count == 1 ? fragment(0) : fragments.start(0, Chunk.longestHead(key))).hasBareHead(key)) {
+            return null;
+        }
+        Slice slice = slices.getFirst();
+        int start = holding(key, slice.start(), 0, count);
+        return Page.copy(query, key, slice, count - start, i -> fragment(start + i));
+    }
+
+    /** The cells that the partition has if its table is one without clustering columns. It leaves this cursor where it is. */
+    public Cells soleRow(PartitionKey key) {
+        Partition first = next < fragments.count() ? open(next) : null;
+        return first != null
+                        && first.key().equals(key)
+                        && first.entries().next() instanceof Row row
+                        && row.place().equals(Clustering.SOLE_ROW)
+                ? row.cells()
+                : Cells.NONE;
+    }
+
     private Partition select(Partition head, int first, int end) {
         List<Slice> slices = query.slicesOf(head.key());
         Direction direction = query.direction();
@@ -97,7 +126,7 @@ public final class FragmentReader implements Cursor<Partition> {
             return head;
         }
         return head.withEntries(Cursor.concat(slices, slice -> {
-            int start = holding(slice.entry(direction), first, end);
+            int start = holding(head.key(), slice.entry(direction), first, end);
             Cursor<Entry> run =
                     direction == Direction.FORWARD ? new Forward(first, start, end) : new Back(first, start);
             return slice.clip(run, direction);
@@ -105,26 +134,27 @@ public final class FragmentReader implements Cursor<Partition> {
     }
 
     /** The last fragment of the partition that starts at or before the cut. */
-    private int holding(Clustering cut, int first, int end) {
+    private int holding(PartitionKey key, Clustering cut, int first, int end) {
         if (cut.equals(Clustering.START)) {
             return first;
         }
         if (cut.equals(Clustering.END)) {
             return end - 1;
         }
-        return Bisect.first(first + 1, end, i -> firstPlace(i).compareTo(cut) > 0) - 1;
-    }
-
-    private Clustering firstPlace(int index) {
-        return requireNonNull(open(index).entries().next()).place();
+        int enough = Chunk.bytesToCompare(key, cut);
+        return Bisect.first(first + 1, end, i -> fragments.start(i, enough).startsAfter(cut)) - 1;
     }
 
     private Partition open(int index) {
+        return requireNonNull(fragment(index).partitions().next());
+    }
+
+    private Chunk fragment(int index) {
         if (index != lastIndex) {
             last = fragments.get(index);
             lastIndex = index;
         }
-        return requireNonNull(last.partitions().next());
+        return last;
     }
 
     /** The entries from a fragment on, after a boundary that reopens the deletion in force there. */

@@ -26,6 +26,11 @@ public interface Fragments {
 
     Chunk get(int index);
 
+    /** No more than the first bytes of a fragment. A search looks at many, and copying each whole would be most of its cost. */
+    default Chunk start(int index, int mostBytes) {
+        return get(index);
+    }
+
     /** False if all fragments are known to belong to one key. */
     boolean mayMixKeys();
 

@@ -51,8 +51,13 @@ record Layer(Space space, int reference) implements Fragments {
 
     @Override
     public Chunk get(int index) {
+        return start(index, Integer.MAX_VALUE);
+    }
+
+    @Override
+    public Chunk start(int index, int mostBytes) {
         int start = index == 0 ? 0 : end(index - 1);
-        return new Chunk(space.read(endAt(address(), count()) + start, end(index) - start));
+        return new Chunk(space.read(endAt(address(), count()) + start, Math.min(end(index) - start, mostBytes)));
     }
 
     @Override

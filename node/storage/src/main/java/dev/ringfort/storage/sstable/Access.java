@@ -2,7 +2,7 @@ package dev.ringfort.storage.sstable;
 
 /** How a read comes by its blocks, what it leaves in the cache, and how much it may hold in large ones. */
 public final class Access {
-    /** Never waits: a block that is not cached ends the read with a {@link CacheMiss}. */
+    /** Never waits: a block that neither the store nor the system has cached ends the read with a {@link CacheMiss}. */
     public static final Access LOOKUP_IN_CACHE = new Access(Way.LOOKUP, false, Long.MAX_VALUE);
 
     public static final Access SCAN_IN_CACHE = new Access(Way.SCAN, false, Long.MAX_VALUE);

@@ -1,8 +1,8 @@
 package dev.ringfort.storage.sstable;
 
+import dev.ringfort.core.bytes.Bytes;
 import dev.ringfort.core.data.Chunk;
 import dev.ringfort.storage.fragment.Bisect;
-import java.nio.ByteBuffer;
 
 /**
  * Some fragments behind a directory of their tokens, so that one can be found and copied out without the rest.
@@ -19,12 +19,12 @@ final class Block {
 
     private final int count;
     private final BlockBytes source;
-    private final ByteBuffer directory;
+    private final Bytes directory;
 
     Block(int count, BlockBytes source) {
         this.count = count;
         this.source = source;
-        directory = source.read(0, count * DIRECTORY_ENTRY_BYTES).asBuffer();
+        directory = source.read(0, count * DIRECTORY_ENTRY_BYTES);
     }
 
     long token(int index) {
@@ -36,8 +36,13 @@ final class Block {
         return Bisect.first(0, count, index -> token(index) >= token);
     }
 
-    Chunk fragment(int index) {
-        return new Chunk(source.read(index == 0 ? count * DIRECTORY_ENTRY_BYTES : end(index - 1), end(index)));
+    Chunk fragment(int index, int mostBytes) {
+        int start = index == 0 ? count * DIRECTORY_ENTRY_BYTES : end(index - 1);
+        return new Chunk(source.read(start, start + Math.min(end(index) - start, mostBytes)));
+    }
+
+    int bytes() {
+        return end(count - 1);
     }
 
     private int end(int index) {

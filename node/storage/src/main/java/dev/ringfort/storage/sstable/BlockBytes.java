@@ -1,9 +1,6 @@
 package dev.ringfort.storage.sstable;
 
 import dev.ringfort.core.bytes.Bytes;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteOrder;
 
 /** The checked and decompressed bytes of a block, on the heap or in the cache. */
 interface BlockBytes {
@@ -14,8 +11,6 @@ interface BlockBytes {
     long i64(int at);
 
     record OnHeap(Bytes bytes) implements BlockBytes {
-        private static final VarHandle I64 = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
-
         @Override
         public Bytes read(int from, int to) {
             return bytes.slice(from, to);
@@ -23,7 +18,7 @@ interface BlockBytes {
 
         @Override
         public long i64(int at) {
-            return (long) I64.get(bytes.array(), bytes.offset() + at);
+            return bytes.getLong(at);
         }
     }
 }

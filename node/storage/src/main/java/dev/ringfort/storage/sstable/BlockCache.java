@@ -27,6 +27,9 @@ public final class BlockCache implements AutoCloseable {
 
     private static final int TAG_BITS = 12;
 
+    /** So many blocks that follow each other in a file have their slots in one page of memory. */
+    private static final int NEIGHBOURS = 64;
+
     private final Region ring;
     private final long capacity;
 
@@ -154,7 +157,7 @@ public final class BlockCache implements AutoCloseable {
     /** The slot that holds an entry with the key's tag, or -1. Two keys with one tag take turns in it. */
     private int slotOf(long key) {
         long hash = hash(key);
-        for (int slot = firstSlot(hash), end = slot + WAYS; slot < end; slot++) {
+        for (int slot = firstSlot(key), end = slot + WAYS; slot < end; slot++) {
             long content = slots.getOpaque(slot);
             if (tag(content) == tag(hash) && head - positionIn(content) <= capacity) {
                 return slot;
@@ -164,7 +167,7 @@ public final class BlockCache implements AutoCloseable {
     }
 
     private int oldestSlotFor(long key) {
-        int first = firstSlot(hash(key));
+        int first = firstSlot(key);
         int oldest = first;
         for (int slot = first + 1; slot < first + WAYS; slot++) {
             oldest = slots.getPlain(slot) < slots.getPlain(oldest) ? slot : oldest;
@@ -177,8 +180,8 @@ public final class BlockCache implements AutoCloseable {
         return head - position <= capacity;
     }
 
-    private int firstSlot(long hash) {
-        return (int) (hash >>> 32) & (slots.length() - WAYS);
+    private int firstSlot(long key) {
+        return (int) ((hash(key / NEIGHBOURS) >>> 32) + key % NEIGHBOURS * WAYS) & (slots.length() - WAYS);
     }
 
     private static long positionIn(long slot) {

@@ -74,21 +74,19 @@ final class BlockReader {
             cached.renew();
         }
         if (!access.mayWait()) {
-            if (cached == null) {
-                throw new CacheMiss();
-            }
-            return cached;
+            return cached != null ? cached : keptIfWorthIt(key, loadAtOnce(place), isIndex);
         }
         if (cached != null && isIndex) {
             return new CachedIndex(cached, place);
         }
         Bytes block = cached == null ? null : cached.copy();
-        if (block == null) {
-            block = load(place, isIndex);
-            if (file.folder().fitsCache()
-                    || (access.way() == Access.Way.LOOKUP && (isIndex || cache.missesAgain(key)))) {
-                cache.add(key, block);
-            }
+        return block != null ? new BlockBytes.OnHeap(block) : keptIfWorthIt(key, load(place, isIndex), isIndex);
+    }
+
+    private BlockBytes keptIfWorthIt(long key, Bytes block, boolean isIndex) {
+        BlockCache cache = file.folder().cache();
+        if (file.folder().fitsCache() || (access.way() == Access.Way.LOOKUP && (isIndex || cache.missesAgain(key)))) {
+            cache.add(key, block);
         }
         return new BlockBytes.OnHeap(block);
     }
@@ -130,16 +128,31 @@ final class BlockReader {
     private Bytes load(Section.Place place, boolean isIndex) {
         long offset = place.offset();
         try {
-            Bytes block = Codec.restore(
+            return restore(
                     isIndex ? read(file.handle(), offset, place.storedBytes()) : readOn(offset, place.storedBytes()),
                     offset);
-            if (block == null) {
-                throw damaged(file, offset);
-            }
-            return block;
         } catch (UncheckedIOException failure) {
             throw unreadable(file, offset, failure);
         }
+    }
+
+    /** Handing a lookup to another thread costs more than the lookup, and the system often has the block in its cache. */
+    private Bytes loadAtOnce(Section.Place place) {
+        if (access.way() == Access.Way.LOOKUP && place.storedBytes() <= Disk.LARGEST_AT_ONCE) {
+            byte[] stored = new byte[place.storedBytes()];
+            if (file.handle().readAtOnce(place.offset(), ByteBuffer.wrap(stored))) {
+                return restore(Bytes.wrap(stored), place.offset());
+            }
+        }
+        throw new CacheMiss();
+    }
+
+    private Bytes restore(Bytes stored, long offset) {
+        Bytes block = Codec.restore(stored, offset);
+        if (block == null) {
+            throw damaged(file, offset);
+        }
+        return block;
     }
 
     /** A scan that goes from one block to the next reads those that follow with it. */

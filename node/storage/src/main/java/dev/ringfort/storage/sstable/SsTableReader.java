@@ -3,15 +3,24 @@ package dev.ringfort.storage.sstable;
 import dev.ringfort.core.data.Chunk;
 import dev.ringfort.core.data.Cursor;
 import dev.ringfort.storage.fragment.Fragments;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Finds fragments in a file, keeping hold of one section and one block at a time. For one thread. */
+/** Finds fragments in a file, keeping hold of one section and one block at a time, or in a lookup of a few. For one thread. */
 final class SsTableReader {
+    /** A search within a partition goes back and forth between its blocks. */
+    private static final int MOST_KEPT = 4;
+
+    private static final int LARGEST_KEPT = 32 << 10;
+
     private record Held(Section.Place place, Block block) {}
 
     private final Summary summary;
     private final Sections sections;
     private final BlockReader blocks;
+    private final List<Held> kept;
+    private final int mostKept;
     private @Nullable Section section;
     private @Nullable Held held;
 
@@ -19,6 +28,8 @@ final class SsTableReader {
         summary = file.summary();
         sections = summary.sections();
         blocks = new BlockReader(file, access);
+        kept = new ArrayList<>();
+        mostKept = access.way() == Access.Way.LOOKUP ? MOST_KEPT : 0;
     }
 
     /** By the Bloom filter. */
@@ -87,9 +98,9 @@ final class SsTableReader {
         return found.block().token(fragment - found.place().firstFragment());
     }
 
-    private Chunk fragment(int fragment) {
+    private Chunk fragment(int fragment, int mostBytes) {
         Held found = holding(fragment);
-        return found.block().fragment(fragment - found.place().firstFragment());
+        return found.block().fragment(fragment - found.place().firstFragment(), mostBytes);
     }
 
     private int fragmentCount() {
@@ -100,12 +111,20 @@ final class SsTableReader {
         if (held != null && held.place().holds(fragment)) {
             return held;
         }
+        for (int i = 0; i < kept.size(); i++) {
+            if (kept.get(i).place().holds(fragment)) {
+                return kept.get(i);
+            }
+        }
         Section found = section(sections.holding(fragment));
         return hold(found.place(found.holding(fragment)));
     }
 
     private Held hold(Section.Place place) {
         if (held == null || held.place().id() != place.id()) {
+            if (held != null && kept.size() < mostKept && held.block().bytes() <= LARGEST_KEPT) {
+                kept.add(held);
+            }
             held = new Held(place, blocks.block(place));
         }
         return held;
@@ -129,7 +148,12 @@ final class SsTableReader {
     private record Extent(SsTableReader reader, long token, int first, int count) implements Fragments {
         @Override
         public Chunk get(int index) {
-            return reader.fragment(first + index);
+            return start(index, Integer.MAX_VALUE);
+        }
+
+        @Override
+        public Chunk start(int index, int mostBytes) {
+            return reader.fragment(first + index, mostBytes);
         }
 
         @Override

@@ -36,8 +36,11 @@ final class Stitcher implements Cursor<Partition> {
     /** The fragments of a block. */
     static Cursor<Found> of(Block block, int count, boolean afterGap) {
         return Cursor.over(IntStream.range(0, count)
-                .mapToObj(i ->
-                        new Found(requireNonNull(block.fragment(i).partitions().next()), afterGap && i == 0))
+                .mapToObj(i -> new Found(
+                        requireNonNull(block.fragment(i, Integer.MAX_VALUE)
+                                .partitions()
+                                .next()),
+                        afterGap && i == 0))
                 .toList());
     }
 

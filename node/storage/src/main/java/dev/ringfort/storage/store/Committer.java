@@ -118,8 +118,9 @@ final class Committer {
 
     private void serveGroup(Function<List<Mutation>, @Nullable Throwable> attempt) {
         List<WriteQueue.Write> group = queue.takeGroup(settings.groupBytes());
-        Throwable failure =
-                attempt.apply(group.stream().map(WriteQueue.Write::mutation).toList());
+        List<Mutation> mutations = new ArrayList<>(group.size());
+        group.forEach(write -> mutations.add(write.mutation()));
+        Throwable failure = attempt.apply(mutations);
         queue.finished(group);
         answer(group, failure);
         wake();

@@ -27,6 +27,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.LongFunction;
+import org.jspecify.annotations.Nullable;
 
 /** Answers queries, from memory if it can and otherwise on the I/O pool. Safe on any thread. */
 final class Reader {
@@ -121,7 +122,7 @@ final class Reader {
             }
         }
         long token = key.token().value();
-        var versions = new Versions(query);
+        var versions = new Versions(query, key);
         for (Unflushed unflushed : sources.memtables()) {
             unflushed.memtable().find(token, versions::add);
         }
@@ -129,25 +130,31 @@ final class Reader {
         barren.keepIfOf(runs);
         for (int i = 0; i < runs.size(); i++) {
             SsTable file = barren.has(i) ? null : runs.get(i).fileFor(token);
-            if (file != null && versions.lookIn(file, token, access) == Versions.Outcome.FILTERED_OUT) {
+            if (file != null && versions.lookIn(file, access) == Versions.Outcome.FILTERED_OUT) {
                 barren.add(i);
             }
         }
-        Page page = collect(query, versions.merged(), table, sources);
+        Purge purge = purge(query, table, sources);
+        Page copied = purge == null ? versions.copied() : null;
+        Page page = copied != null ? copied : collect(query, versions.merged(), purge);
         table.activity().read(versions.filesRead());
         return page;
     }
 
-    /** Leaves out what may be purged, so that replicas give the same page whether or not they have got round to it. */
-    private static Page collect(Query query, Cursor<Partition> merged, StoredTable table, Sources sources) {
+    /** A page leaves out what may be purged, so that replicas give the same whether or not they have got round to it. */
+    private static @Nullable Purge purge(Query query, StoredTable table, Sources sources) {
         long before =
                 Math.min(sources.purgeHorizon(), query.now() - table.settings().graceSeconds());
         for (Run run : sources.runs()) {
             if (run.hasDeathBefore(before) && !table.settings().unreplicated()) {
-                return Page.collect(query, Purge.ofWholeTable(before).from(merged));
+                return Purge.ofWholeTable(before);
             }
         }
-        return Page.collect(query, merged);
+        return null;
+    }
+
+    private static Page collect(Query query, Cursor<Partition> merged, @Nullable Purge purge) {
+        return Page.collect(query, purge == null ? merged : purge.from(merged));
     }
 
     /** The page ends before the first lost token, so a scan gets as far as it can. */
@@ -171,7 +178,7 @@ final class Reader {
         sources.memtables()
                 .forEach(unflushed -> cursors.add(unflushed.memtable().scan(narrowed)));
         sources.runs().forEach(run -> cursors.add(run.scan(narrowed, access)));
-        Page page = collect(narrowed, Merge.partitions(cursors, query.direction()), table, sources);
+        Page page = collect(narrowed, Merge.partitions(cursors, query.direction()), purge(query, table, sources));
         return page.end() != null || sound.equals(tokens)
                 ? page
                 : new Page(page.data(), Position.past(sound.end(), query.direction()));

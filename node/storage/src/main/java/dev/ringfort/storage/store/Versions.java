@@ -1,12 +1,11 @@
 package dev.ringfort.storage.store;
 
 import dev.ringfort.core.data.Cells;
-import dev.ringfort.core.data.Clustering;
 import dev.ringfort.core.data.Cursor;
-import dev.ringfort.core.data.Entry;
 import dev.ringfort.core.data.Partition;
-import dev.ringfort.core.data.Row;
+import dev.ringfort.core.data.PartitionKey;
 import dev.ringfort.core.merge.Merge;
+import dev.ringfort.core.request.Page;
 import dev.ringfort.core.request.Query;
 import dev.ringfort.storage.fragment.FragmentReader;
 import dev.ringfort.storage.fragment.Fragments;
@@ -25,28 +24,27 @@ final class Versions {
     }
 
     private final Query query;
-    private final List<Partition> found = new ArrayList<>(4);
+    private final PartitionKey key;
+    private final List<FragmentReader> found = new ArrayList<>(4);
     private @Nullable Cells soleRow;
     private int filesRead;
 
-    Versions(Query query) {
+    Versions(Query query, PartitionKey key) {
         this.query = query;
+        this.key = key;
     }
 
     void add(Fragments fragments) {
-        Partition version = new FragmentReader(fragments, query).next();
-        if (version != null) {
-            found.add(version);
-        }
+        found.add(new FragmentReader(fragments, query));
     }
 
     /** Skips the file if the first version found is known to win over all that it can hold of the partition. */
-    Outcome lookIn(SsTable file, long token, Access access) {
+    Outcome lookIn(SsTable file, Access access) {
         if (!found.isEmpty() && file.contents().simple() && file.contents().isOverwrittenBy(soleRow())) {
             return Outcome.OVERWRITTEN;
         }
         int readBefore = filesRead;
-        Fragments fragments = file.find(token, access, () -> filesRead++);
+        Fragments fragments = file.find(key.token().value(), access, () -> filesRead++);
         if (fragments != null) {
             add(fragments);
         }
@@ -58,35 +56,31 @@ final class Versions {
         return filesRead;
     }
 
-    Cursor<Partition> merged() {
-        return found.isEmpty() ? Cursor.empty() : Cursor.over(List.of(Merge.partition(found, query.direction())));
+    /** Null if the page needs a merge. */
+    @Nullable
+    Page copied() {
+        return switch (found.size()) {
+            case 0 -> Page.EMPTY;
+            case 1 -> found.getFirst().copyPage(key);
+            default -> null;
+        };
     }
 
-    /** Looks at the first version's first entry, and puts it back. */
+    Cursor<Partition> merged() {
+        List<Partition> versions = new ArrayList<>(found.size());
+        for (FragmentReader reader : found) {
+            Partition version = reader.next();
+            if (version != null) {
+                versions.add(version);
+            }
+        }
+        return versions.isEmpty() ? Cursor.empty() : Cursor.over(List.of(Merge.partition(versions, query.direction())));
+    }
+
     private Cells soleRow() {
         if (soleRow == null) {
-            Partition first = found.getFirst();
-            Entry entry = first.entries().next();
-            soleRow = entry instanceof Row row && row.place().equals(Clustering.SOLE_ROW) ? row.cells() : Cells.NONE;
-            found.set(0, first.withEntries(new PutBack(entry, first.entries())));
+            soleRow = found.getFirst().soleRow(key);
         }
         return soleRow;
-    }
-
-    private static final class PutBack implements Cursor<Entry> {
-        private final Cursor<Entry> rest;
-        private @Nullable Entry first;
-
-        PutBack(@Nullable Entry first, Cursor<Entry> rest) {
-            this.first = first;
-            this.rest = rest;
-        }
-
-        @Override
-        public @Nullable Entry next() {
-            Entry next = first != null ? first : rest.next();
-            first = null;
-            return next;
-        }
     }
 }

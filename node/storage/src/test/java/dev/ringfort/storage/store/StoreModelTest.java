@@ -30,6 +30,9 @@ class StoreModelTest {
         for (int seed = 0; seed < 6; seed++) {
             var node = new SimulatedStore(
                     seed, memory, Options.numbered(keys + seed).replicated());
+            if (seed % 2 == 1) {
+                node.disk.addPageCache();
+            }
             var data = new RandomData(node.random, keys, rows, 60);
             run(node, data, data::write, seed % 3 > 0);
         }
