@@ -18,6 +18,7 @@
     <module>node/server</module>
     <module>operator</module>
     <module>e2e</module>
+    <module>e2e/micro</module>
   </modules>
 
   <properties>

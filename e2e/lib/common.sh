@@ -33,7 +33,7 @@ build_if_stale() (
   stamp=e2e/target/built
   cd "$checkout" || exit
   if [[ -e $stamp && -d $node_distribution && -d $operator_distribution &&
-    ! $(find pom.xml bin/* node/*/{pom.xml,src} {operator,e2e}/{pom.xml,src} -newer $stamp -print -quit) ]]; then
+    ! $(find pom.xml bin/* node/*/{pom.xml,src} {operator,e2e,e2e/micro}/{pom.xml,src} -newer $stamp -print -quit) ]]; then
     return
   fi
   say "building"

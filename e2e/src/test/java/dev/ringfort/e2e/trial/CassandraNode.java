@@ -7,6 +7,7 @@ import java.time.Duration;
 import java.time.LocalDateTime;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import javax.management.JMException;
 import javax.management.MBeanServerConnection;
 import javax.management.ObjectName;
@@ -24,11 +25,27 @@ record CassandraNode(InetAddress address, Node process) {
     }
 
     /** Returns once it serves. Numbers after 1 join the first. */
-    static CassandraNode start(Site site, int number) throws IOException {
-        Node process = site.cassandra(number);
+    static CassandraNode start(Site site, int number, List<String> options) throws IOException {
+        Node process = site.cassandra(number, options);
         process.launch();
         process.awaitUp(Duration.ofMinutes(15));
         return new CassandraNode(site.address(number), process);
+    }
+
+    /** The options of the JVM that override entries of cassandra.yaml, each given as {@code name=value}. */
+    static List<String> settings(String... entries) {
+        return Stream.concat(
+                        Stream.of("-Dcassandra.config.allow_system_properties=true"),
+                        Stream.of(entries).map("-Dcassandra.settings."::concat))
+                .toList();
+    }
+
+    static boolean agreeOnSchema(List<CassandraNode> cluster) {
+        return cluster.stream()
+                        .map(node -> node.attribute(STORAGE, "SchemaVersion"))
+                        .distinct()
+                        .count()
+                == 1;
     }
 
     Client connect() {
@@ -50,10 +67,6 @@ record CassandraNode(InetAddress address, Node process) {
                 "forceKeyspaceCleanup",
                 new Object[] {0, Client.KEYSPACE, new String[0]},
                 new String[] {"int", String.class.getName(), TEXTS}));
-    }
-
-    Object schemaVersion() {
-        return attribute(STORAGE, "SchemaVersion");
     }
 
     boolean isAtRest() {

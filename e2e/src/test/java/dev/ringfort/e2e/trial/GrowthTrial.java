@@ -17,7 +17,7 @@ import picocli.CommandLine.Option;
 final class GrowthTrial extends Trial {
     private static final int ROW_BYTES = 1000;
     private static final int READS = 20_000;
-    private static final int SECONDS_TO_SETTLE = 900;
+
     private static final double LEAST_RATIO = 3;
 
     /** Three copies on four nodes leave each with three quarters. */
@@ -65,7 +65,7 @@ final class GrowthTrial extends Trial {
         }
         old.flush();
         first.repair();
-        settle("repair has not covered the data", () -> old.unrepairedBytes() == 0);
+        Replicas.settle("repair has not covered the data", () -> old.unrepairedBytes() == 0);
         old.nodes().forEach(node -> node.admin().awaitRest());
         long before = first.stats(BulkTable.NAME).bytesOnDisk();
 
@@ -94,26 +94,19 @@ final class GrowthTrial extends Trial {
     private Timing cassandra(Site site, BulkTable table) throws IOException {
         List<CassandraNode> old = new ArrayList<>();
         for (int number = 1; number <= 3; number++) {
-            old.add(CassandraNode.start(site, number));
+            old.add(CassandraNode.start(site, number, List.of()));
         }
         try (Client client = old.getFirst().connect()) {
-            load(
-                    client,
-                    table,
-                    () -> old.stream()
-                                    .map(CassandraNode::schemaVersion)
-                                    .distinct()
-                                    .count()
-                            == 1);
+            load(client, table, () -> CassandraNode.agreeOnSchema(old));
         }
         old.forEach(CassandraNode::flush);
-        settle(
+        Replicas.settle(
                 "Cassandra's compactions have not come to rest",
                 () -> old.stream().allMatch(CassandraNode::isAtRest));
         long before = old.getFirst().bytesOnDisk();
 
-        CassandraNode added = CassandraNode.start(site, 4);
-        settle(
+        CassandraNode added = CassandraNode.start(site, 4, List.of());
+        Replicas.settle(
                 "Cassandra's fourth node is not in the ring",
                 () -> old.stream().allMatch(node -> node.tokensInRing() == 64));
         var watch = Stopwatch.start();
@@ -140,14 +133,8 @@ final class GrowthTrial extends Trial {
     private void load(Client client, BulkTable table, BooleanSupplier schemaHasSpread) {
         client.createKeyspace(3);
         table.create(client, Strategy.UNIFIED);
-        settle("the schema has not spread", schemaHasSpread);
+        Replicas.settle("the schema has not spread", schemaHasSpread);
         table.growTo(client, (int) (mebibytes * MEBIBYTE / ROW_BYTES));
-    }
-
-    private static void settle(String otherwise, BooleanSupplier condition) {
-        if (!Replicas.await(Stopwatch.start(), SECONDS_TO_SETTLE, condition)) {
-            throw new Violation("%s", otherwise);
-        }
     }
 
     private void report(String name, Timing timing, long before, List<Long> after) {

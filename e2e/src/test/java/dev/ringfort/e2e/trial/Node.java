@@ -47,6 +47,10 @@ final class Node {
         this.launcher = launcher;
     }
 
+    InetAddress address() {
+        return address;
+    }
+
     Path data() {
         return data;
     }

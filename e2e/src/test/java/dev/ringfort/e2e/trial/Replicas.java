@@ -12,6 +12,7 @@ import java.util.stream.Stream;
 /** Nodes that each hold all of the data, and what can be seen of their progress without reading any of it. */
 record Replicas(List<Node> nodes) {
     private static final double SECONDS_BETWEEN_LOOKS = 0.5;
+    private static final int SECONDS_TO_SETTLE = 900;
 
     /** Three nodes of one datacenter, which have not been started. */
     static Replicas three(Site site, String memory) throws IOException {
@@ -83,5 +84,11 @@ record Replicas(List<Node> nodes) {
         return children == null
                 ? file.length()
                 : Stream.of(children).mapToLong(Replicas::size).sum();
+    }
+
+    static void settle(String otherwise, BooleanSupplier condition) {
+        if (!await(Stopwatch.start(), SECONDS_TO_SETTLE, condition)) {
+            throw new Violation("%s", otherwise);
+        }
     }
 }

@@ -82,19 +82,17 @@ final class Site implements AutoCloseable {
         return process(name, address, words, security);
     }
 
-    /** The same for Cassandra. */
-    Node cassandra(int number) throws IOException {
+    /** The same for Cassandra, with more options for its JVM. */
+    Node cassandra(int number, List<String> options) throws IOException {
         String name = "cassandra-" + number;
-        return process(
-                name,
-                address(number),
-                List.of(
-                        System.getProperty("trial.cassandra"),
-                        "clustered",
-                        folder.resolve(name).toString(),
-                        address(number).getHostAddress(),
-                        address(1).getHostAddress()),
-                ClientSecurity.NONE);
+        List<String> words = new ArrayList<>(List.of(
+                System.getProperty("trial.cassandra"),
+                "clustered",
+                folder.resolve(name).toString(),
+                address(number).getHostAddress(),
+                address(1).getHostAddress()));
+        words.addAll(options);
+        return process(name, address(number), words, ClientSecurity.NONE);
     }
 
     private Node process(String name, InetAddress address, List<String> words, ClientSecurity login)

@@ -23,6 +23,7 @@ import picocli.CommandLine.ScopeType;
             FrozenTrial.class,
             GrowthTrial.class,
             RetriesTrial.class,
+            SpeedTrial.class,
             TlsTrial.class
         },
         description = "Starts real nodes, puts them through a trial, and checks every answer.")
