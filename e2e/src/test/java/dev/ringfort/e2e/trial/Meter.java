@@ -19,6 +19,8 @@ record Meter(List<Node> servers, Generator generator, double seconds) {
     private static final int COUNTED_ROUNDS = 3;
     private static final int MOST_ROUNDS = 10;
     private static final double NOTABLE_GAIN = 1.05;
+    private static final double IDLE_SHARE = 0.1;
+    private static final int MOST_SECONDS_TO_REST = 120;
 
     private record Reading(Round round, double perCpuSecond) {}
 
@@ -28,6 +30,7 @@ record Meter(List<Node> servers, Generator generator, double seconds) {
 
     /** A gentle stretch comes first: on few cores a JVM that starts flat out leaves its compiler no time. */
     Speed.Throughput throughput(Workload workload) throws IOException {
+        awaitRest();
         double cold = right(generator.flatOut(workload, seconds / 2)).perSecond();
         right(generator.paced(workload, 2 * seconds, cold / 3));
         List<Reading> readings = settled(() -> generator.flatOut(workload, seconds));
@@ -51,6 +54,15 @@ record Meter(List<Node> servers, Generator generator, double seconds) {
                     round.wrong(), round.answers(), round.complaints());
         }
         return round;
+    }
+
+    /** So that a workload does not pay for the compaction of an earlier one. */
+    private void awaitRest() {
+        var _ = Replicas.await(Stopwatch.start(), MOST_SECONDS_TO_REST, () -> {
+            double before = cpuSeconds();
+            Stopwatch.pause(1);
+            return cpuSeconds() - before < IDLE_SHARE * servers.size();
+        });
     }
 
     /** The last few rounds, once they have stopped getting cheaper. */

@@ -72,7 +72,12 @@ final class SpeedTrial extends Trial {
                 List.of("-Xms4g", "-Xmx4g", "-XX:-UseParallelGC", "-XX:+UseG1GC", "-XX:MaxGCPauseMillis=300"));
         options.addAll(CassandraNode.settings("paxos_variant=v2"));
         if (durable) {
-            options.addAll(CassandraNode.settings("commitlog_sync=batch", "commitlog_sync_period=0ms"));
+            // A write keeps its threads until the sync, and one sync should be able to cover all that are in flight.
+            options.addAll(CassandraNode.settings(
+                    "commitlog_sync=batch",
+                    "commitlog_sync_period=0ms",
+                    "concurrent_writes=256",
+                    "native_transport_max_threads=256"));
         }
         List<CassandraNode> cluster = new ArrayList<>();
         for (int number = 1; number <= nodes; number++) {

@@ -98,6 +98,7 @@ final class Inbound implements Link.Listener {
 
     private void unlessLapsed(Runnable reading) {
         if (switchboard.nanos() - lastHeard > LAPSE.toNanos()) {
+            LOG.debug("Closed a link from {}, which had been silent for too long", caller);
             close();
             return;
         }

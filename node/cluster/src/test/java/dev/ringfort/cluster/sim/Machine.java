@@ -70,7 +70,7 @@ public final class Machine {
         this.founds = founds;
         this.name = location.datacenter() + cluster.machines().size();
         this.disk = new SimulatedDisk(simulation.random());
-        disk.addPageCache();
+        disk.addPageCache(0.5);
         this.address = cluster.newAddress();
     }
 

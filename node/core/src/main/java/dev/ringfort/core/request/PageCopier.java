@@ -45,7 +45,8 @@ final class PageCopier {
                 if (bounded && !rows.isBefore(slice.end())) {
                     return page(null);
                 }
-                if (addAndTellIfFull(rows, (long) (pieces - i) * chunk.bytes().length())) {
+                if (addAndTellIfFull(
+                        rows, (bounded ? 1L : pieces - i) * chunk.bytes().length())) {
                     return page(new Position(key, rows.place().after()));
                 }
             }

@@ -36,7 +36,7 @@ public final class SimulatedDisk implements Disk {
     private Predicate<Path> unwritable = _ -> false;
     private long capacity = UNLIMITED;
     private long bytesRead;
-    private boolean hasPageCache;
+    private double cachedShare;
 
     public SimulatedDisk(RandomGenerator random) {
         this.random = random;
@@ -68,9 +68,9 @@ public final class SimulatedDisk implements Disk {
         capacity = bytes;
     }
 
-    /** Makes half of all reads, by chance, possible without a wait. */
-    public void addPageCache() {
-        hasPageCache = true;
+    /** Makes this share of all reads, by chance, possible without a wait. */
+    public void addPageCache(double share) {
+        cachedShare = share;
     }
 
     public long usedBytes() {
@@ -97,7 +97,7 @@ public final class SimulatedDisk implements Disk {
                 (path, content) -> copy.durableFiles.put(path, twins.computeIfAbsent(content, copy::twinOf)));
         copy.folders.addAll(folders);
         copy.capacity = capacity;
-        copy.hasPageCache = hasPageCache;
+        copy.cachedShare = cachedShare;
         return copy;
     }
 
@@ -235,7 +235,8 @@ public final class SimulatedDisk implements Disk {
 
         @Override
         public boolean readAtOnce(long position, ByteBuffer into) {
-            boolean cached = hasPageCache && position + into.remaining() <= size && random.nextBoolean();
+            boolean cached =
+                    cachedShare > 0 && position + into.remaining() <= size && random.nextDouble() < cachedShare;
             if (cached) {
                 read(position, into);
             }

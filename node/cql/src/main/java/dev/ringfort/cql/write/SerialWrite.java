@@ -43,10 +43,10 @@ final class SerialWrite implements Transaction {
         this.request = request;
         demands = survey.demands();
         place = requireNonNull(demands.place());
-        List<Update> counted = demands.counts() ? updatesOf(survey) : List.of();
-        increments = counted.isEmpty()
-                ? null
-                : new Increments(counted.getFirst(), request.execution().now());
+        List<Update> updates = updatesOf(survey);
+        increments = demands.counts() && !updates.isEmpty()
+                ? new Increments(updates.getFirst(), request.execution().now())
+                : null;
     }
 
     CompletableFuture<Result> run(@Nullable Claim claim, Consistency level) {

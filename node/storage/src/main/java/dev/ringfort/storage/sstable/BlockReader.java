@@ -9,6 +9,9 @@ import java.nio.ByteBuffer;
 final class BlockReader {
     private static final int READ_AHEAD = 64 << 10;
 
+    /** What one read may take of a file without a wait, and so without letting the event loop do anything else. */
+    private static final int MOST_AT_ONCE = 512 << 10;
+
     /** The JDK stages each read in native memory that the thread then keeps. */
     private static final int LARGEST_READ = 256 << 10;
 
@@ -18,6 +21,7 @@ final class BlockReader {
     private long aheadOffset;
     private long lastEnd = -1;
     private int heldLarge;
+    private int takenAtOnce;
 
     BlockReader(SsTable file, Access access) {
         this.file = file;
@@ -138,10 +142,14 @@ final class BlockReader {
 
     /** Handing a lookup to another thread costs more than the lookup, and the system often has the block in its cache. */
     private Bytes loadAtOnce(Section.Place place) {
-        if (access.way() == Access.Way.LOOKUP && place.storedBytes() <= Disk.LARGEST_AT_ONCE) {
+        if (access.way() == Access.Way.LOOKUP
+                && place.storedBytes() <= Disk.LARGEST_AT_ONCE
+                && takenAtOnce < MOST_AT_ONCE) {
             byte[] stored = new byte[place.storedBytes()];
             if (file.handle().readAtOnce(place.offset(), ByteBuffer.wrap(stored))) {
-                return restore(Bytes.wrap(stored), place.offset());
+                Bytes block = restore(Bytes.wrap(stored), place.offset());
+                takenAtOnce += block.length();
+                return block;
             }
         }
         throw new CacheMiss();

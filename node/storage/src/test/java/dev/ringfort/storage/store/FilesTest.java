@@ -13,7 +13,9 @@ import dev.ringfort.core.data.Chunk;
 import dev.ringfort.core.data.ChunkWriter;
 import dev.ringfort.core.data.Deletion;
 import dev.ringfort.core.data.Direction;
+import dev.ringfort.core.data.PartitionKey;
 import dev.ringfort.core.data.Row;
+import dev.ringfort.core.data.Slice;
 import dev.ringfort.core.model.RandomData;
 import dev.ringfort.core.request.Page;
 import dev.ringfort.core.request.Query;
@@ -168,5 +170,23 @@ class FilesTest {
 
     private static Query lookup(TableId table, int key) {
         return Query.everything(table, new Scope.Key(key(key)), 0);
+    }
+
+    @Test
+    void aLookupReadsThePageCacheWithoutTheIoPoolUnlessItNeedsMuch() {
+        var node = new SimulatedStore(1, 256 << 10);
+        PartitionKey key = SimulatedStore.key(1);
+        for (int row = 0; row < 200; row++) {
+            node.write(SimulatedStore.TABLE, SimulatedStore.row(key, RandomData.row(row), node.noise(1, 8 << 10, 0)));
+        }
+        node.compact();
+        node.disk.addPageCache(1);
+        Query all = Query.everything(SimulatedStore.TABLE, new Scope.Key(key), 0);
+
+        node.read(new Query(
+                all.table(), all.scope(), List.of(Slice.of(RandomData.row(77))), Direction.FORWARD, null, 1, 0));
+        assertThat(node.store.stats().diskReads()).isZero();
+        node.read(all);
+        assertThat(node.store.stats().diskReads()).isOne();
     }
 }

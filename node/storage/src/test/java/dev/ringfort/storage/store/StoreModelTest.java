@@ -31,7 +31,7 @@ class StoreModelTest {
             var node = new SimulatedStore(
                     seed, memory, Options.numbered(keys + seed).replicated());
             if (seed % 2 == 1) {
-                node.disk.addPageCache();
+                node.disk.addPageCache(0.5);
             }
             var data = new RandomData(node.random, keys, rows, 60);
             run(node, data, data::write, seed % 3 > 0);
