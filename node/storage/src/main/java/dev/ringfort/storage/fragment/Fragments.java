@@ -10,6 +10,7 @@ import dev.ringfort.core.data.Entry;
 import dev.ringfort.core.data.Partition;
 import dev.ringfort.core.data.PartitionKey;
 import dev.ringfort.core.data.Row;
+import dev.ringfort.core.data.RowReader;
 import java.util.function.Consumer;
 
 /**
@@ -33,6 +34,15 @@ public interface Fragments {
 
     /** False if all fragments are known to belong to one key. */
     boolean mayMixKeys();
+
+    /** Whether the chunk is a single row, as most writes are, and so the fragment that {@link #split} would make of it. */
+    static boolean isOne(Chunk data) {
+        if (data.isEmpty()) {
+            return false;
+        }
+        var rows = new RowReader(data);
+        return rows.next() && !rows.next() && rows.isPlain();
+    }
 
     /** Cuts a partition whose entries come in forward order. One that holds nothing gives no fragment. */
     static void split(Partition partition, Consumer<Chunk> fragments) {

@@ -17,6 +17,14 @@ final class Draft implements Fragments {
         this.token = token;
     }
 
+    /** Of a chunk that {@link Fragments#isOne is one fragment}. */
+    Draft(Chunk fragment) {
+        this(fragment.firstToken().value());
+        partitions = 1;
+        fragments.add(fragment);
+        bytes = fragment.bytes().length();
+    }
+
     /** Adds the next partition in key order. */
     void add(Partition partition) {
         partitions++;

@@ -133,6 +133,10 @@ public final class Memtable {
     }
 
     private void write(Chunk data) {
+        if (Fragments.isOne(data)) {
+            push(new Draft(data));
+            return;
+        }
         Cursor<Partition> partitions = data.partitions();
         for (Partition partition = partitions.next(); partition != null; partition = partitions.next()) {
             var draft = new Draft(partition.key().token().value());
