@@ -27,7 +27,7 @@ public class MemtableBenchmark extends Measured {
     @OperationsPerInvocation(2 * KEYS)
     public void writeAndOverwrite() {
         Memtable memtable = filled();
-        memtable.write(rows);
+        memtable.write(rows, List.of());
         memtable.references().release();
     }
 
@@ -40,8 +40,8 @@ public class MemtableBenchmark extends Measured {
     }
 
     private Memtable filled() {
-        var memtable = new Memtable(pool, poolUsers, 1 << 20);
-        memtable.write(rows);
+        var memtable = new Memtable(pool, poolUsers, 1 << 20, List.of());
+        memtable.write(rows, List.of());
         return memtable;
     }
 }

@@ -11,5 +11,10 @@ public record Compaction(String keyspace, String table, int runs, long completed
      * @param mostWriteBytesPerSecond present while writes are slowed so that compaction can catch up
      */
     public record Report(
-            List<Compaction> compactions, @Nullable Long mostWriteBytesPerSecond) {}
+            List<Compaction> compactions,
+            List<IndexBuild> indexBuilds,
+            @Nullable Long mostWriteBytesPerSecond) {}
+
+    /** An index that does not cover all of its table yet. The bytes are those of the table's SSTables. */
+    public record IndexBuild(String keyspace, String index, long completedBytes, long totalBytes) {}
 }

@@ -4,6 +4,8 @@ import dev.ringfort.cluster.transaction.Claim;
 import dev.ringfort.cluster.transaction.Errand;
 import dev.ringfort.cluster.transaction.Transaction;
 import dev.ringfort.core.bytes.Bytes;
+import dev.ringfort.core.index.Hits;
+import dev.ringfort.core.index.Search;
 import dev.ringfort.core.request.Mutation;
 import dev.ringfort.core.request.Page;
 import dev.ringfort.core.request.Query;
@@ -27,6 +29,9 @@ public interface Coordinator {
 
     /** The next page as the merge of enough replicas, all of which hold it by the time it is returned. */
     CompletableFuture<Page> read(Query query, Consistency consistency);
+
+    /** The next rows that may meet all criteria. None is missing that a {@link #read} at the level would show to meet them. */
+    CompletableFuture<Hits> search(Search search, Consistency consistency);
 
     /**
      * Runs the transaction in one order with all others on its partition, and gives its outcome. With a claim, a retry gets the

@@ -12,11 +12,16 @@ import dev.ringfort.cluster.replica.Origin;
 import dev.ringfort.cluster.replica.PublishedTables;
 import dev.ringfort.cluster.replica.WriteRequest;
 import dev.ringfort.cluster.ring.Owner;
+import dev.ringfort.core.data.Direction;
 import dev.ringfort.core.data.Token;
+import dev.ringfort.core.data.TokenRange;
+import dev.ringfort.core.index.Hits;
+import dev.ringfort.core.index.Search;
 import dev.ringfort.core.port.Clock;
 import dev.ringfort.core.port.Futures;
 import dev.ringfort.core.request.Mutation;
 import dev.ringfort.core.request.Page;
+import dev.ringfort.core.request.Position;
 import dev.ringfort.core.request.Query;
 import dev.ringfort.core.schema.TableId;
 import java.time.Duration;
@@ -33,6 +38,9 @@ final class Dispatcher {
 
     /** Longer than a round trip between any two datacenters, so that a healthy write still crosses once. */
     private static final Duration SLOW_RELAY = Duration.ofMillis(500);
+
+    /** Bounds the work of choosing the nodes for a search, and the answers that are held at once. */
+    private static final int MOST_RANGES_OF_A_SEARCH = 256;
 
     private final HostId self;
     private final String datacenter;
@@ -64,11 +72,15 @@ final class Dispatcher {
     }
 
     static Replicas replicasOf(TableId table, Token token, Placement placement) {
+        return mapOf(table, placement).at(token);
+    }
+
+    private static ReplicaMap mapOf(TableId table, Placement placement) {
         ReplicaMap map = placement.of(table);
         if (map == null) {
             throw new UnknownTableException(table);
         }
-        return map.at(token);
+        return map;
     }
 
     Tally tally(Consistency level, List<Owner> replicas, List<Quota> quotas) {
@@ -145,5 +157,25 @@ final class Dispatcher {
 
     CompletableFuture<List<ReadRound.Answer>> read(Stamp routedBy, Query query, Tally tally, boolean digests) {
         return new ReadRound(messenger, routedBy, query, tally).send(digests, slowReads);
+    }
+
+    CompletableFuture<Hits> search(Search search, Consistency level, Placement placement) {
+        Token start = search.start().key().token();
+        List<SearchRound.Part> parts = new ArrayList<>();
+        Position end = null;
+        for (Replicas replicas : mapOf(search.table(), placement).ranges()) {
+            if (parts.size() >= MOST_RANGES_OF_A_SEARCH) {
+                end = Position.past(replicas.range().start(), Direction.FORWARD);
+                break;
+            }
+            for (TokenRange wanted : search.tokens().ranges()) {
+                if (wanted.overlaps(replicas.range())
+                        && start.compareTo(wanted.within(replicas.range()).end()) <= 0) {
+                    parts.add(new SearchRound.Part(
+                            wanted.within(replicas.range()), replicas.readers().nodes(), forRead(replicas, level)));
+                }
+            }
+        }
+        return new SearchRound(messenger, origin(placement).routedBy(), search, parts, end).send(slowReads);
     }
 }

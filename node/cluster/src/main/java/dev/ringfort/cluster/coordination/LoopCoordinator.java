@@ -24,6 +24,8 @@ import dev.ringfort.cluster.transaction.Turns;
 import dev.ringfort.core.bytes.Bytes;
 import dev.ringfort.core.data.Token;
 import dev.ringfort.core.data.TokenRange;
+import dev.ringfort.core.index.Hits;
+import dev.ringfort.core.index.Search;
 import dev.ringfort.core.port.Futures;
 import dev.ringfort.core.port.Loop;
 import dev.ringfort.core.port.Ports;
@@ -111,6 +113,12 @@ public final class LoopCoordinator implements Coordinator {
         } catch (CoordinationException | UnknownTableException refused) {
             return failedFuture(refused);
         }
+    }
+
+    @Override
+    public CompletableFuture<Hits> search(Search search, Consistency level) {
+        return rerouting.around(
+                Futures.attempt(() -> dispatcher.search(search, level, local.placement())), _ -> search(search, level));
     }
 
     @Override

@@ -129,6 +129,28 @@ final class Tally {
         return enlisted;
     }
 
+    /** The replicas that would bring a quota closer, of those in the datacenter of the nearest. */
+    List<Owner> nearestWanted() {
+        List<Owner> wanted = new ArrayList<>(states.length);
+        for (int i = 0; i < states.length; i++) {
+            Owner replica = replicas.get(i);
+            if (states[i] == State.IDLE
+                    && isWanted(replica, List.of(), true)
+                    && (wanted.isEmpty()
+                            || wanted.getFirst()
+                                    .location()
+                                    .datacenter()
+                                    .equals(replica.location().datacenter()))) {
+                wanted.add(replica);
+            }
+        }
+        return wanted;
+    }
+
+    void enlist(Owner replica) {
+        states[replicas.indexOf(replica)] = State.ASKED;
+    }
+
     boolean hasIdle() {
         return Arrays.asList(states).contains(State.IDLE);
     }

@@ -33,7 +33,8 @@ public record Verb<Q, A>(Code code, Codec<Q> question, Codec<A> answer, Duration
         STREAM_CRATE(25),
         ROOM(26),
         PAXOS(27),
-        LEAD(28);
+        LEAD(28),
+        SEARCH(29);
 
         final int number;
 

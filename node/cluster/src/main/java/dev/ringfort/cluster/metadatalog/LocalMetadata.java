@@ -159,7 +159,7 @@ public final class LocalMetadata {
         for (Table table : placement.metadata().schema().stored()) {
             boolean unreplicated =
                     alone.computeIfAbsent(requireNonNull(placement.of(table.id())), map -> map.isHeldAloneBy(self));
-            all.put(table.id(), TableSettings.of(table.options(), unreplicated));
+            all.put(table.id(), TableSettings.of(table, unreplicated));
         }
         return all;
     }

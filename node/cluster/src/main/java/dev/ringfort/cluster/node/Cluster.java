@@ -13,6 +13,8 @@ import dev.ringfort.core.request.Query;
 import dev.ringfort.core.request.SizeEstimate;
 import dev.ringfort.core.schema.Schema;
 import dev.ringfort.core.schema.TableId;
+import dev.ringfort.storage.store.IndexProgress;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -52,6 +54,9 @@ public interface Cluster {
 
     /** What this node has on disk of a table, within the range. */
     SizeEstimate estimate(TableId table, TokenRange range);
+
+    /** How far this node has built each index. */
+    List<IndexProgress> indexProgress();
 
     /** Offers a small table in this node's memory to {@link Coordinator#gather}. The function runs on any request loop. */
     void publish(TableId table, Function<Query, Page> answer);

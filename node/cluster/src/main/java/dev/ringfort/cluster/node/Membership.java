@@ -47,6 +47,7 @@ import dev.ringfort.core.request.Page;
 import dev.ringfort.core.request.Query;
 import dev.ringfort.core.request.SizeEstimate;
 import dev.ringfort.core.schema.TableId;
+import dev.ringfort.storage.store.IndexProgress;
 import dev.ringfort.storage.store.Store;
 import java.time.Duration;
 import java.util.IdentityHashMap;
@@ -199,6 +200,11 @@ final class Membership implements Cluster {
     @Override
     public SizeEstimate estimate(TableId table, TokenRange range) {
         return store.estimate(table, range);
+    }
+
+    @Override
+    public List<IndexProgress> indexProgress() {
+        return store.indexProgress();
     }
 
     @Override

@@ -77,7 +77,7 @@ public final class Node {
                 .read()
                 .ifPresent(metadata -> metadata.schema()
                         .stored()
-                        .forEach(table -> tables.put(table.id(), TableSettings.of(table.options(), false))));
+                        .forEach(table -> tables.put(table.id(), TableSettings.of(table, false))));
         ports.network().listen(this::accept);
         store = Store.open(
                 new StoreSettings(folder.store(), settings.storageMemory()),

@@ -13,11 +13,13 @@ import dev.ringfort.cluster.metadatalog.LocalMetadata;
 import dev.ringfort.cluster.metadatalog.MetadataExchange;
 import dev.ringfort.cluster.metadatalog.Stamp;
 import dev.ringfort.core.data.TokenRange;
+import dev.ringfort.core.index.Search;
 import dev.ringfort.core.port.Futures;
 import dev.ringfort.core.port.Loop;
 import dev.ringfort.core.request.Page;
 import dev.ringfort.core.request.Query;
 import dev.ringfort.core.request.Scope;
+import dev.ringfort.core.schema.TableId;
 import dev.ringfort.storage.store.Part;
 import dev.ringfort.storage.store.Store;
 import dev.ringfort.storage.store.WriteRefusedException;
@@ -58,6 +60,7 @@ public final class Replica {
     public void answerOn(Switchboard switchboard) {
         switchboard.handle(WriteRequest.VERB, this::write);
         switchboard.handle(ReadRequest.VERB, this::read);
+        switchboard.handle(SearchRequest.VERB, this::search);
         switchboard.handle(SalvageRequest.VERB, this::salvage);
         switchboard.handle(FENCE, this::fence);
     }
@@ -111,15 +114,27 @@ public final class Replica {
         if (isBehind(routedBy)) {
             return exchange.catchUp(routedBy, loop).thenCompose(_ -> read(routedBy, query, part, loop, reply));
         }
-        // The route is checked after the read, because the range or the table may be dropped while it runs.
-        return store.read(query, part, loop).handle((page, failure) -> {
-            if (isOutdated(routedBy) || local.placement().of(query.table()) == null) {
+        return answer(store.read(query, part, loop), routedBy, query.table(), reply);
+    }
+
+    private CompletableFuture<Reply> search(SearchRequest request, Loop loop) {
+        Search search = request.search();
+        return isBehind(request.routedBy())
+                ? exchange.catchUp(request.routedBy(), loop).thenCompose(_ -> search(request, loop))
+                : answer(store.search(search, loop), request.routedBy(), search.table(), Reply.Found::new);
+    }
+
+    /** The route is checked after the read, because the range or the table may be dropped while it runs. */
+    private <T> CompletableFuture<Reply> answer(
+            CompletableFuture<T> read, Stamp routedBy, TableId table, Function<T, Reply> reply) {
+        return read.handle((found, failure) -> {
+            if (isOutdated(routedBy) || local.placement().of(table) == null) {
                 return outdated();
             }
             if (failure != null) {
                 throw new CompletionException(Futures.cause(failure));
             }
-            return reply.apply(page);
+            return reply.apply(found);
         });
     }
 

@@ -5,7 +5,9 @@ import dev.ringfort.cluster.metadatalog.Stamp;
 import dev.ringfort.core.bytes.Decoder;
 import dev.ringfort.core.bytes.Encoder;
 import dev.ringfort.core.bytes.MalformedException;
+import dev.ringfort.core.index.Hits;
 import dev.ringfort.core.request.Page;
+import java.util.List;
 
 /** What a replica answers. */
 public sealed interface Reply {
@@ -16,6 +18,9 @@ public sealed interface Reply {
     record Data(Page page) implements Reply {}
 
     record Digest(long value) implements Reply {}
+
+    /** For each criterion of a search. */
+    record Found(List<Hits> hits) implements Reply {}
 
     /** What a replica has left of a range in which it has lost data. */
     record Remains(Page page) implements Reply {}
@@ -30,6 +35,7 @@ public sealed interface Reply {
             case Digest(long value) -> out.u8(2).i64(value);
             case Outdated(Stamp newer) -> newer.encode(out.u8(3));
             case Remains(Page page) -> page.encode(out.u8(4));
+            case Found(List<Hits> hits) -> out.u8(5).list(hits, Hits::encode);
         }
     }
 
@@ -40,6 +46,7 @@ public sealed interface Reply {
             case 2 -> new Digest(in.i64());
             case 3 -> new Outdated(Stamp.decode(in));
             case 4 -> new Remains(Page.decode(in));
+            case 5 -> new Found(in.list(Hits::decode));
             default -> throw new MalformedException("an unknown kind of reply");
         };
     }

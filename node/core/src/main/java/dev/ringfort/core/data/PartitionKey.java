@@ -3,6 +3,8 @@ package dev.ringfort.core.data;
 import dev.ringfort.core.bytes.Bytes;
 import dev.ringfort.core.bytes.Decoder;
 import dev.ringfort.core.bytes.Encoder;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,6 +15,18 @@ import org.jspecify.annotations.Nullable;
 public record PartitionKey(Token token, Bytes bytes) implements Comparable<PartitionKey> {
     public static PartitionKey of(Bytes bytes) {
         return new PartitionKey(Token.of(bytes), bytes);
+    }
+
+    /** The values of a key of so many columns. */
+    public List<Bytes> values(int columns) {
+        if (columns == 1) {
+            return List.of(bytes);
+        }
+        List<Bytes> values = new ArrayList<>(columns);
+        for (var in = new Decoder(bytes); values.size() < columns; in.skip(1)) {
+            values.add(in.raw(in.u8() << Byte.SIZE | in.u8()));
+        }
+        return values;
     }
 
     @Override

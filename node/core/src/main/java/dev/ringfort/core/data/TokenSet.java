@@ -39,7 +39,12 @@ public record TokenSet(List<TokenRange> ranges) {
     }
 
     public boolean contains(Token token) {
-        return ranges.stream().anyMatch(range -> range.contains(token));
+        for (int i = 0; i < ranges.size(); i++) {
+            if (token.value() <= ranges.get(i).end().value()) {
+                return ranges.get(i).contains(token);
+            }
+        }
+        return false;
     }
 
     public boolean overlaps(TokenRange other) {

@@ -60,6 +60,13 @@ public record Keyspace(
         return Optional.ofNullable(tables.get(table));
     }
 
+    /** The table that has the index. Their names are unique within a keyspace. */
+    public Optional<Table> tableWithIndex(String index) {
+        return tables.values().stream()
+                .filter(table -> table.index(index).isPresent())
+                .findFirst();
+    }
+
     /** All that nodes store, repair and move of it: the tables, and the journal as one more. */
     public List<Table> stored() {
         return Stream.concat(
@@ -111,7 +118,7 @@ public record Keyspace(
                 in.text(),
                 Replication.decode(in),
                 in.nullable(Decoder::text),
-                ByName.decode(in, Table::decode),
+                ByName.decode(in, from -> Table.decode(from, format)),
                 ByName.decode(in, Keyspace::decodeUserType),
                 in.bool(),
                 format < 2 ? null : in.nullable(TableId::decode));

@@ -12,8 +12,8 @@ import java.util.SortedMap;
 public record Schema(SortedMap<String, Keyspace> keyspaces) {
     public static final Schema EMPTY = new Schema(Collections.emptySortedMap());
 
-    /** An addition to the stored form raises it, and {@link #decode} goes on reading the earlier ones. Format 1 has no journals. */
-    private static final int FORMAT = 2;
+    /** An addition to the stored form raises it, and {@link #decode} goes on reading the earlier ones. Format 1 has no journals, and 2 no indexes. */
+    private static final int FORMAT = 3;
 
     public Optional<Keyspace> keyspace(String name) {
         return Optional.ofNullable(keyspaces.get(name));

@@ -28,13 +28,15 @@ public record Table(
         String name,
         List<Column> columns,
         List<DroppedColumn> dropped,
-        TableOptions options) {
+        TableOptions options,
+        List<Index> indexes) {
     public Table {
         columns = columns.stream()
                 .sorted(Comparator.comparing(Column::kind)
                         .thenComparing(column -> column.isPrimaryKey() ? Bytes.EMPTY : nameOrder(column.name())))
                 .toList();
         dropped = List.copyOf(dropped);
+        indexes = indexes.stream().sorted(Comparator.comparing(Index::name)).toList();
     }
 
     /** A table whose uuid follows from its first id. */
@@ -52,7 +54,8 @@ public record Table(
                 name,
                 columns,
                 dropped,
-                options);
+                options,
+                List.of());
     }
 
     /** The plainest table: {@code (key blob PRIMARY KEY, value blob)}, whose value is the first user column. */
@@ -79,6 +82,14 @@ public record Table(
         return columns.stream()
                 .filter(column -> column.name().equals(columnName))
                 .findFirst();
+    }
+
+    /** For the id of a column that the table has. */
+    public Column column(int columnId) {
+        return columns.stream()
+                .filter(column -> column.id() == columnId)
+                .findFirst()
+                .orElseThrow();
     }
 
     public List<Column> columns(Column.Kind kind) {
@@ -115,19 +126,27 @@ public record Table(
 
     /** The same table to clients, but with none of this one's data. */
     public Table withId(TableId incarnation) {
-        return new Table(incarnation, uuid, keyspace, name, columns, dropped, options);
+        return new Table(incarnation, uuid, keyspace, name, columns, dropped, options, indexes);
     }
 
     public Table withUuid(UUID chosen) {
-        return new Table(id, chosen, keyspace, name, columns, dropped, options);
+        return new Table(id, chosen, keyspace, name, columns, dropped, options, indexes);
     }
 
     public Table withColumns(List<Column> present, List<DroppedColumn> former) {
-        return new Table(id, uuid, keyspace, name, present, former, options);
+        return new Table(id, uuid, keyspace, name, present, former, options, indexes);
     }
 
     public Table withOptions(TableOptions next) {
-        return new Table(id, uuid, keyspace, name, columns, dropped, next);
+        return new Table(id, uuid, keyspace, name, columns, dropped, next, indexes);
+    }
+
+    public Table withIndexes(List<Index> next) {
+        return new Table(id, uuid, keyspace, name, columns, dropped, options, next);
+    }
+
+    public Optional<Index> index(String indexName) {
+        return indexes.stream().filter(index -> index.name().equals(indexName)).findFirst();
     }
 
     public String qualifiedName() {
@@ -138,10 +157,10 @@ public record Table(
         id.encode(out);
         out.text(keyspace).text(name).list(columns, Column::encode).list(dropped, DroppedColumn::encode);
         options.encode(out);
-        out.uuid(uuid);
+        out.uuid(uuid).list(indexes, Index::encode);
     }
 
-    static Table decode(Decoder in) {
+    static Table decode(Decoder in, int format) {
         var table = new Table(
                 TableId.decode(in),
                 in.text(),
@@ -149,6 +168,6 @@ public record Table(
                 in.list(Column::decode),
                 in.list(DroppedColumn::decode),
                 TableOptions.decode(in));
-        return table.withUuid(in.uuid());
+        return table.withUuid(in.uuid()).withIndexes(format < 3 ? List.of() : in.list(Index::decode));
     }
 }

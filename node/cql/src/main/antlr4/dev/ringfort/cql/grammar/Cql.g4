@@ -74,6 +74,7 @@ definition
     : createKeyspace | alterKeyspace | dropKeyspace
     | createTable | alterTable | dropTable | truncate
     | createType | alterType | dropType
+    | createIndex | dropIndex
     ;
 
 createKeyspace : CREATE (KEYSPACE | SCHEMA) (IF NOT EXISTS)? name properties ;
@@ -123,6 +124,15 @@ alterType : ALTER TYPE (IF EXISTS)? tableName (addField | renames | ALTER name T
 addField : ADD (IF NOT EXISTS)? field ;
 
 dropType : DROP TYPE (IF EXISTS)? tableName ;
+
+createIndex
+    : CREATE CUSTOM? INDEX (IF NOT EXISTS)? name? ON tableName '(' (indexTarget (',' indexTarget)*)? ')'
+      (USING STRING)? properties?
+    ;
+
+indexTarget : name | aspect=(KEYS | VALUES | ENTRIES | FULL) '(' name ')' ;
+
+dropIndex : DROP INDEX (IF EXISTS)? tableName ;
 
 describe : (DESCRIBE | DESC) described (WITH INTERNALS)? ;
 
@@ -230,7 +240,7 @@ names : name (',' name)* ;
 name
     : NAME | QUOTED_NAME
     | ANN | AS | CLUSTERING | COMPACT | CONTAINS | COUNTER | DEFAULT | DISTINCT | EXISTS | FILTERING | GROUP | JSON
-    | IDEMPOTENCY | KEY | LIKE | MASKED | PARTITION | PER | STATIC | STORAGE | TIMESTAMP | TTL | UNSET | VALUES
+    | CUSTOM | IDEMPOTENCY | KEY | KEYS | LIKE | MASKED | PARTITION | PER | STATIC | STORAGE | TIMESTAMP | TTL | UNSET | VALUES
     | AGGREGATE | AGGREGATES | CLUSTER | FUNCTION | FUNCTIONS | INTERNALS | KEYSPACES | ONLY | TABLES | TYPE | TYPES
     | ACCESS | ALL | CIDRS | DATACENTERS | HASHED | LIST | LOGIN | MBEANS | NOSUPERUSER | OPTIONS | PASSWORD | PERMISSION
     | PERMISSIONS | ROLE | ROLES | SELECT_MASKED | SUPERUSER | UNMASK | USER | USERS
@@ -252,6 +262,7 @@ CREATE : 'create' ;
 DELETE : 'delete' ;
 DESC : 'desc' ;
 DESCRIBE : 'describe' ;
+ENTRIES : 'entries' ;
 DROP : 'drop' ;
 EXECUTE : 'execute' ;
 FROM : 'from' ;
@@ -292,11 +303,13 @@ USING : 'using' ;
 VIEW : 'view' ;
 WHERE : 'where' ;
 WITH : 'with' ;
-OTHER_RESERVED : 'entries' | 'or' ;
+OTHER_RESERVED : 'or' ;
 
 // Words that may also be names
 
 ANN : 'ann' ;
+CUSTOM : 'custom' ;
+KEYS : 'keys' ;
 ACCESS : 'access' ;
 AGGREGATE : 'aggregate' ;
 AGGREGATES : 'aggregates' ;

@@ -66,6 +66,14 @@ public final class Needs {
             case Definition.AlterTable alter -> new Grant(table(alter.name(), names), Permission.ALTER);
             case Definition.DropTable drop -> new Grant(table(drop.name(), names), Permission.DROP);
             case Definition.Truncate truncate -> new Grant(table(truncate.name(), names), Permission.MODIFY);
+            case Definition.CreateIndex create -> new Grant(table(create.table(), names), Permission.ALTER);
+            // An index that does not exist yet may be of any table by the time that the statement runs.
+            case Definition.DropIndex drop ->
+                new Grant(
+                        names.tableWithIndex(drop.name())
+                                .map(owner -> table(owner, names))
+                                .orElseGet(() -> beside(drop.name(), names)),
+                        Permission.ALTER);
             case Definition.CreateType create -> new Grant(beside(create.name(), names), Permission.CREATE);
             case Definition.AlterType alter -> new Grant(beside(alter.name(), names), Permission.ALTER);
             case Definition.DropType drop -> new Grant(beside(drop.name(), names), Permission.DROP);

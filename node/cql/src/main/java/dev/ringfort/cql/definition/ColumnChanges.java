@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.ringfort.core.schema.Column;
 import dev.ringfort.core.schema.DroppedColumn;
+import dev.ringfort.core.schema.Index;
 import dev.ringfort.core.schema.Keyspace;
 import dev.ringfort.core.schema.Table;
 import dev.ringfort.core.type.Scalar;
@@ -115,6 +116,12 @@ final class ColumnChanges {
         if (column.isPrimaryKey()) {
             throw new CqlException.Invalid(
                     "The column " + column.name() + " is part of the PRIMARY KEY, so it cannot be dropped.");
+        }
+        for (Index index : table.indexes()) {
+            if (index.column() == column.id()) {
+                throw new CqlException.Invalid(
+                        "The column %s has the index %s. Drop that first.".formatted(column.name(), index.name()));
+            }
         }
         if (column.type() instanceof Type.UserDefined user && !user.frozen()) {
             throw new CqlException.Invalid("The column %s cannot be dropped, because its user type %s is not frozen."

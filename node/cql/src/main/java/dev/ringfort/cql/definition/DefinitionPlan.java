@@ -48,6 +48,8 @@ public final class DefinitionPlan implements Plan {
                 TableStatements.of(drop.name(), compilation).drop(drop.ifExists());
             case Definition.Truncate truncate ->
                 TableStatements.of(truncate.name(), compilation).truncate();
+            case Definition.CreateIndex create -> IndexStatements.create(create, compilation);
+            case Definition.DropIndex drop -> IndexStatements.drop(drop, compilation);
             case Definition.CreateType create ->
                 TypeStatements.of(create.name(), compilation).create(create);
             case Definition.AlterType alter ->

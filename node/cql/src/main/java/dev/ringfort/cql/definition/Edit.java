@@ -13,7 +13,7 @@ interface Edit {
     /**
      * What an edit may not work out for itself, since it must be the same each time.
      *
-     * @param unusedId for a table that begins anew
+     * @param unusedId for a table or an index that begins anew
      * @param timestamp the present, in microseconds
      */
     record Occasion(TableId unusedId, long timestamp) {}

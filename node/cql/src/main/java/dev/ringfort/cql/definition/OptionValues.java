@@ -12,7 +12,7 @@ import java.util.stream.Stream;
  * Checks the values of options. As in Cassandra, an unknown option or a value of the wrong kind is a syntax error, and
  * a value out of range, or any fault within a map, is a configuration error.
  */
-final class OptionValues {
+public final class OptionValues {
     private OptionValues() {}
 
     static void requireKnown(Definition.Properties given, List<String> values, List<String> maps) {
@@ -38,7 +38,7 @@ final class OptionValues {
         return "'" + text.replace("'", "''") + "'";
     }
 
-    static String literal(Map<String, String> map) {
+    public static String literal(Map<String, String> map) {
         return map.entrySet().stream()
                 .map(entry -> literal(entry.getKey()) + ": " + literal(entry.getValue()))
                 .collect(Collectors.joining(", ", "{", "}"));

@@ -28,6 +28,12 @@ public final class SchemaNames {
         }
     }
 
+    static void requireIndexName(String name) {
+        if (!isPlain(name, Limits.TABLE_NAME_LENGTH)) {
+            throw new CqlException.Config(badName("new index", name, Limits.TABLE_NAME_LENGTH));
+        }
+    }
+
     private static boolean isPlain(String name, int longest) {
         return name.length() <= longest && PLAIN.matcher(name).matches();
     }

@@ -9,6 +9,7 @@ import dev.ringfort.cql.syntax.Describe.Kind;
 import dev.ringfort.cql.syntax.Statement;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.SortedMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -34,7 +35,7 @@ record Elements(Catalog catalog, @Nullable String current, boolean internals) {
             case KEYSPACE -> keyspaceNames().flatMap(name -> keyspace(name, true));
             case TABLE -> scope.flatMap(this::tables).map(this::element);
             case TYPE -> scope.flatMap(this::types).map(Elements::element);
-            case FUNCTION, AGGREGATE -> Stream.empty();
+            case INDEX, FUNCTION, AGGREGATE -> Stream.empty();
         };
     }
 
@@ -57,15 +58,19 @@ record Elements(Catalog catalog, @Nullable String current, boolean internals) {
                 itself,
                 Stream.concat(
                         innermostFirst.values().stream().map(Elements::element),
-                        tables(name).map(this::element)));
+                        tables(name).flatMap(this::withIndexes)));
     }
 
     Stream<Element> table(Statement.TableName name) {
         String keyspace = existing(name.keyspace());
-        return Stream.of(element(tables(keyspace)
+        return withIndexes(tables(keyspace)
                 .filter(table -> table.name().equals(name.table()))
                 .findFirst()
-                .orElseThrow(() -> Catalog.noTable(keyspace, name.table()))));
+                .orElseThrow(() -> Catalog.noTable(keyspace, name.table())));
+    }
+
+    Stream<Element> index(Statement.TableName name) {
+        return Stream.of(findIndex(name).orElseThrow(() -> Catalog.noIndex(existing(name.keyspace()), name.table())));
     }
 
     Stream<Element> type(Statement.TableName name) {
@@ -79,7 +84,30 @@ record Elements(Catalog catalog, @Nullable String current, boolean internals) {
     Stream<Element> anything(Statement.TableName name) {
         boolean isKeyspace =
                 name.keyspace() == null && (current == null || keyspaceNames().anyMatch(name.table()::equals));
-        return isKeyspace ? keyspace(name.table(), false) : table(name);
+        return isKeyspace
+                ? keyspace(name.table(), false)
+                : findIndex(name)
+                        .filter(_ -> tables(existing(name.keyspace()))
+                                .noneMatch(table -> table.name().equals(name.table())))
+                        .map(Stream::of)
+                        .orElseGet(() -> table(name));
+    }
+
+    private Optional<Element> findIndex(Statement.TableName name) {
+        return tables(existing(name.keyspace()))
+                .flatMap(Elements::indexes)
+                .filter(index -> index.name().equals(name.table()))
+                .findFirst();
+    }
+
+    private Stream<Element> withIndexes(Table table) {
+        return Stream.concat(Stream.of(element(table)), indexes(table));
+    }
+
+    private static Stream<Element> indexes(Table table) {
+        return table.indexes().stream()
+                .map(index ->
+                        new Element(table.keyspace(), Kind.INDEX, index.name(), () -> Statements.index(table, index)));
     }
 
     private String existing(@Nullable String given) {

@@ -4,11 +4,13 @@ import static dev.ringfort.core.type.Identifiers.cql;
 
 import dev.ringfort.core.schema.Column;
 import dev.ringfort.core.schema.DroppedColumn;
+import dev.ringfort.core.schema.Index;
 import dev.ringfort.core.schema.Keyspace;
 import dev.ringfort.core.schema.Table;
 import dev.ringfort.core.schema.TableOptions;
 import dev.ringfort.core.type.Type;
 import dev.ringfort.cql.definition.KeyspaceOptions;
+import dev.ringfort.cql.definition.OptionValues;
 import dev.ringfort.cql.definition.TableMapOption;
 import dev.ringfort.cql.definition.TableOption;
 import java.util.Comparator;
@@ -47,6 +49,19 @@ final class Statements {
         return "CREATE TYPE " + cql(type.keyspace()) + "." + cql(type.name()) + " "
                 + block(type.fields().stream()
                         .map(field -> cql(field.name()) + " " + field.type().cql())) + ";";
+    }
+
+    static String index(Table table, Index index) {
+        String className = index.className();
+        return "CREATE %sINDEX %s ON %s.%s (%s)%s%s;"
+                .formatted(
+                        className == null ? "" : "CUSTOM ",
+                        cql(index.name()),
+                        cql(table.keyspace()),
+                        cql(table.name()),
+                        index.target(table),
+                        className == null ? "" : " USING '" + className + "'",
+                        index.options().isEmpty() ? "" : " WITH OPTIONS = " + OptionValues.literal(index.options()));
     }
 
     /** With internals, dropped columns are created and dropped again, so that the table treats old cells as this one does. */

@@ -5,6 +5,7 @@ import dev.ringfort.core.data.CellReader;
 import dev.ringfort.core.data.Cells;
 import dev.ringfort.core.data.Clustering;
 import dev.ringfort.core.data.Partition;
+import dev.ringfort.core.data.PartitionKey;
 import dev.ringfort.core.data.Row;
 import dev.ringfort.core.schema.Column;
 import dev.ringfort.core.type.Numbers;
@@ -28,7 +29,7 @@ public final class CurrentRow {
 
     private final int firstClustering;
     private final int firstCell;
-    private Bytes key = Bytes.EMPTY;
+    private @Nullable PartitionKey key;
     private Cells statics = Cells.NONE;
     private boolean hasStatics;
     private int firstRegular;
@@ -54,7 +55,7 @@ public final class CurrentRow {
 
     public void enter(Partition partition) {
         forget(0, firstRegular);
-        key = partition.key().bytes();
+        key = partition.key();
         statics = layout.shown(partition.statics());
         hasStatics = !statics.isEmpty() && fill(statics);
     }
@@ -83,7 +84,7 @@ public final class CurrentRow {
         if (values[slot] != null) {
             return values[slot];
         }
-        if (slot < firstClustering && !key.isEmpty()) {
+        if (slot < firstClustering && key != null) {
             layout.splitPartitionKey(key, values);
         } else if (slot < firstCell && row != null) {
             layout.splitClustering(row.place(), spelling, values);

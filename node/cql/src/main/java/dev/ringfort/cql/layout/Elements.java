@@ -4,9 +4,8 @@ import dev.ringfort.core.bytes.Bytes;
 import dev.ringfort.core.bytes.Decoder;
 import dev.ringfort.core.bytes.Encoder;
 import dev.ringfort.core.data.CellReader;
+import dev.ringfort.core.type.ElementCell;
 import dev.ringfort.core.type.Parts;
-import dev.ringfort.core.type.Scalar;
-import dev.ringfort.core.type.SortKey;
 import dev.ringfort.core.type.Type;
 import java.util.Arrays;
 import java.util.List;
@@ -18,35 +17,15 @@ import org.jspecify.annotations.Nullable;
  * <pre>
  *            path                       content
  * list       a {@link ListRun}'s        the element
- * set        the element's SortKey      nothing
- * map        the key's SortKey          the value
+ * set, map   see {@link ElementCell}
  * user type  the field's number:i32     the value
  * </pre>
- *
- * A sort key does not tell 1.0 from 1.00. So where a key is a decimal or has parts, the content is the value's sort key
- * as a blob, which breaks ties as the value would, followed by the key as written unless its path reads back as that.
  */
 public final class Elements {
     private Elements() {}
 
-    public static Bytes keyPath(Type keyType, Bytes key) {
-        var out = new Encoder(key.length() + 3);
-        SortKey.write(keyType, false, key, out);
-        return out.toBytes();
-    }
-
     public static Bytes fieldPath(int field) {
         return new Encoder(Integer.BYTES).i32(field).toBytes();
-    }
-
-    /** What the cell at a {@link #keyPath} holds. The value of a set's element is empty. */
-    public static Bytes content(Type keyType, Bytes key, Bytes path, Bytes value) {
-        if (!keepsSpelling(keyType)) {
-            return value;
-        }
-        var out = new Encoder(value.length() + 3);
-        SortKey.write(Scalar.BLOB, false, value, out);
-        return (keyAt(keyType, path).equals(key) ? out : out.raw(key)).toBytes();
     }
 
     /** Keeps a live cell as it is stored, for {@link #decode}. */
@@ -86,13 +65,11 @@ public final class Elements {
     }
 
     private static Element keyed(Type keyType, Element cell) {
-        if (!keepsSpelling(keyType)) {
-            return new Element(keyAt(keyType, cell.key()), cell.value(), cell.timestamp(), cell.deadline());
-        }
-        var in = new Decoder(cell.value());
-        Bytes value = SortKey.read(Scalar.BLOB, false, in);
-        Bytes key = in.hasMore() ? in.rest() : keyAt(keyType, cell.key());
-        return new Element(key, value, cell.timestamp(), cell.deadline());
+        return new Element(
+                ElementCell.keyAsWritten(keyType, cell.key(), cell.value()),
+                ElementCell.value(keyType, cell.value()),
+                cell.timestamp(),
+                cell.deadline());
     }
 
     /** Leaves out a field that is newer than this version of the type. */
@@ -105,14 +82,5 @@ public final class Elements {
             }
         }
         return Arrays.asList(fields);
-    }
-
-    private static Bytes keyAt(Type keyType, Bytes path) {
-        return SortKey.read(keyType, false, new Decoder(path));
-    }
-
-    /** Every type with parts does, since a user type can gain a decimal field after its cells were written. */
-    static boolean keepsSpelling(Type keyType) {
-        return keyType == Scalar.DECIMAL || !(keyType instanceof Scalar);
     }
 }

@@ -8,6 +8,7 @@ import dev.ringfort.core.data.Clustering;
 import dev.ringfort.core.data.PartitionKey;
 import dev.ringfort.core.schema.Column;
 import dev.ringfort.core.schema.Table;
+import dev.ringfort.core.type.ElementCell;
 import dev.ringfort.core.type.Scalar;
 import dev.ringfort.core.type.SortKey;
 import dev.ringfort.core.type.Type;
@@ -127,15 +128,10 @@ public final class Layout {
         return requireKeySize(out.toBytes(), "partition key");
     }
 
-    void splitPartitionKey(Bytes key, @Nullable Bytes[] slots) {
-        if (partitionKey.size() == 1) {
-            slots[0] = key;
-            return;
-        }
-        var in = new Decoder(key);
-        for (int i = 0; i < partitionKey.size(); i++) {
-            int length = in.u8() << Byte.SIZE | in.u8();
-            slots[i] = in.raw(length + 1).slice(0, length);
+    void splitPartitionKey(PartitionKey key, @Nullable Bytes[] slots) {
+        List<Bytes> values = key.values(partitionKey.size());
+        for (int i = 0; i < values.size(); i++) {
+            slots[i] = values.get(i);
         }
     }
 
@@ -166,7 +162,7 @@ public final class Layout {
         var out = new Encoder();
         for (int i = 0; i < values.size(); i++) {
             Type type = clustering.get(i).type();
-            if (Elements.keepsSpelling(type)) {
+            if (ElementCell.keepsSpelling(type)) {
                 out.bytes(holdsDecimal(type) ? values.get(i) : Bytes.EMPTY);
             }
         }
@@ -180,7 +176,7 @@ public final class Layout {
             Column column = clustering.get(i);
             Bytes value = SortKey.read(column.type(), column.descending(), in);
             Bytes written =
-                    spellings != null && Elements.keepsSpelling(column.type()) ? spellings.bytes() : Bytes.EMPTY;
+                    spellings != null && ElementCell.keepsSpelling(column.type()) ? spellings.bytes() : Bytes.EMPTY;
             slots[partitionKey.size() + i] = written.isEmpty() ? value : written;
         }
     }

@@ -43,6 +43,10 @@ public record Catalog(Schema schema, SortedMap<String, SortedMap<String, Target>
         return new CqlException.Invalid("Table " + keyspace + "." + table + " does not exist.");
     }
 
+    public static CqlException noIndex(String keyspace, String index) {
+        return new CqlException.Invalid("Index " + keyspace + "." + index + " does not exist.");
+    }
+
     public static CqlException noType(String keyspace, String type) {
         return new CqlException.Invalid("Type " + keyspace + "." + type + " does not exist.");
     }

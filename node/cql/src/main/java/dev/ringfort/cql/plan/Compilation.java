@@ -1,5 +1,6 @@
 package dev.ringfort.cql.plan;
 
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.ringfort.core.schema.Table;
 import dev.ringfort.core.type.Type;
 import dev.ringfort.cql.api.ColumnSpec;
@@ -12,6 +13,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -47,8 +49,19 @@ public final class Compilation {
         return defaultKeyspace;
     }
 
+    @CanIgnoreReturnValue
     public Target target(Statement.TableName name) {
         return targets.computeIfAbsent(name, _ -> catalog.table(keyspaceOf(name), name.table()));
+    }
+
+    /** The table that has the index, if any does. */
+    public Optional<Statement.TableName> tableWithIndex(Statement.TableName index) {
+        Optional<Statement.TableName> found = catalog.schema()
+                .keyspace(keyspaceOf(index))
+                .flatMap(keyspace -> keyspace.tableWithIndex(index.table()))
+                .map(table -> new Statement.TableName(table.keyspace(), table.name()));
+        found.ifPresent(this::target);
+        return found;
     }
 
     /** The type that a name means in a keyspace. */

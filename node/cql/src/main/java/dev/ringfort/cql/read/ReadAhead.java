@@ -11,7 +11,7 @@ import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The first pages of the next few partitions of an IN, asked for early so that their round trips overlap. A page that
+ * The first pages of the next few partitions of an IN or of an index, asked for early so that their round trips overlap. A page that
  * arrives when the node has no room for it is dropped, to be read again in its turn. For one thread.
  */
 final class ReadAhead {
@@ -19,7 +19,7 @@ final class ReadAhead {
 
     private final ReadBudget budget;
     private final int scopes;
-    private final Map<Integer, CompletableFuture<Page>> asked = new HashMap<>();
+    private Map<Integer, CompletableFuture<Page>> asked = Map.of();
     private int askedUpTo;
     private long held;
     private boolean stopped;
@@ -29,8 +29,18 @@ final class ReadAhead {
         this.scopes = scopes;
     }
 
-    /** Asks for the scopes after the current one that have not been asked for. */
-    void extend(int current, IntFunction<CompletableFuture<Page>> read) {
+    /** The next page of the current scope. If that takes a while, the scopes after it are asked for too. */
+    CompletableFuture<Page> page(int current, IntFunction<CompletableFuture<Page>> read) {
+        CompletableFuture<Page> early = asked.isEmpty() ? null : take(current);
+        CompletableFuture<Page> page = early != null ? early : read.apply(current);
+        if (current < scopes - 1 && !page.isDone()) {
+            extend(current, read);
+        }
+        return page;
+    }
+
+    private void extend(int current, IntFunction<CompletableFuture<Page>> read) {
+        asked = asked.isEmpty() ? new HashMap<>() : asked;
         askedUpTo = Math.max(askedUpTo, current);
         while (!stopped && askedUpTo < Math.min(current + DEPTH, scopes - 1)) {
             int scope = ++askedUpTo;
@@ -42,8 +52,7 @@ final class ReadAhead {
     }
 
     /** Hands over the first page of the scope, if it was asked for. */
-    @Nullable
-    CompletableFuture<Page> take(int scope) {
+    private @Nullable CompletableFuture<Page> take(int scope) {
         CompletableFuture<Page> page = asked.remove(scope);
         if (page != null && page.state() == Future.State.SUCCESS) {
             release(size(page.resultNow()));
@@ -52,8 +61,10 @@ final class ReadAhead {
     }
 
     void close() {
-        asked.clear();
-        release(held);
+        asked = Map.of();
+        if (held > 0) {
+            release(held);
+        }
     }
 
     private void keep(int scope, Page page) {

@@ -89,25 +89,32 @@ public final class SelectCompiler {
                     ? null
                     : "This query aggregates several partitions of " + table + ", which one node must gather.";
         }
-        return where.restrictsToken() || where.restricts(Column.Kind.PARTITION_KEY)
+        return where.restrictsToken() || where.restricts(Column.Kind.PARTITION_KEY) || where.hasIndex()
                 ? null
                 : "This query aggregates without a partition key, so it reads all of " + table
                         + ". Give the key, or a range of tokens.";
     }
 
     private void refuseFiltering() {
-        boolean slicesEveryPartition = !where.namesPartitions() && where.restricts(Column.Kind.CLUSTERING);
-        if (where.filtered().isEmpty() && !slicesEveryPartition) {
+        if (where.unserved().isEmpty()) {
+            if (where.hasIndex() && !select.orderBy().isEmpty()) {
+                throw new CqlException.Invalid(
+                        "An index finds rows only in their stored order. Leave ORDER BY out, or name the partition and add ALLOW FILTERING.");
+            }
             return;
         }
         String cause = where.filtered().isEmpty()
                 ? "looks into every partition"
-                : "filters on " + Layout.names(where.filtered());
+                : "filters on "
+                        + Layout.names(where.unserved().stream()
+                                .filter(column ->
+                                        where.hasIndex() || where.filtered().contains(column))
+                                .toList());
         String rows = layout.clusteringColumns().isEmpty()
                 ? "nothing else"
                 : "only the clustering columns (" + Layout.names(layout.clusteringColumns()) + ") in their order";
         throw new CqlException.Invalid(
-                "This query %s, so it may read many more rows than it returns. Give the whole partition key (%s) with = or IN and restrict %s, or add ALLOW FILTERING."
+                "This query %s, so it may read many more rows than it returns. Give the whole partition key (%s) with = or IN and restrict %s, create an index, or add ALLOW FILTERING."
                         .formatted(cause, Layout.names(layout.partitionKeyColumns()), rows));
     }
 

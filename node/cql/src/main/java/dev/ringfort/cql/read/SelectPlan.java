@@ -47,7 +47,7 @@ record SelectPlan(
         Options options = execution.options();
         long total = limit(limit, "LIMIT", execution);
         long perPartition = distinct ? 1 : limit(perPartitionLimit, "PER PARTITION LIMIT", execution);
-        var pages = new Pages(this, execution);
+        var pages = Pages.of(this, execution, options.pageSize() > 0 ? Math.min(total, options.pageSize()) : total);
         if (sortsPartitions && options.pageSize() > 0 && (grouping != null || pages.hasMore())) {
             throw new CqlException.Invalid(
                     "A query with both ORDER BY and IN on the partition key cannot be paged. Turn paging off for it, or sort in the client.");

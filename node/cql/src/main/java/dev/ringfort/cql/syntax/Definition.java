@@ -1,5 +1,7 @@
 package dev.ringfort.cql.syntax;
 
+import dev.ringfort.core.schema.Index;
+import dev.ringfort.cql.syntax.Statement.Ordering;
 import java.util.List;
 import java.util.SortedMap;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +34,27 @@ public sealed interface Definition extends Statement {
     record AlterType(TableName name, boolean ifExists, TypeChange change) implements Definition {}
 
     record DropType(TableName name, boolean ifExists) implements Definition {}
+
+    /**
+     * CREATE INDEX as it was written.
+     *
+     * @param name null to make one up
+     * @param className what follows USING
+     */
+    record CreateIndex(
+            @Nullable String name,
+            boolean custom,
+            boolean ifNotExists,
+            TableName table,
+            List<IndexTarget> targets,
+            @Nullable String className,
+            Properties properties)
+            implements Definition {}
+
+    record DropIndex(TableName name, boolean ifExists) implements Definition {}
+
+    /** A bare column has no aspect. */
+    record IndexTarget(String column, Index.@Nullable Aspect aspect) {}
 
     record ColumnDefinition(String name, TypeName type, boolean isStatic) {}
 

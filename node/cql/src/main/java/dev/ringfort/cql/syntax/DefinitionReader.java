@@ -1,5 +1,6 @@
 package dev.ringfort.cql.syntax;
 
+import dev.ringfort.core.schema.Index;
 import dev.ringfort.core.type.Scalar;
 import dev.ringfort.cql.api.CqlException;
 import dev.ringfort.cql.grammar.CqlParser;
@@ -8,6 +9,7 @@ import dev.ringfort.cql.syntax.Definition.PrimaryKey;
 import dev.ringfort.cql.syntax.Statement.Ordering;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -49,6 +51,9 @@ final class DefinitionReader {
                 new Definition.AlterType(Names.table(alter.tableName()), alter.IF() != null, typeChange(alter));
             case CqlParser.DropTypeContext drop ->
                 new Definition.DropType(Names.table(drop.tableName()), drop.IF() != null);
+            case CqlParser.CreateIndexContext create -> createIndex(create);
+            case CqlParser.DropIndexContext drop ->
+                new Definition.DropIndex(Names.table(drop.tableName()), drop.IF() != null);
             default -> createTable(definition.createTable());
         };
     }
@@ -84,6 +89,29 @@ final class DefinitionReader {
                 keys,
                 order,
                 PropertyReader.read(properties));
+    }
+
+    private static Definition.CreateIndex createIndex(CqlParser.CreateIndexContext create) {
+        return new Definition.CreateIndex(
+                create.name() == null ? null : Names.of(create.name()),
+                create.CUSTOM() != null,
+                create.IF() != null,
+                Names.table(create.tableName()),
+                create.indexTarget().stream()
+                        .map(target -> new Definition.IndexTarget(
+                                Names.of(target.name()),
+                                target.aspect == null
+                                        ? null
+                                        : Index.Aspect.valueOf(
+                                                target.aspect.getText().toUpperCase(Locale.ROOT))))
+                        .toList(),
+                create.STRING() == null
+                        ? null
+                        : TermReader.unquote(create.STRING().getText()),
+                PropertyReader.read(
+                        create.properties() == null
+                                ? List.of()
+                                : create.properties().property()));
     }
 
     private static ColumnDefinition column(CqlParser.ColumnDefinitionContext column) {

@@ -8,6 +8,7 @@ public record Describe(Subject subject, boolean internals) implements Statement 
         KEYSPACE,
         TABLE,
         TYPE,
+        INDEX,
         FUNCTION,
         AGGREGATE
     }
@@ -27,8 +28,10 @@ public record Describe(Subject subject, boolean internals) implements Statement 
 
     public record OneTable(TableName name) implements Subject {}
 
+    public record OneIndex(TableName name) implements Subject {}
+
     public record OneType(TableName name) implements Subject {}
 
-    /** A keyspace if there is one of that name, and otherwise a table. */
+    /** A keyspace if there is one of that name, and otherwise a table or an index. */
     public record BareName(TableName name) implements Subject {}
 }

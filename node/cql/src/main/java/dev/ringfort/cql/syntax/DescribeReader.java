@@ -38,7 +38,7 @@ final class DescribeReader {
         return switch (element.kind.getType()) {
             case CqlParser.TABLE -> new Describe.OneTable(name);
             case CqlParser.TYPE -> new Describe.OneType(name);
-            case CqlParser.INDEX -> throw Unsupported.feature("indexes (DESCRIBE INDEX)");
+            case CqlParser.INDEX -> new Describe.OneIndex(name);
             case CqlParser.VIEW -> throw Unsupported.feature("materialized views (DESCRIBE MATERIALIZED VIEW)");
             default ->
                 throw Unsupported.feature("user-defined functions and aggregates, so there is no " + name.table());

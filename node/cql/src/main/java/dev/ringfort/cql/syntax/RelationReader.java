@@ -46,7 +46,7 @@ final class RelationReader {
     }
 
     private Relation onCollection(CqlParser.OtherRelationContext relation) {
-        Unsupported.ifPresent(relation.LIKE(), "LIKE, which needs an index");
+        Unsupported.ifPresent(relation.LIKE(), "LIKE");
         Unsupported.ifPresent(relation.IS(), "IS NOT NULL, which is for materialized views");
         String column = Names.of(relation.name());
         if (relation.CONTAINS() != null) {

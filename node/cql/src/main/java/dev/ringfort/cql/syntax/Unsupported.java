@@ -26,7 +26,7 @@ public final class Unsupported {
         String object = word(tokens, 1);
         String refused = switch (verb) {
             case "CREATE", "ALTER", "DROP", "ADD" -> {
-                String feature = object.equals("CUSTOM") && namesSasi(tokens) ? "SASI indexes" : featureOf(object);
+                String feature = featureOf(object);
                 yield feature == null ? null : feature + " (" + verb + " " + object + " ...)";
             }
             default -> null;
@@ -38,17 +38,12 @@ public final class Unsupported {
 
     private static @Nullable String featureOf(String object) {
         return switch (object) {
-            case "INDEX", "CUSTOM" -> "indexes";
             case "MATERIALIZED" -> "materialized views";
             case "FUNCTION", "AGGREGATE", "OR" -> "user-defined functions and aggregates";
             case "TRIGGER" -> "triggers";
             case "IDENTITY" -> "logins by certificate";
             default -> null;
         };
-    }
-
-    private static boolean namesSasi(List<Token> tokens) {
-        return tokens.stream().anyMatch(token -> token.getText().endsWith("SASIIndex'"));
     }
 
     private static String word(List<Token> tokens, int index) {

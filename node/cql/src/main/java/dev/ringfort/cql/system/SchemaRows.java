@@ -3,14 +3,17 @@ package dev.ringfort.cql.system;
 import dev.ringfort.core.bytes.Bytes;
 import dev.ringfort.core.schema.Column;
 import dev.ringfort.core.schema.DroppedColumn;
+import dev.ringfort.core.schema.Index;
 import dev.ringfort.core.schema.Table;
 import dev.ringfort.core.type.Numbers;
 import dev.ringfort.core.type.Type;
 import dev.ringfort.cql.definition.TableMapOption;
 import dev.ringfort.cql.definition.TableOption;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 
 /** The rows that describe keyspaces, tables and columns, in {@code system_schema} and {@code system_virtual_schema}. */
 final class SchemaRows {
@@ -63,6 +66,18 @@ final class SchemaRows {
                                 "clustering_order",
                                 kind != Column.Kind.CLUSTERING ? "none" : column.descending() ? "desc" : "asc"));
             }
+        }
+    }
+
+    static void indexes(Table table, Rows rows) {
+        for (Index index : table.indexes()) {
+            Map<String, String> options = new HashMap<>(index.options());
+            options.put("target", index.target(table));
+            Optional.ofNullable(index.className()).ifPresent(name -> options.put("class_name", name));
+            rows.add(naming(table)
+                    .text("index_name", index.name())
+                    .text("kind", index.isPlain() ? "COMPOSITES" : "CUSTOM")
+                    .map("options", options));
         }
     }
 

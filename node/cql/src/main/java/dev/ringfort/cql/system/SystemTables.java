@@ -21,17 +21,20 @@ import dev.ringfort.cql.plan.Target;
 import dev.ringfort.cql.syntax.Definition;
 import dev.ringfort.cql.syntax.Parsed;
 import dev.ringfort.cql.tracing.Traces;
+import dev.ringfort.storage.store.IndexProgress;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -113,6 +116,9 @@ public final class SystemTables {
                         layout,
                         (schema, rows) -> tables(schema, virtual).forEach(table -> SchemaRows.columns(table, rows)));
             case "types" -> fromSchema(layout, SystemTables::types);
+            case "indexes" ->
+                fromSchema(layout, (schema, rows) -> schema.tables().forEach(table -> SchemaRows.indexes(table, rows)));
+            case "IndexInfo" -> () -> build(layout, this::builtIndexes);
             case "roles" -> () -> build(layout, new RoleRows(cluster)::roles);
             case "role_members" -> () -> build(layout, new RoleRows(cluster)::members);
             case "role_permissions" -> () -> build(layout, new RoleRows(cluster)::permissions);
@@ -144,6 +150,21 @@ public final class SystemTables {
                 rows.add(SchemaRows.keyspace(
                         keyspace.name(), keyspace.durableWrites(), KeyspaceOptions.shown(keyspace.replication())));
             }
+        }
+    }
+
+    /** As in Cassandra, the column {@code table_name} holds the keyspace. */
+    private void builtIndexes(Rows rows) {
+        Set<TableId> built = cluster.indexProgress().stream()
+                .filter(IndexProgress::isComplete)
+                .map(IndexProgress::index)
+                .collect(Collectors.toSet());
+        for (Table table : cluster.metadata().schema().tables()) {
+            table.indexes().stream()
+                    .filter(index -> built.contains(index.id()))
+                    .forEach(index -> rows.add(new Rows.Fields()
+                            .text("table_name", table.keyspace())
+                            .text("index_name", index.name())));
         }
     }
 

@@ -9,6 +9,8 @@ import dev.ringfort.cluster.transaction.Transaction;
 import dev.ringfort.core.bytes.Bytes;
 import dev.ringfort.core.data.PartitionKey;
 import dev.ringfort.core.data.TokenRange;
+import dev.ringfort.core.index.Hits;
+import dev.ringfort.core.index.Search;
 import dev.ringfort.core.port.Futures;
 import dev.ringfort.core.request.Mutation;
 import dev.ringfort.core.request.Page;
@@ -56,6 +58,15 @@ public final class TracingCoordinator implements Coordinator {
     public CompletableFuture<Page> read(Query query, Consistency consistency) {
         tracer.note("Reading %s of %s at %s".formatted(describe(query.scope()), nameOf(query.table()), consistency));
         return follow(coordinator.read(query, consistency), TracingCoordinator::describe);
+    }
+
+    @Override
+    public CompletableFuture<Hits> search(Search search, Consistency consistency) {
+        tracer.note("Searching the indexes of %s at %s".formatted(nameOf(search.table()), consistency));
+        return follow(
+                coordinator.search(search, consistency),
+                hits -> "The indexes named " + hits.found().size() + " candidates"
+                        + (hits.end() == null ? "" : ", and may have more"));
     }
 
     @Override

@@ -1,7 +1,11 @@
 package dev.ringfort.cql.where;
 
 import dev.ringfort.core.bytes.Bytes;
+import dev.ringfort.core.index.Criterion;
+import dev.ringfort.core.index.Folding;
+import dev.ringfort.core.index.Terms;
 import dev.ringfort.core.schema.Column;
+import dev.ringfort.core.schema.Index;
 import dev.ringfort.core.type.SortKey;
 import dev.ringfort.core.type.Type;
 import dev.ringfort.cql.api.CqlException;
@@ -90,9 +94,11 @@ record Condition(
     }
 
     @Override
-    public Predicate<CurrentRow> bind(Layout layout, Execution execution) {
+    public Predicate<CurrentRow> bind(Layout layout, Execution execution, Folding folding) {
         int firstSlot = layout.slot(first());
-        List<List<Bytes>> operands = List.copyOf(distinct(execution));
+        List<List<Bytes>> operands = folding.isNone()
+                ? List.copyOf(distinct(execution))
+                : List.of(List.of(folding.apply(soleOperand(execution))));
         return row -> {
             List<Bytes> actual = new ArrayList<>(columns.size());
             for (int i = 0; i < columns.size(); i++) {
@@ -100,12 +106,35 @@ record Condition(
                 if (value == null) {
                     return false;
                 }
-                actual.add(value);
+                actual.add(folding.apply(value));
             }
             return operator.isBound()
                     ? operator.holds(compare(actual, operands.getFirst()))
                     : Collections.binarySearch(operands, actual, this::compare) >= 0;
         };
+    }
+
+    /** Folded texts are in another order than those that a range means. */
+    @Override
+    public boolean fits(Index index) {
+        return columns.size() == 1
+                && (operator == Operator.EQUAL
+                        || (operator.isBound() && Folding.of(index).isNone()));
+    }
+
+    @Override
+    public Criterion criterion(Terms terms, Execution execution) {
+        Bytes term = terms.of(soleOperand(execution));
+        if (operator == Operator.EQUAL) {
+            return Criterion.equalTo(terms.id(), term);
+        }
+        return operator.isLowerBound()
+                ? Criterion.from(terms.id(), term, operator.holds(0))
+                : Criterion.upTo(terms.id(), term, operator.holds(0));
+    }
+
+    private Bytes soleOperand(Execution execution) {
+        return operand.apply(execution).getFirst().getFirst();
     }
 
     /** Compares tuples of this condition's columns by value, whatever order they are stored in. */

@@ -1,7 +1,13 @@
 package dev.ringfort.cql.where;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.ringfort.core.bytes.Bytes;
+import dev.ringfort.core.index.Criterion;
+import dev.ringfort.core.index.Folding;
+import dev.ringfort.core.index.Terms;
 import dev.ringfort.core.schema.Column;
+import dev.ringfort.core.schema.Index;
 import dev.ringfort.core.type.Parts;
 import dev.ringfort.core.type.SortKey;
 import dev.ringfort.core.type.Type;
@@ -65,28 +71,53 @@ record Containment(
     }
 
     @Override
-    public Predicate<CurrentRow> bind(Layout layout, Execution execution) {
+    public Predicate<CurrentRow> bind(Layout layout, Execution execution, Folding folding) {
         int slot = layout.slot(first);
-        Bytes wantedKey = key == null ? null : key.required(execution, keyName(first));
-        Bytes wantedValue = value == null ? null : value.required(execution, valueName(first));
-        return row -> holds(row.value(slot), wantedKey, wantedValue);
+        Bytes wantedKey = key == null ? null : folding.apply(wantedKey(execution));
+        Bytes wantedValue = value == null ? null : folding.apply(wantedValue(execution));
+        return row -> holds(row.value(slot), wantedKey, wantedValue, folding);
     }
 
-    private boolean holds(@Nullable Bytes collection, @Nullable Bytes wantedKey, @Nullable Bytes wantedValue) {
+    @Override
+    public boolean fits(Index index) {
+        return index.aspect()
+                == (key == null ? Index.Aspect.VALUES : value == null ? Index.Aspect.KEYS : Index.Aspect.ENTRIES);
+    }
+
+    @Override
+    public Criterion criterion(Terms terms, Execution execution) {
+        return Criterion.equalTo(
+                terms.id(),
+                key != null && value != null
+                        ? terms.ofEntry(wantedKey(execution), wantedValue(execution))
+                        : terms.of(key != null ? wantedKey(execution) : wantedValue(execution)));
+    }
+
+    private Bytes wantedKey(Execution execution) {
+        return requireNonNull(key).required(execution, keyName(first));
+    }
+
+    private Bytes wantedValue(Execution execution) {
+        return requireNonNull(value).required(execution, valueName(first));
+    }
+
+    private boolean holds(
+            @Nullable Bytes collection, @Nullable Bytes wantedKey, @Nullable Bytes wantedValue, Folding folding) {
         if (collection == null || collection.isEmpty()) {
             return false;
         }
         int width = first.type() instanceof Type.MapOf ? 2 : 1;
         List<Bytes> parts = Parts.elements(collection, width);
         for (int i = 0; i < parts.size(); i += width) {
-            if (matches(parts, i, wantedKey) && matches(parts, i + width - 1, wantedValue)) {
+            if (matches(parts, i, wantedKey, folding) && matches(parts, i + width - 1, wantedValue, folding)) {
                 return true;
             }
         }
         return false;
     }
 
-    private boolean matches(List<Bytes> parts, int index, @Nullable Bytes wanted) {
-        return wanted == null || SortKey.compare(first.type().part(index), parts.get(index), wanted) == 0;
+    private boolean matches(List<Bytes> parts, int index, @Nullable Bytes wanted, Folding folding) {
+        return wanted == null
+                || SortKey.compare(first.type().part(index), folding.apply(parts.get(index)), wanted) == 0;
     }
 }

@@ -1,10 +1,12 @@
 package dev.ringfort.cql.where;
 
+import dev.ringfort.core.index.Folding;
 import dev.ringfort.cql.layout.CurrentRow;
 import dev.ringfort.cql.layout.Layout;
 import dev.ringfort.cql.plan.Execution;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Predicate;
 
 /**
@@ -15,13 +17,15 @@ public final class Filter {
     private final List<Predicate<CurrentRow>> ofPartition = new ArrayList<>();
     private final List<Predicate<CurrentRow>> ofRow = new ArrayList<>();
 
-    Filter(List<Restriction> restrictions, Layout layout, Execution execution) {
+    Filter(List<Restriction> restrictions, Map<Restriction, Indexed> indexed, Layout layout, Execution execution) {
         for (Restriction restriction : restrictions) {
             List<Predicate<CurrentRow>> tests = switch (restriction.first().kind()) {
                 case PARTITION_KEY, STATIC -> ofPartition;
                 case CLUSTERING, REGULAR -> ofRow;
             };
-            tests.add(restriction.bind(layout, execution));
+            Indexed by = indexed.get(restriction);
+            tests.add(restriction.bind(
+                    layout, execution, by == null ? Folding.NONE : by.terms().folding()));
         }
     }
 

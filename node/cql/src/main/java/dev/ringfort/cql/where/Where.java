@@ -4,6 +4,7 @@ import dev.ringfort.core.bytes.Bytes;
 import dev.ringfort.core.data.PartitionKey;
 import dev.ringfort.core.data.Slice;
 import dev.ringfort.core.data.TokenRange;
+import dev.ringfort.core.index.Criterion;
 import dev.ringfort.core.request.Query;
 import dev.ringfort.core.request.Scope;
 import dev.ringfort.core.schema.Column;
@@ -39,6 +40,10 @@ public final class Where {
     private final List<Condition> prefix = new ArrayList<>();
     private final List<Condition> bounds = new ArrayList<>();
     private final List<Restriction> filters = new ArrayList<>();
+
+    /** Of the restrictions that do not name partitions, or rows within named ones, those that an index can serve. */
+    private final Map<Restriction, Indexed> indexed = new LinkedHashMap<>();
+
     private final int prefixLength;
 
     public Where(List<Relation> relations, Expressions expressions) {
@@ -58,6 +63,16 @@ public final class Where {
         filters.removeAll(prefix);
         filters.removeAll(bounds);
         checkFilters();
+        unkeyed()
+                .forEach(restriction ->
+                        Indexed.of(restriction, layout.table()).ifPresent(by -> indexed.put(restriction, by)));
+    }
+
+    /** As in Cassandra, conditions on clustering columns name rows only within named partitions, and only all together. */
+    private Stream<Restriction> unkeyed() {
+        boolean slices = namesPartitions()
+                && filters.stream().noneMatch(filter -> filter.first().kind() == Column.Kind.CLUSTERING);
+        return slices ? filters.stream() : Stream.of(filters, prefix, bounds).flatMap(List::stream);
     }
 
     private void checkFilters() {
@@ -161,6 +176,25 @@ public final class Where {
         return filters.stream().map(Restriction::first).distinct().toList();
     }
 
+    public boolean hasIndex() {
+        return !indexed.isEmpty();
+    }
+
+    /** The columns whose conditions neither the key nor an index serves. */
+    public List<Column> unserved() {
+        return unkeyed()
+                .filter(restriction -> indexed.get(restriction) == null
+                        || !indexed.get(restriction).needsNoFiltering())
+                .map(Restriction::first)
+                .distinct()
+                .toList();
+    }
+
+    /** What indexes are to be asked: nothing where partitions are named, and null if no row can match. */
+    public @Nullable List<Criterion> criteria(Execution execution) {
+        return indexed.isEmpty() || namesPartitions() ? List.of() : Indexed.criteria(indexed.values(), execution);
+    }
+
     public List<Integer> partitionKeyMarkers() {
         List<Integer> markers = key.stream().map(Condition::marker).toList();
         return markers.contains(-1) ? List.of() : markers;
@@ -210,6 +244,6 @@ public final class Where {
 
     /** The test that rows in the slices must still pass, if there is one. */
     public @Nullable Filter filter(Execution execution) {
-        return filters.isEmpty() ? null : new Filter(filters, layout, execution);
+        return filters.isEmpty() ? null : new Filter(filters, indexed, layout, execution);
     }
 }

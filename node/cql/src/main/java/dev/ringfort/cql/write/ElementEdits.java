@@ -7,11 +7,11 @@ import dev.ringfort.core.bytes.Bytes;
 import dev.ringfort.core.bytes.Encoder;
 import dev.ringfort.core.data.CellWriter;
 import dev.ringfort.core.schema.Column;
+import dev.ringfort.core.type.ElementCell;
 import dev.ringfort.core.type.Numbers;
 import dev.ringfort.core.type.Parts;
 import dev.ringfort.core.type.Type;
 import dev.ringfort.cql.layout.Element;
-import dev.ringfort.cql.layout.Elements;
 import dev.ringfort.cql.layout.ListRun;
 import dev.ringfort.cql.plan.Context;
 import java.util.ArrayList;
@@ -78,8 +78,8 @@ final class ElementEdits {
     /** Writes a map's entry or a set's element, or with null deletes it. */
     void put(Bytes key, @Nullable Bytes value) {
         Type keyType = column.type().part(0);
-        Bytes path = Elements.keyPath(keyType, key);
-        write(path, value == null ? null : Elements.content(keyType, key, path, value));
+        Bytes path = ElementCell.path(keyType, key);
+        write(path, value == null ? null : ElementCell.content(keyType, key, path, value));
     }
 
     /**

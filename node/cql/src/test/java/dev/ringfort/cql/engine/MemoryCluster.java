@@ -21,20 +21,25 @@ import dev.ringfort.cluster.transaction.Errand;
 import dev.ringfort.cluster.transaction.Transaction;
 import dev.ringfort.core.bytes.Bytes;
 import dev.ringfort.core.data.Chunk;
+import dev.ringfort.core.data.Clustering;
 import dev.ringfort.core.data.Direction;
 import dev.ringfort.core.data.Token;
 import dev.ringfort.core.data.TokenRange;
+import dev.ringfort.core.index.Hits;
+import dev.ringfort.core.index.Search;
 import dev.ringfort.core.merge.Merge;
 import dev.ringfort.core.port.Futures;
 import dev.ringfort.core.port.Loop;
 import dev.ringfort.core.request.Mutation;
 import dev.ringfort.core.request.Page;
+import dev.ringfort.core.request.Position;
 import dev.ringfort.core.request.Query;
 import dev.ringfort.core.request.Scope;
 import dev.ringfort.core.request.SizeEstimate;
 import dev.ringfort.core.schema.Schema;
 import dev.ringfort.core.schema.TableId;
 import dev.ringfort.cql.api.CqlException;
+import dev.ringfort.storage.store.IndexProgress;
 import java.net.InetAddress;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -143,6 +148,24 @@ final class MemoryCluster implements Cluster, Coordinator {
                 .answerFrom(tables.getOrDefault(table, Chunk.EMPTY))
                 .data();
         return new SizeEstimate(data.partitions().toList().size(), data.bytes().length());
+    }
+
+    @Override
+    public List<IndexProgress> indexProgress() {
+        return List.of();
+    }
+
+    /** As vague as an index may be: every partition is a candidate. */
+    @Override
+    public CompletableFuture<Hits> search(Search search, Consistency consistency) {
+        List<Position> all = tables.getOrDefault(search.table(), Chunk.EMPTY).partitions().toList().stream()
+                .map(partition -> new Position(partition.key(), Clustering.END))
+                .filter(hit -> search.tokens().contains(hit.key().token())
+                        && search.start().isBefore(hit, Direction.FORWARD))
+                .toList();
+        return attempt(() -> all.size() > mostRowsInPage
+                ? new Hits(all.subList(0, mostRowsInPage), all.get(mostRowsInPage - 1))
+                : new Hits(all, null));
     }
 
     @Override

@@ -9,6 +9,7 @@ import dev.ringfort.core.schema.Keyspace;
 import dev.ringfort.core.schema.Schema;
 import dev.ringfort.core.schema.Table;
 import dev.ringfort.core.schema.TableId;
+import dev.ringfort.storage.store.IndexProgress;
 import dev.ringfort.storage.store.Loss;
 import dev.ringfort.storage.store.Store;
 import dev.ringfort.storage.store.StoreStats;
@@ -44,6 +45,10 @@ record StorageReports(Schema schema, Store store) {
                                         merge.completedBytes(),
                                         merge.totalBytes())))
                         .toList(),
+                store.indexProgress().stream()
+                        .filter(progress -> !progress.isComplete())
+                        .flatMap(this::indexBuild)
+                        .toList(),
                 stats.writeLimit().isPresent() ? stats.writeLimit().getAsLong() : null);
     }
 
@@ -64,6 +69,14 @@ record StorageReports(Schema schema, Store store) {
                                 outcome.sentBytes(),
                                 outcome.obstacle())))
                 .toList());
+    }
+
+    private Stream<Compaction.IndexBuild> indexBuild(IndexProgress progress) {
+        return find(progress.table())
+                .flatMap(table -> table.indexes().stream()
+                        .filter(index -> index.id().equals(progress.index()))
+                        .map(index -> new Compaction.IndexBuild(
+                                table.keyspace(), index.name(), progress.coveredBytes(), progress.totalBytes())));
     }
 
     private static TableStats stats(Table table, TableFigures figures) {

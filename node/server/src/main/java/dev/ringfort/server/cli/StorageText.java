@@ -39,6 +39,14 @@ final class StorageText {
             report.compactions().forEach(compaction -> rows.add(row(compaction)));
             lines.addAll(Columns.aligned(rows));
         }
+        for (Compaction.IndexBuild build : report.indexBuilds()) {
+            lines.add("Building the index %s.%s: %s of %s"
+                    .formatted(
+                            build.keyspace(),
+                            build.index(),
+                            Columns.size(build.completedBytes()),
+                            Columns.size(build.totalBytes())));
+        }
         return lines;
     }
 

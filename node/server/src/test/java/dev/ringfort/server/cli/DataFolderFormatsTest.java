@@ -5,8 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.ringfort.cluster.access.Role;
 import dev.ringfort.server.node.Server;
 import dev.ringfort.server.node.TestServers;
+import dev.ringfort.storage.store.IndexProgress;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -16,7 +18,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * What an earlier release stored must open in this one. Each folder is that of a node which was killed with the same
- * data: in its SSTables and its log, or for format 3 as received from a node that has left. Format 4 adds roles to that, format 5 a journal with receipts and counters, and format 6 the file of the epoch; those were stopped cleanly. They are never changed; a new format adds one.
+ * data: in its SSTables and its log, or for format 3 as received from a node that has left. Format 4 adds roles to that, format 5 a journal with receipts and counters, format 6 the file of the epoch, and format 7 indexes; those were stopped cleanly. They are never changed; a new format adds one.
  */
 class DataFolderFormatsTest {
     private static final String HOST = "127.0.125.71";
@@ -27,7 +29,7 @@ class DataFolderFormatsTest {
     Path data;
 
     @ParameterizedTest
-    @ValueSource(strings = {"format-1", "format-2", "format-3", "format-4", "format-5", "format-6"})
+    @ValueSource(strings = {"format-1", "format-2", "format-3", "format-4", "format-5", "format-6", "format-7"})
     void aDataFolderOpensWholeAndGoesOnWorking(String name) throws Exception {
         Path fixtures = unpack(name).getParent();
 
@@ -69,6 +71,19 @@ class DataFolderFormatsTest {
             assertThat(asRoot("shell", HOST, "-e", "UPDATE once.n SET n = n + 1000 WHERE k = 1; SELECT n FROM once.n")
                             .succeeds())
                     .contains("1111");
+        }
+    }
+
+    @Test
+    void storedIndexFilesFindTheirRows() throws Exception {
+        var _ = unpack("format-7");
+        try (Server server = TestServers.serving(data, HOST)) {
+            assertThat(server.node().store().indexProgress()).hasSize(3).allMatch(IndexProgress::isComplete);
+            for (String where : List.of("name = 'ÉMILE'", "year < 1800", "tags CONTAINS 'old'")) {
+                assertThat(asRoot("shell", HOST, "-e", "SELECT name FROM found.books WHERE " + where)
+                                .succeeds())
+                        .contains("Émile", "(1 row");
+            }
         }
     }
 

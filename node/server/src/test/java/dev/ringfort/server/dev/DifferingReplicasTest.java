@@ -34,7 +34,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** CQL at QUORUM over two replicas, each of which has writes that the other has missed. */
 class DifferingReplicasTest {
     private static final String COLUMNS =
-            " (k int, c int, s int STATIC, v int, PRIMARY KEY (k, c)) WITH CLUSTERING ORDER BY (c DESC)";
+            " (k int, c int, s int STATIC, v int, a int, b int, PRIMARY KEY (k, c)) WITH CLUSTERING ORDER BY (c DESC)";
 
     private static DrivenCluster cluster;
     private static CqlSession session;
@@ -45,6 +45,8 @@ class DifferingReplicasTest {
         session = cluster.session();
         session.execute("CREATE TABLE ks.t" + COLUMNS);
         session.execute("CREATE TABLE ks.draft" + COLUMNS);
+        session.execute("CREATE INDEX ON ks.t (a)");
+        session.execute("CREATE INDEX ON ks.t (b)");
     }
 
     @AfterAll
@@ -79,6 +81,22 @@ class DifferingReplicasTest {
     }
 
     @Test
+    void anIndexFindsAFreshValueOnOneReplicaAndNoStaleOne() {
+        onlyOn(0, set(1, "a = 5"), set(2, "a = 6"), set(3, "a = 5"));
+        onlyOn(1, set(1, "a = 6"), set(2, "a = 5"), "DELETE FROM %s WHERE k = 1 AND c = 3");
+
+        assertThat(rows("WHERE a = 5 LIMIT 1")).containsExactly(2);
+    }
+
+    @Test
+    void twoIndexesFindARowOfWhichEachReplicaHasOneColumn() {
+        onlyOn(0, set(1, "a = 5"), set(2, "a = 5"));
+        onlyOn(1, set(1, "b = 6"), set(3, "b = 6"));
+
+        assertThat(rows("WHERE a = 5 AND b = 6")).containsExactly(1);
+    }
+
+    @Test
     void aFilterOnADescendingColumnKeepsItsSense() {
         onlyOn(0, insert(1, 0), insert(3, 0));
         onlyOn(1, insert(2, 0), insert(4, 0));
@@ -105,6 +123,10 @@ class DifferingReplicasTest {
                         .all())
                 .extracting(row -> List.of(row.getInt("c"), row.getInt("s")))
                 .containsExactly(List.of(2, 7));
+    }
+
+    private static String set(int c, String assignment) {
+        return "UPDATE %s SET " + assignment + " WHERE k = 1 AND c = " + c;
     }
 
     private static String insert(int c, int v) {

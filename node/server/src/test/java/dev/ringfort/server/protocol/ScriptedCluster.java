@@ -20,6 +20,7 @@ import dev.ringfort.core.request.Query;
 import dev.ringfort.core.request.SizeEstimate;
 import dev.ringfort.core.schema.Schema;
 import dev.ringfort.core.schema.TableId;
+import dev.ringfort.storage.store.IndexProgress;
 import java.net.InetAddress;
 import java.util.List;
 import java.util.Map;
@@ -135,6 +136,11 @@ final class ScriptedCluster implements Cluster {
     @Override
     public CompletableFuture<Boolean> change(UnaryOperator<Metadata> change) {
         throw new AssertionError("the protocol changes the schema only through the engine");
+    }
+
+    @Override
+    public List<IndexProgress> indexProgress() {
+        return List.of();
     }
 
     @Override

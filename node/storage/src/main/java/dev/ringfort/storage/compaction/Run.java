@@ -2,6 +2,7 @@ package dev.ringfort.storage.compaction;
 
 import dev.ringfort.core.data.Cursor;
 import dev.ringfort.core.data.Partition;
+import dev.ringfort.core.data.Token;
 import dev.ringfort.core.data.TokenSet;
 import dev.ringfort.core.request.Query;
 import dev.ringfort.storage.commitlog.LogPosition;
@@ -91,12 +92,14 @@ public final class Run {
                 : null;
     }
 
+    /** The pieces that reach the token. */
+    public List<Piece> piecesFrom(Token token) {
+        return pieces.subList(Bisect.first(0, ends.length, i -> ends[i] >= token.value()), ends.length);
+    }
+
     /** The partitions that the query reads, cut to its slices. */
     public Cursor<Partition> scan(Query query, Access access) {
-        long lowest = query.lowestKey().token().value();
-        return Cursor.concat(
-                pieces.subList(Bisect.first(0, ends.length, i -> ends[i] >= lowest), ends.length),
-                piece -> piece.scan(query, access));
+        return Cursor.concat(piecesFrom(query.lowestKey().token()), piece -> piece.scan(query, access));
     }
 
     /** For each of the runs' files, the tokens for which it counts. */

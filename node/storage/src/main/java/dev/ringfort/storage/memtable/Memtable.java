@@ -5,8 +5,10 @@ import dev.ringfort.core.data.Cursor;
 import dev.ringfort.core.data.Direction;
 import dev.ringfort.core.data.Partition;
 import dev.ringfort.core.data.TokenRange;
+import dev.ringfort.core.index.Terms;
 import dev.ringfort.core.merge.Merge;
 import dev.ringfort.core.request.Query;
+import dev.ringfort.core.schema.TableId;
 import dev.ringfort.storage.fragment.FragmentReader;
 import dev.ringfort.storage.fragment.Fragments;
 import dev.ringfort.storage.memory.References;
@@ -39,14 +41,18 @@ public final class Memtable {
     private final TokenTrie trie;
     private final References references;
     private final long largestRow;
+    private final List<MemoryIndex> indexes;
     private boolean tooDeep;
 
     /** The memtable counts among the {@code poolUsers} until its own last reference is gone. */
-    public Memtable(PagePool pool, References poolUsers, long largestRow) {
+    public Memtable(PagePool pool, References poolUsers, long largestRow, List<Terms> indexed) {
         this.largestRow = largestRow;
         poolUsers.acquire();
         space = new Space(pool);
         trie = new TokenTrie(space);
+        indexes = indexed.stream()
+                .map(terms -> new MemoryIndex(terms.id(), space, largestRow))
+                .toList();
         references = new References(() -> {
             space.free();
             poolUsers.release();
@@ -62,12 +68,12 @@ public final class Memtable {
         return space.bytes();
     }
 
-    /** Whether some partition has so many layers, or such large rows, that it calls for a flush. For the writer only. */
+    /** Whether it calls for a flush: for the layers or the large rows of some partition, or for an index that gave up. For the writer only. */
     public boolean isTooDeep() {
         return tooDeep;
     }
 
-    public void write(List<Chunk> chunks) {
+    public void write(List<Chunk> chunks, List<Terms> indexed) {
         for (int start = 0; start < chunks.size(); start += PREFETCHED) {
             List<Chunk> next = chunks.subList(start, Math.min(chunks.size(), start + PREFETCHED));
             long[] tokens = new long[next.size()];
@@ -77,6 +83,20 @@ public final class Memtable {
             trie.prefetch(tokens);
             next.forEach(this::write);
         }
+        for (MemoryIndex index : indexes) {
+            index.add(chunks, indexed);
+            tooDeep |= !index.isWhole();
+        }
+    }
+
+    /** Null unless it lists all that has been written here. */
+    public @Nullable MemoryIndex index(TableId id) {
+        for (MemoryIndex index : indexes) {
+            if (index.id().equals(id) && index.isWhole()) {
+                return index;
+            }
+        }
+        return null;
     }
 
     /** Gives the versions of the token, newest first. */

@@ -37,6 +37,11 @@ public final class Access {
         return new Access(Way.SCAN, true, mostBytes);
     }
 
+    /** The same for a later part of the read, once the earlier holds no more blocks. */
+    public Access afresh() {
+        return new Access(way, mayWait, mostBytes);
+    }
+
     Way way() {
         return way;
     }

@@ -41,7 +41,7 @@ public final class FileDraft implements AutoCloseable {
     public void close() {
         if (open) {
             open = false;
-            folder.abandon(number, file);
+            folder.abandon(folder.path(number), file);
         }
     }
 }

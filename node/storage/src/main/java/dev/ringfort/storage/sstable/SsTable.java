@@ -7,10 +7,15 @@ import dev.ringfort.core.data.TokenSet;
 import dev.ringfort.core.port.Disk;
 import dev.ringfort.core.request.Query;
 import dev.ringfort.core.request.SizeEstimate;
+import dev.ringfort.core.schema.TableId;
 import dev.ringfort.storage.fragment.FragmentReader;
 import dev.ringfort.storage.fragment.Fragments;
 import dev.ringfort.storage.memory.References;
+import java.nio.file.Path;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,13 +37,19 @@ public final class SsTable {
 
     private final SsTableFolder folder;
     private final long number;
+    private final Path path;
     private final State state;
     private final long bytes;
     private final References references;
+
+    /** By their ids. It holds the first reference to each. */
+    private final Map<TableId, SsTable> companions = new ConcurrentSkipListMap<>();
+
     private volatile boolean obsolete;
     private volatile boolean damaged;
 
-    SsTable(SsTableFolder folder, long number, State state) {
+    SsTable(SsTableFolder folder, long number, Path path, State state) {
+        this.path = path;
         this.folder = folder;
         this.number = number;
         this.state = state;
@@ -87,6 +98,20 @@ public final class SsTable {
     /** Whether it could not be opened, or an {@link #inspect inspection} found damage. It is then set aside, not deleted. */
     public boolean isDamaged() {
         return damaged;
+    }
+
+    /** See {@link Companions}. It may be read only with a reference of its own. */
+    public @Nullable SsTable companion(TableId id) {
+        return companions.get(id);
+    }
+
+    /** Has all other companions deleted. */
+    public void retainCompanions(Predicate<TableId> kept) {
+        companions.forEach((id, companion) -> {
+            if (!kept.test(id) && companions.remove(id, companion)) {
+                SsTableFolder.discard(companion);
+            }
+        });
     }
 
     /** By the Bloom filter. */
@@ -169,7 +194,25 @@ public final class SsTable {
     }
 
     String complaint(@Nullable String reason) {
-        return folder.complaint(number, reason);
+        return SsTableFolder.complaint(path, reason);
+    }
+
+    Path path() {
+        return path;
+    }
+
+    /** Takes over the companion's first reference, unless there is one of the id already. */
+    boolean attach(TableId id, SsTable companion) {
+        return companions.putIfAbsent(id, companion) == null;
+    }
+
+    /** Once nobody uses this file. */
+    void releaseCompanions() {
+        if (obsolete) {
+            retainCompanions(_ -> false);
+        }
+        companions.values().forEach(companion -> companion.references().release());
+        companions.clear();
     }
 
     SsTableFolder folder() {

@@ -85,20 +85,24 @@ public final class SsTableFolder {
      * @throws MalformedException if the file is from a newer release
      */
     public SsTable open(long number, TableId table) {
+        return open(number, path(number), table);
+    }
+
+    SsTable open(long number, Path path, TableId table) {
         noteTaken(number);
-        if (!disk.exists(path(number))) {
-            return new SsTable(this, number, new SsTable.Unreadable("it is missing"));
+        if (!disk.exists(path)) {
+            return new SsTable(this, number, path, new SsTable.Unreadable("it is missing"));
         }
-        Disk.File file = disk.open(path(number));
+        Disk.File file = disk.open(path);
         SsTable.State state = null;
         try {
-            state = examine(number, file, table);
+            state = examine(path, file, table);
         } finally {
             if (!(state instanceof SsTable.Open)) {
                 file.close();
             }
         }
-        return state == null ? open(number, table) : new SsTable(this, number, state);
+        return state == null ? open(number, path, table) : new SsTable(this, number, path, state);
     }
 
     /**
@@ -122,8 +126,12 @@ public final class SsTableFolder {
 
     /** The same, but stops when one file is full. */
     public Written writeOne(Order order, Partition first, Cursor<Partition> rest) {
-        long number = lastNumber.incrementAndGet();
-        Disk.File file = disk.create(path(number));
+        long number = nextNumber();
+        return write(number, path(number), order, first, rest);
+    }
+
+    Written write(long number, Path path, Order order, Partition first, Cursor<Partition> rest) {
+        Disk.File file = disk.create(path);
         SsTable kept = null;
         try {
             var writer = new SsTableWriter(file, order.packing(), cacheWhileAllFits(number));
@@ -132,18 +140,18 @@ public final class SsTableFolder {
                 writer.add(next, order.checkpoint());
             }
             if (!writer.isEmpty()) {
-                kept = new SsTable(this, number, new SsTable.Open(file, writer.finish(order.table())));
+                kept = new SsTable(this, number, path, new SsTable.Open(file, writer.finish(order.table())));
             }
             return new Written(kept, next);
         } finally {
             if (kept == null) {
-                abandon(number, file);
+                abandon(path, file);
             }
         }
     }
 
     public FileDraft newDraft() {
-        long number = lastNumber.incrementAndGet();
+        long number = nextNumber();
         return new FileDraft(this, number, disk.create(path(number)));
     }
 
@@ -157,11 +165,19 @@ public final class SsTableFolder {
         file.references().release();
     }
 
-    void abandon(long number, Disk.File unfinished) {
-        tidy(number, () -> {
+    void abandon(Path path, Disk.File unfinished) {
+        tidy(path, () -> {
             unfinished.close();
-            disk.delete(path(number));
+            disk.delete(path);
         });
+    }
+
+    long nextNumber() {
+        return lastNumber.incrementAndGet();
+    }
+
+    List<Path> list() {
+        return disk.list(folder);
     }
 
     BlockCache cache() {
@@ -178,7 +194,8 @@ public final class SsTableFolder {
         openBytes.addAndGet(file.bytes());
         plainBytes.addAndGet(file.plainBytes());
         return new References(() -> io.execute(() -> {
-            tidy(file.number(), () -> close(file));
+            file.releaseCompanions();
+            tidy(file.path(), () -> close(file));
             openBytes.addAndGet(-file.bytes());
             plainBytes.addAndGet(-file.plainBytes());
             users.release();
@@ -187,7 +204,7 @@ public final class SsTableFolder {
 
     /** Why an open file could not be opened again, if so. */
     Optional<String> faultOfSummary(SsTable file) {
-        if (!disk.exists(path(file.number()))) {
+        if (!disk.exists(file.path())) {
             return Optional.of(file.complaint("it is missing"));
         }
         try {
@@ -198,8 +215,8 @@ public final class SsTableFolder {
         }
     }
 
-    String complaint(long number, @Nullable String reason) {
-        return "cannot read " + path(number) + ": " + reason;
+    static String complaint(Path path, @Nullable String reason) {
+        return "cannot read " + path + ": " + reason;
     }
 
     private boolean fitsCacheWith(long moreBytes) {
@@ -216,12 +233,12 @@ public final class SsTableFolder {
     }
 
     /** Null if the file was of an older format, and has been replaced. */
-    private SsTable.@Nullable State examine(long number, Disk.File file, TableId table) {
+    private SsTable.@Nullable State examine(Path path, Disk.File file, TableId table) {
         Footer footer;
         try {
             footer = Footer.read(file);
             if (footer.version() == 1) {
-                upgrade(number, new FormatOne(file, new Decoder(footer.summary())));
+                upgrade(path, new FormatOne(file, new Decoder(footer.summary())));
                 return null;
             }
         } catch (MalformedException damaged) {
@@ -229,7 +246,7 @@ public final class SsTableFolder {
         }
         if (footer.version() > Summary.VERSION) {
             throw new MalformedException(complaint(
-                    number,
+                    path,
                     "a newer Ringfort wrote it, in SSTable format %d; this one reads up to format %d"
                             .formatted(footer.version(), Summary.VERSION)));
         }
@@ -240,7 +257,7 @@ public final class SsTableFolder {
     }
 
     /** Either version of the file has the same data, so a power cut may leave either. */
-    private void upgrade(long number, FormatOne old) {
+    private void upgrade(Path path, FormatOne old) {
         Path draft = folder.resolve(DRAFT);
         try (Disk.File file = disk.create(draft)) {
             var writer = new SsTableWriter(file, Packing.DEFAULT, (_, _) -> {});
@@ -249,15 +266,15 @@ public final class SsTableFolder {
             }
             var _ = writer.finish(old.table);
         }
-        disk.rename(draft, path(number));
+        disk.rename(draft, path);
     }
 
     private void close(SsTable file) {
         if (file.state() instanceof SsTable.Open open) {
             open.handle().close();
         }
-        Path path = path(file.number());
-        if (file.isObsolete() && file.isDamaged() && disk.exists(path)) {
+        Path path = file.path();
+        if (file.isObsolete() && file.isDamaged() && path.equals(path(file.number())) && disk.exists(path)) {
             disk.rename(path, setAside(file.number()));
             LOG.warn("{} is no longer needed, and has been set aside as {}", path, setAside(file.number()));
         } else if (file.isObsolete()) {
@@ -265,15 +282,15 @@ public final class SsTableFolder {
         }
     }
 
-    private void tidy(long number, Runnable work) {
+    private void tidy(Path path, Runnable work) {
         try {
             work.run();
         } catch (UncheckedIOException failure) {
-            LOG.warn("Could not dispose of {}; the next start will", path(number), failure);
+            LOG.warn("Could not dispose of {}; the next start will", path, failure);
         }
     }
 
-    private void noteTaken(long number) {
+    void noteTaken(long number) {
         lastNumber.accumulateAndGet(number, Math::max);
     }
 
@@ -284,7 +301,7 @@ public final class SsTableFolder {
                 .map(name -> Long.valueOf(name.substring(0, name.length() - suffix.length())));
     }
 
-    private Path path(long number) {
+    Path path(long number) {
         return folder.resolve(String.format(Locale.ROOT, "%010d%s", number, SUFFIX));
     }
 

@@ -57,6 +57,9 @@ final class Compactor {
     /** Tables whose last compaction failed a short while ago. The worker's own. */
     private final Set<TableId> paused = new HashSet<>();
 
+    /** The same for making an index file, which must not keep a table from being compacted. */
+    private final Set<TableId> unindexable = new HashSet<>();
+
     /** @param suspect is told of a file in which a compaction has met damage */
     Compactor(
             Catalog catalog,
@@ -170,8 +173,30 @@ final class Compactor {
         Merging next = mergings.peek();
         if (next != null) {
             advance(next);
+        }
+        if (indexNext() || next != null) {
             wake();
         }
+    }
+
+    /** Makes one index file that is missing, and tells whether there was one. */
+    private boolean indexNext() {
+        for (StoredTable table : catalog.tables()) {
+            Indexing.Task task = rewriter.isStopped() || unindexable.contains(table.id())
+                    ? null
+                    : Indexing.review(table).orElse(null);
+            if (task != null) {
+                try {
+                    rewriter.index(task);
+                } catch (RuntimeException | OutOfMemoryError failure) {
+                    if (!table.isDropped()) {
+                        failed("Building an index", unindexable, table, failure);
+                    }
+                }
+                return true;
+            }
+        }
+        return false;
     }
 
     /** A merge stays in the queue while it works, so that its progress can be seen. */
@@ -194,7 +219,7 @@ final class Compactor {
             if (merging.table().isDropped()) {
                 merging.ended().complete(false);
             } else {
-                failed(merging.table(), failure);
+                failed("A compaction", paused, merging.table(), failure);
                 merging.ended().completeExceptionally(failure);
             }
         }
@@ -214,7 +239,7 @@ final class Compactor {
                         beginUnlessHeldBack(table, tidying.sweeps(table));
                     }
                 } catch (RuntimeException | OutOfMemoryError failure) {
-                    failed(table, failure);
+                    failed("A compaction", paused, table, failure);
                 }
             }
         }
@@ -243,15 +268,15 @@ final class Compactor {
         return table.soundRuns().stream().filter(run -> !busy.contains(run)).toList();
     }
 
-    private void failed(StoredTable table, Throwable failure) {
+    private void failed(String work, Set<TableId> resting, StoredTable table, Throwable failure) {
         if (failure instanceof DamagedFileException damage) {
             suspect.accept(table, damage.file());
         }
-        if (!rewriter.isStopped() && paused.add(table.id())) {
-            LOG.error("A compaction of table {} failed and will be tried again: {}", table.id(), failure.getMessage());
+        if (!rewriter.isStopped() && resting.add(table.id())) {
+            LOG.error("{} of table {} failed and will be tried again: {}", work, table.id(), failure.getMessage());
             LOG.debug("It failed here", failure);
             worker.schedule(PAUSE_AFTER_FAILURE, () -> {
-                paused.remove(table.id());
+                resting.remove(table.id());
                 wake();
             });
         }

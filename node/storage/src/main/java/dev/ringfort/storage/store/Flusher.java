@@ -31,6 +31,7 @@ final class Flusher {
     private final Catalog catalog;
     private final SsTableFolder folder;
     private final Room room;
+    private final Indexing indexing;
     private final Loop worker;
     private final Runnable afterFlush;
     private final Queue<Sealed> queue = new ConcurrentLinkedQueue<>();
@@ -41,8 +42,9 @@ final class Flusher {
     private boolean retrying;
     private boolean stopped;
 
-    Flusher(Catalog catalog, SsTableFolder folder, Room room, Loop worker, Runnable afterFlush) {
+    Flusher(Catalog catalog, SsTableFolder folder, Room room, Indexing indexing, Loop worker, Runnable afterFlush) {
         this.room = room;
+        this.indexing = indexing;
         this.catalog = catalog;
         this.folder = folder;
         this.worker = worker;
@@ -136,6 +138,7 @@ final class Flusher {
         List<SsTable> files = folder.writeAll(
                 new SsTableFolder.Order(table.id(), settings.packing(), room.fileBytes(settings), () -> {}),
                 sealed.memtable().scan(FragmentReader.EVERYTHING));
+        indexing.cover(table, files, () -> {});
         // The end of a refill discards what is repaired, and the table may have lost its other replicas just before.
         boolean repaired = settings.unreplicated() && table.sources().losses().isEmpty();
         var run = new Run(files.stream().map(Piece::of).toList(), sealed.upTo(), repaired);

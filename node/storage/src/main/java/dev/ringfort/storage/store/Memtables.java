@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.ringfort.core.data.Chunk;
+import dev.ringfort.core.index.Terms;
 import dev.ringfort.core.request.Mutation;
 import dev.ringfort.core.request.Update;
 import dev.ringfort.core.schema.TableId;
@@ -17,19 +18,19 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BiPredicate;
-import java.util.function.Supplier;
+import java.util.function.Function;
 
 /** The memtables that take writes, and the choice of when to hand them to the flusher. For the log's thread only. */
 final class Memtables {
     private final StoreSettings settings;
     private final Catalog catalog;
-    private final Supplier<Memtable> newMemtable;
+    private final Function<List<Terms>, Memtable> newMemtable;
     private final Flusher flusher;
     private final Map<StoredTable, Unflushed> active = new LinkedHashMap<>();
     private final Set<StoredTable> tooDeep = new LinkedHashSet<>();
     private long activeBytes;
 
-    Memtables(StoreSettings settings, Catalog catalog, Supplier<Memtable> newMemtable, Flusher flusher) {
+    Memtables(StoreSettings settings, Catalog catalog, Function<List<Terms>, Memtable> newMemtable, Flusher flusher) {
         this.settings = settings;
         this.catalog = catalog;
         this.newMemtable = newMemtable;
@@ -78,7 +79,7 @@ final class Memtables {
         Unflushed unflushed = active.get(table);
         Memtable memtable = (unflushed != null ? unflushed : start(table)).memtable();
         long before = memtable.bytes();
-        memtable.write(chunks);
+        memtable.write(chunks, table.settings().indexes());
         activeBytes += memtable.bytes() - before;
         if (memtable.isTooDeep()) {
             tooDeep.add(table);
@@ -86,7 +87,7 @@ final class Memtables {
     }
 
     private Unflushed start(StoredTable table) {
-        var unflushed = new Unflushed(newMemtable.get(), catalog.applied());
+        var unflushed = new Unflushed(newMemtable.apply(table.settings().indexes()), catalog.applied());
         active.put(table, unflushed);
         activeBytes += unflushed.memtable().bytes();
         table.change(sources -> sources.with(unflushed));

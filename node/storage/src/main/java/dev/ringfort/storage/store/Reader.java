@@ -8,12 +8,15 @@ import dev.ringfort.core.data.Partition;
 import dev.ringfort.core.data.PartitionKey;
 import dev.ringfort.core.data.Token;
 import dev.ringfort.core.data.TokenRange;
+import dev.ringfort.core.index.Hits;
+import dev.ringfort.core.index.Search;
 import dev.ringfort.core.merge.Merge;
 import dev.ringfort.core.port.Loop;
 import dev.ringfort.core.request.Page;
 import dev.ringfort.core.request.Position;
 import dev.ringfort.core.request.Query;
 import dev.ringfort.core.request.Scope;
+import dev.ringfort.core.schema.TableId;
 import dev.ringfort.storage.compaction.Purge;
 import dev.ringfort.storage.compaction.Run;
 import dev.ringfort.storage.sstable.Access;
@@ -31,6 +34,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Answers queries, from memory if it can and otherwise on the I/O pool. Safe on any thread. */
 final class Reader {
+    /** It may be run again from the start, with another access. */
+    private interface Reading<T> {
+        T from(StoredTable table, Sources sources, Access access);
+    }
+
     private final Catalog catalog;
     private final Executor io;
     private final Inspector inspector;
@@ -51,63 +59,73 @@ final class Reader {
 
     CompletableFuture<Page> read(Query query, Part part, Loop loop) {
         var barren = new Barren();
+        // Paging through a wide partition is a scan too.
+        boolean isLookup = query.scope() instanceof Scope.Key && query.after() == null;
+        return run(query.table(), isLookup, loop, (table, all, access) -> {
+            Sources sources = part == Part.WHOLE ? all : all.salvaged(part == Part.READABLE);
+            return switch (query.scope()) {
+                case Scope.Key(PartitionKey key) -> lookUp(key, query, table, sources, access, barren);
+                case Scope.Range(TokenRange tokens) -> scan(tokens, query, table, sources, access);
+            };
+        });
+    }
+
+    CompletableFuture<List<Hits>> search(Search search, Runnable rebuild, Loop loop) {
+        return run(
+                search.table(),
+                true,
+                loop,
+                (table, sources, access) -> Searching.answer(search, table, sources, access, rebuild));
+    }
+
+    private <T> CompletableFuture<T> run(TableId table, boolean isLookup, Loop loop, Reading<T> reading) {
         try {
-            return completedFuture(
-                    attempt(query, part, isLookup(query) ? Access.LOOKUP_IN_CACHE : Access.SCAN_IN_CACHE, barren));
+            return completedFuture(attempt(table, isLookup ? Access.LOOKUP_IN_CACHE : Access.SCAN_IN_CACHE, reading));
         } catch (CacheMiss _) {
             diskReads.increment();
-            var page = new CompletableFuture<Page>();
-            io.execute(() -> loop.execute(readFromDisk(query, part, barren, page)));
-            return page;
+            var answer = new CompletableFuture<T>();
+            io.execute(
+                    () -> loop.execute(readFromDisk(table, isLookup ? Access::lookup : Access::scan, reading, answer)));
+            return answer;
         } catch (RuntimeException failure) {
             return failedFuture(failure);
         }
     }
 
-    /** Paging through a wide partition is a scan too. */
-    private static boolean isLookup(Query query) {
-        return query.scope() instanceof Scope.Key && query.after() == null;
-    }
-
     /** Returns the task that completes the future. */
-    private Runnable readFromDisk(Query query, Part part, Barren barren, CompletableFuture<Page> future) {
+    private <T> Runnable readFromDisk(
+            TableId table, LongFunction<Access> access, Reading<T> reading, CompletableFuture<T> future) {
         try {
-            Page page = waitingFor(query, part, barren);
-            return () -> future.complete(page);
+            T answer = waitingFor(table, access, reading);
+            return () -> future.complete(answer);
         } catch (RuntimeException | OutOfMemoryError failure) {
             return () -> future.completeExceptionally(failure);
         }
     }
 
     /** Reads of large rows take turns, since the heap affords one. */
-    private Page waitingFor(Query query, Part part, Barren barren) {
-        LongFunction<Access> access = isLookup(query) ? Access::lookup : Access::scan;
+    private <T> T waitingFor(TableId table, LongFunction<Access> access, Reading<T> reading) {
         try {
-            return attempt(query, part, access.apply(mostBytes / 16), barren);
+            return attempt(table, access.apply(mostBytes / 16), reading);
         } catch (RowsTooLargeException _) {
             synchronized (largeRead) {
-                return attempt(query, part, access.apply(mostBytes), barren);
+                return attempt(table, access.apply(mostBytes), reading);
             }
         }
     }
 
-    private Page attempt(Query query, Part part, Access access, Barren barren) {
-        StoredTable table = catalog.get(query.table());
+    private <T> T attempt(TableId id, Access access, Reading<T> reading) {
+        StoredTable table = catalog.get(id);
         if (table == null) {
-            throw new NoSuchTableException(query.table());
+            throw new NoSuchTableException(id);
         }
         try (StoredTable.Lease lease = table.lease()) {
             if (lease == null) {
                 throw table.isDropped()
-                        ? new NoSuchTableException(query.table())
+                        ? new NoSuchTableException(id)
                         : new IllegalStateException("the store is closed");
             }
-            Sources sources =
-                    part == Part.WHOLE ? lease.sources() : lease.sources().salvaged(part == Part.READABLE);
-            return switch (query.scope()) {
-                case Scope.Key(PartitionKey key) -> lookUp(key, query, table, sources, access, barren);
-                case Scope.Range(TokenRange tokens) -> scan(tokens, query, table, sources, access);
-            };
+            return reading.from(table, lease.sources(), access);
         } catch (DamagedFileException damage) {
             inspector.suspect(table, damage.file());
             throw damage;

@@ -5,6 +5,7 @@ import dev.ringfort.core.port.Disk;
 import dev.ringfort.core.port.SealedFile;
 import dev.ringfort.core.schema.TableId;
 import dev.ringfort.storage.compaction.Run;
+import dev.ringfort.storage.sstable.Companions;
 import dev.ringfort.storage.sstable.SsTable;
 import dev.ringfort.storage.sstable.SsTableFolder;
 import java.nio.file.Path;
@@ -48,7 +49,11 @@ final class Recovery {
 
     /** Opens the files that the manifest lists, and deletes all others. */
     static void openTables(
-            Manifest manifest, Map<TableId, TableSettings> tables, SsTableFolder folder, Catalog catalog) {
+            Manifest manifest,
+            Map<TableId, TableSettings> tables,
+            SsTableFolder folder,
+            Companions companions,
+            Catalog catalog) {
         Map<Long, SsTable> opened = new LinkedHashMap<>();
         try {
             Map<TableId, Sources> recorded = new HashMap<>();
@@ -62,6 +67,7 @@ final class Recovery {
                         new Sources(List.of(), runs, table.replayFloor(), table.purgeHorizon(), List.of())
                                 .losing(catalog.newLoss(table.id(), Loss.NO_FILE, table.lost(), table.cause())));
             }
+            companions.adopt(opened);
             catalog.setTables(tables, id -> recorded.getOrDefault(id, Sources.NONE));
         } finally {
             opened.values().forEach(file -> file.references().release());

@@ -1,5 +1,6 @@
 package dev.ringfort.storage.store;
 
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.ringfort.core.data.Chunk;
 import dev.ringfort.core.data.Cursor;
 import dev.ringfort.core.data.Direction;
@@ -43,15 +44,17 @@ final class Rewriter {
     private final Catalog catalog;
     private final SsTableFolder folder;
     private final Room room;
+    private final Indexing indexing;
     private final Pace pace;
     private final Clock clock;
     private volatile boolean stopped;
     private volatile long settledBefore;
 
-    Rewriter(Catalog catalog, SsTableFolder folder, Room room, Pace pace, Clock clock) {
+    Rewriter(Catalog catalog, SsTableFolder folder, Room room, Indexing indexing, Pace pace, Clock clock) {
         this.catalog = catalog;
         this.folder = folder;
         this.room = room;
+        this.indexing = indexing;
         this.pace = pace;
         this.clock = clock;
     }
@@ -188,8 +191,17 @@ final class Rewriter {
                         : List.of(piece)));
     }
 
+    void index(Indexing.Task task) {
+        Runnable checkpoint = order(task.table()).checkpoint();
+        holding(task.table(), () -> {
+            indexing.run(task, checkpoint);
+            return task;
+        });
+    }
+
     /** Does nothing once the store is closing, as its tables may then look empty. */
     void commit(StoredTable table, List<SsTable> written, UnaryOperator<Sources> effect) {
+        indexing.cover(table, written, () -> checkpoint(table));
         if (stopped) {
             written.forEach(SsTableFolder::discard);
             checkpoint(table);
@@ -231,6 +243,7 @@ final class Rewriter {
     }
 
     /** Holds the files alone: a lease would also keep the table's memtables, and so make writes wait for the work. */
+    @CanIgnoreReturnValue
     private <T> T holding(StoredTable table, Supplier<T> work) {
         List<References> held = table.sources()
                 .files()

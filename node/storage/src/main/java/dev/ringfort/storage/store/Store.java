@@ -6,6 +6,9 @@ import static java.util.concurrent.CompletableFuture.failedFuture;
 import dev.ringfort.core.bytes.MalformedException;
 import dev.ringfort.core.data.TokenRange;
 import dev.ringfort.core.data.TokenSet;
+import dev.ringfort.core.index.Hits;
+import dev.ringfort.core.index.Search;
+import dev.ringfort.core.index.Terms;
 import dev.ringfort.core.port.Clock;
 import dev.ringfort.core.port.Disk;
 import dev.ringfort.core.port.Futures;
@@ -24,6 +27,7 @@ import dev.ringfort.storage.memory.References;
 import dev.ringfort.storage.memtable.Memtable;
 import dev.ringfort.storage.memtable.PagePool;
 import dev.ringfort.storage.sstable.BlockCache;
+import dev.ringfort.storage.sstable.Companions;
 import dev.ringfort.storage.sstable.DamagedFileException;
 import dev.ringfort.storage.sstable.SsTable;
 import dev.ringfort.storage.sstable.SsTableFolder;
@@ -31,8 +35,10 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiPredicate;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -81,16 +87,21 @@ public final class Store {
         sstables = new SsTableFolder(disk, folder.resolve(Recovery.SSTABLE_FOLDER), cache, scheduler.io(), memoryUsers);
         catalog = new Catalog(Manifest.file(disk, folder), sstables, manifest.replayFrom());
         var room = new Room(disk, settings, sstables::bytes);
+        var companions = new Companions(sstables);
+        var indexing = new Indexing(companions, room, settings.indexSegmentBytes());
         pace = new Pace(catalog, settings.mergeWidth(), clock, scheduler);
         inspector = new Inspector(catalog, scheduler.newWorker("inspection"), clock, this::replace);
-        var rewriter = new Rewriter(catalog, sstables, room, pace, clock);
+        var rewriter = new Rewriter(catalog, sstables, room, indexing, pace, clock);
         compactor = new Compactor(
                 catalog, rewriter, settings.mergeWidth(), pace, scheduler.newWorker("compaction"), inspector::suspect);
-        flusher = new Flusher(catalog, sstables, room, scheduler.newWorker("flush"), compactor::wake);
+        flusher = new Flusher(catalog, sstables, room, indexing, scheduler.newWorker("flush"), compactor::wake);
         memtables = new Memtables(
-                settings, catalog, () -> new Memtable(pool, memoryUsers, settings.largestUnflushedRow()), flusher);
+                settings,
+                catalog,
+                indexes -> new Memtable(pool, memoryUsers, settings.largestUnflushedRow(), indexes),
+                flusher);
         try {
-            Recovery.openTables(manifest, tables, sstables, catalog);
+            Recovery.openTables(manifest, tables, sstables, companions, catalog);
             LogPosition end = new Replay(disk, logFolder, this::replay, this::lose).from(manifest.replayFrom());
             log = new CommitLog(disk, logFolder, end, room::segmentBytes, catalog::replayFrom);
             if (logIsDamaged || end.segment() == 0) {
@@ -136,9 +147,15 @@ public final class Store {
 
     /** New tables can be used on return. The data of tables that are left out is deleted in the background. */
     public void setTables(Map<TableId, TableSettings> tables) {
-        if (catalog.setTables(tables, _ -> Sources.NONE)) {
-            // The flusher reports its own failures, and tries again.
-            Futures.forget(flushIf((table, _) -> table.isDropped()));
+        Set<TableId> indexesBefore = indexIds();
+        boolean anyDropped = catalog.setTables(tables, _ -> Sources.NONE);
+        boolean indexesDiffer = !indexIds().equals(indexesBefore);
+        if (anyDropped || indexesDiffer) {
+            // The flusher reports its own failures, and tries again. It then wakes the compactor, which makes index
+            // files.
+            Futures.forget(flushIf((table, unflushed) -> table.isDropped()
+                    || table.settings().indexes().stream()
+                            .anyMatch(index -> unflushed.memtable().index(index.id()) == null)));
         }
     }
 
@@ -166,6 +183,18 @@ public final class Store {
     public CompletableFuture<Page> read(Query query, Part part, Loop loop) {
         pace.noteRequest();
         return reader.read(query, part, loop);
+    }
+
+    /** The hits of each criterion. It is called, and fails, as {@link #read}. */
+    public CompletableFuture<List<Hits>> search(Search search, Loop loop) {
+        pace.noteRequest();
+        return reader.search(search, compactor::wake, loop);
+    }
+
+    public List<IndexProgress> indexProgress() {
+        return catalog.tables().stream()
+                .flatMap(table -> table.settings().indexes().stream().map(index -> IndexProgress.of(table, index.id())))
+                .toList();
     }
 
     /** Completes once every write made so far is visible to reads, or has failed. */
@@ -242,6 +271,13 @@ public final class Store {
             closed = CompletableFuture.allOf(flushed, released);
         }
         return closed;
+    }
+
+    private Set<TableId> indexIds() {
+        return catalog.tables().stream()
+                .flatMap(table -> table.settings().indexes().stream())
+                .map(Terms::id)
+                .collect(Collectors.toSet());
     }
 
     /** Flushes only when memory is full, so that a start is quick and as a rule needs no room on the disk. */

@@ -32,6 +32,11 @@ public record StoreSettings(Path folder, long memory, long heap) {
         return new Width(heap / 12);
     }
 
+    /** The postings that are sorted at a time for an index file. */
+    long indexSegmentBytes() {
+        return Math.min(heap / 24, memory / 4);
+    }
+
     /** The most that a read may hold in large blocks. */
     long readBytes() {
         return heap / 8;

@@ -1,5 +1,6 @@
 package dev.ringfort.storage.store;
 
+import dev.ringfort.core.schema.Table;
 import dev.ringfort.core.schema.TableOptions;
 import java.util.List;
 import java.util.Map;
@@ -40,11 +41,11 @@ final class Options {
 
     /** Of a table with other replicas, which therefore keeps its tombstones. */
     TableSettings replicated() {
-        return TableSettings.of(new TableOptions(values, maps), false);
+        return TableSettings.of(table(), false);
     }
 
     TableSettings unreplicated() {
-        return TableSettings.of(new TableOptions(values, maps), true);
+        return TableSettings.of(table(), true);
     }
 
     private Options map(String option, String className, String... entries) {
@@ -54,5 +55,9 @@ final class Options {
         }
         maps.put(option, map);
         return this;
+    }
+
+    Table table() {
+        return new Table(SimulatedStore.TABLE, "ks", "t").withOptions(new TableOptions(values, maps));
     }
 }

@@ -15,7 +15,7 @@ import dev.ringfort.cluster.sim.world.World;
 import dev.ringfort.core.data.TokenRange;
 import dev.ringfort.core.request.Query;
 import dev.ringfort.core.request.Scope;
-import dev.ringfort.core.schema.TableOptions;
+import dev.ringfort.core.schema.Table;
 import dev.ringfort.core.sim.SimulatedDisk;
 import dev.ringfort.core.sim.SimulatedScheduler;
 import dev.ringfort.core.sim.Simulation;
@@ -67,7 +67,7 @@ final class Holdings {
                 disk,
                 scheduler,
                 machine.clock(),
-                Map.of(table.id(), TableSettings.of(TableOptions.DEFAULTS, false)));
+                Map.of(table.id(), TableSettings.of(new Table(table.id(), "ks", "t"), false)));
         try {
             Query query = everything(table);
             return Sighting.of(

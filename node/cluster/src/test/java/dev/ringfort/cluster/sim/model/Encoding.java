@@ -14,6 +14,9 @@ import dev.ringfort.core.data.PartitionKey;
 import dev.ringfort.core.data.Row;
 import dev.ringfort.core.data.Slice;
 import dev.ringfort.core.request.Mutation;
+import dev.ringfort.core.schema.Index;
+import dev.ringfort.core.schema.TableId;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -36,6 +39,17 @@ public final class Encoding {
         return KEYS.get(partition);
     }
 
+    /** Of the values that rows are written with. */
+    public static Index index(TableId id, Shape shape) {
+        return new Index(
+                id,
+                shape.tableName() + "_value",
+                Cells.FIRST_USER_COLUMN,
+                Index.Aspect.VALUE,
+                null,
+                Collections.emptySortedMap());
+    }
+
     public static Slice slice(int first, int last) {
         return new Slice(place(first).before(), place(last).after());
     }
@@ -55,7 +69,7 @@ public final class Encoding {
     }
 
     /** Follows from the timestamp, so that a reader can check it. Some are long enough to split a partition's blocks. */
-    static Bytes value(long timestamp) {
+    public static Bytes value(long timestamp) {
         byte[] value = new byte[timestamp % 8 == 0 ? 600 : 24];
         new SplittableRandom(timestamp).nextBytes(value);
         return Bytes.wrap(value);

@@ -8,6 +8,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.LongPredicate;
 import java.util.function.Predicate;
 
 /** The history of all tables, and the check of each read against it. */
@@ -68,11 +69,7 @@ public final class Model {
      * @param replications all by which it may have been routed
      */
     public void checkRead(Map<RowHistory, Version> shown, Level level, long began, List<Replication> replications) {
-        Predicate<Witness> binding = witness -> witness.moment() < began
-                && survives(witness.timestamp(), witness.copies())
-                && replications.stream()
-                        .allMatch(each ->
-                                level.need(each).overlaps(witness.level().need(each), each));
+        Predicate<Witness> binding = binding(level, began, replications);
         shown.forEach((row, version) -> row.contradicted(version, binding).ifPresent(witness -> {
             String promise = version.live() && row.isDelete(witness.timestamp()) && !witness.read()
                     ? "promise 3, deleted data is back"
@@ -85,6 +82,35 @@ public final class Model {
             int copies = copies(level, replications);
             shown.forEach((row, version) -> row.add(new Witness(version.timestamp(), now, level, copies, true)));
         }
+    }
+
+    /**
+     * Checks that a search left out no row which any read in its place would have shown to match.
+     *
+     * @param matches tells by the timestamp of a write whether its value does
+     */
+    public void checkSearch(
+            List<RowHistory> leftOut, LongPredicate matches, Level level, long began, List<Replication> replications) {
+        Predicate<Witness> binding = binding(level, began, replications);
+        for (RowHistory row : leftOut) {
+            if (row.versions()
+                    .filter(version -> !version.live() || !matches.test(version.timestamp()))
+                    .allMatch(version -> row.contradicted(version, binding).isPresent())) {
+                throw new Violation("an index misses a row: %s matches, and is no candidate at %s", row, level);
+            }
+        }
+    }
+
+    public long lastTimestamp() {
+        return lastTimestamp;
+    }
+
+    private Predicate<Witness> binding(Level level, long began, List<Replication> replications) {
+        return witness -> witness.moment() < began
+                && survives(witness.timestamp(), witness.copies())
+                && replications.stream()
+                        .allMatch(each ->
+                                level.need(each).overlaps(witness.level().need(each), each));
     }
 
     /** Checks that one page of whole partitions shows all of a partition's batch or none of it. */

@@ -6,6 +6,7 @@ import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** Every change that was ever sent for one row, and the answers that vouch for them. The highest timestamp wins. */
 public final class RowHistory {
@@ -45,6 +46,15 @@ public final class RowHistory {
 
     public boolean isDelete(long timestamp) {
         return steps.get(timestamp).deletes();
+    }
+
+    /** All that it may show by now. */
+    public Stream<Version> versions() {
+        return Stream.concat(
+                Stream.of(Version.NOTHING),
+                steps.values().stream()
+                        .filter(step -> !step.change().wasRefused())
+                        .map(step -> new Version(step.change().timestamp(), !step.deletes())));
     }
 
     /** One of the binding witnesses that the version contradicts, if there is any. */

@@ -12,10 +12,13 @@ import dev.ringfort.core.data.Partition;
 import dev.ringfort.core.data.PartitionKey;
 import dev.ringfort.core.data.Row;
 import dev.ringfort.core.data.Slice;
+import dev.ringfort.core.index.Hits;
+import dev.ringfort.core.index.Search;
 import dev.ringfort.core.request.Page;
 import dev.ringfort.core.request.Position;
 import dev.ringfort.core.request.Query;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -50,6 +53,23 @@ public final class Sighting {
         }
         sighting.shown.forEach(RowHistory::shown);
         return sighting.shown;
+    }
+
+    /** The rows that a search has passed without naming them. */
+    public static List<RowHistory> leftOut(TableModel table, Search search, Hits hits) {
+        List<RowHistory> rows = new ArrayList<>();
+        for (int partition = 0; partition < table.shape().partitions(); partition++) {
+            for (int row = 0; row < table.shape().rows(); row++) {
+                var position = new Position(Encoding.key(partition), Encoding.place(row));
+                if (search.tokens().contains(position.key().token())
+                        && search.start().isBefore(position, Direction.FORWARD)
+                        && (hits.end() == null || position.isBefore(hits.end(), Direction.FORWARD))
+                        && !hits.found().contains(position)) {
+                    rows.add(table.partition(partition).get(row));
+                }
+            }
+        }
+        return rows;
     }
 
     private record Content(Deletion deletion, List<Entry> entries) {

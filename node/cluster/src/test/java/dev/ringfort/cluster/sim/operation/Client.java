@@ -17,6 +17,7 @@ import dev.ringfort.cluster.sim.model.Version;
 import dev.ringfort.cluster.sim.model.Witness;
 import dev.ringfort.cluster.sim.world.Request;
 import dev.ringfort.cluster.sim.world.World;
+import dev.ringfort.core.index.Search;
 import dev.ringfort.core.port.Loop;
 import dev.ringfort.core.request.Mutation;
 import dev.ringfort.core.request.Page;
@@ -24,6 +25,7 @@ import dev.ringfort.core.request.Query;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.LongPredicate;
 import java.util.function.Supplier;
 import java.util.random.RandomGenerator;
 
@@ -69,6 +71,39 @@ public record Client(World world, String operation, Machine via, Loop loop, Cons
                     check(request, table, query, page);
                     if (page.end() != null) {
                         loop.execute(() -> read(table, query.resumed(page.end(), query.wantedRows())));
+                    }
+                },
+                _ -> {});
+    }
+
+    /** Asks an index page after page, until one fails. */
+    void search(TableModel table, Search search, LongPredicate matches) {
+        var level = new Level(consistency, via.datacenter());
+        Request request = world.begin(operation, level, via);
+        world.note("%s asks for %s", request, search);
+        world.follow(
+                request,
+                coordinator().search(search, consistency),
+                hits -> {
+                    if (!world.isTruncated(table)) {
+                        world.model()
+                                .checkSearch(
+                                        Sighting.leftOut(table, search, hits),
+                                        matches,
+                                        level,
+                                        request.moment(),
+                                        request.replications());
+                    }
+                    if (hits.end() != null) {
+                        loop.execute(() -> search(
+                                table,
+                                new Search(
+                                        search.table(),
+                                        search.tokens(),
+                                        search.criteria(),
+                                        hits.end(),
+                                        2 * search.wantedHits()),
+                                matches));
                     }
                 },
                 _ -> {});

@@ -3,21 +3,29 @@ package dev.ringfort.cluster.sim.operation;
 import dev.ringfort.cluster.sim.model.Encoding;
 import dev.ringfort.cluster.sim.model.Shape;
 import dev.ringfort.cluster.sim.model.TableModel;
+import dev.ringfort.cluster.sim.world.World;
+import dev.ringfort.core.bytes.Bytes;
 import dev.ringfort.core.data.Direction;
 import dev.ringfort.core.data.Slice;
 import dev.ringfort.core.data.Token;
 import dev.ringfort.core.data.TokenRange;
+import dev.ringfort.core.data.TokenSet;
+import dev.ringfort.core.index.Criterion;
+import dev.ringfort.core.index.Search;
+import dev.ringfort.core.index.Terms;
 import dev.ringfort.core.request.Query;
 import dev.ringfort.core.request.Scope;
+import dev.ringfort.core.schema.Table;
 import java.util.List;
 
-/** Reads of one row or one small partition, of slices of a wide one, and of token ranges. */
+/** Reads of one row or one small partition, of slices of a wide one, and of token ranges, and searches in indexes. */
 final class Reads {
     static final List<Operation> ALL = List.of(
             new Operation("read", 290, Reads::key),
             new Operation("slice", 70, client -> slices(client, Direction.FORWARD)),
             new Operation("reversed", 70, client -> slices(client, Direction.REVERSE)),
-            new Operation("scan", 20, Reads::scan));
+            new Operation("scan", 20, Reads::scan),
+            new Operation("search", 25, Reads::search));
 
     private Reads() {}
 
@@ -54,6 +62,37 @@ final class Reads {
                 new Scope.Range(tokens),
                 Query.EVERY_ROW,
                 Direction.FORWARD);
+    }
+
+    /** For the value of a recent write, or for all from that one up. */
+    private static void search(Client client) {
+        Shape shape = client.world().pick(List.of(Shape.values()));
+        Table table = client.via()
+                .cluster()
+                .metadata()
+                .schema()
+                .keyspace(World.KEYSPACE)
+                .orElseThrow()
+                .table(shape.tableName())
+                .orElseThrow();
+        Terms terms = Terms.of(table).getFirst();
+        Bytes value = Encoding.value(
+                client.world().model().lastTimestamp() - client.random().nextInt(40));
+        boolean range = client.random().nextBoolean();
+        Criterion criterion = range
+                ? Criterion.from(terms.id(), terms.of(value), true)
+                : Criterion.equalTo(terms.id(), terms.of(value));
+        client.search(
+                client.table(shape),
+                new Search(
+                        table.id(),
+                        TokenSet.ALL,
+                        List.of(criterion),
+                        null,
+                        client.world().pick(List.of(4, 1000))),
+                timestamp -> range
+                        ? Encoding.value(timestamp).compareTo(value) >= 0
+                        : Encoding.value(timestamp).equals(value));
     }
 
     private static Scope partition(Client client, Shape shape) {

@@ -9,6 +9,7 @@ import dev.ringfort.cluster.sim.invariant.LocalService;
 import dev.ringfort.cluster.sim.invariant.NeverForgets;
 import dev.ringfort.cluster.sim.invariant.OnDisks;
 import dev.ringfort.cluster.sim.invariant.Purges;
+import dev.ringfort.cluster.sim.model.Encoding;
 import dev.ringfort.cluster.sim.model.Shape;
 import dev.ringfort.cluster.sim.model.Violation;
 import dev.ringfort.cluster.sim.operation.Traffic;
@@ -97,7 +98,9 @@ final class Scenario {
         for (Shape shape : Shape.values()) {
             keyspace =
                     keyspace.with(new Table(new TableId(world.random().nextLong()), World.KEYSPACE, shape.tableName())
-                            .withOptions(eagerToPurge()));
+                            .withOptions(eagerToPurge())
+                            .withIndexes(List.of(
+                                    Encoding.index(new TableId(world.random().nextLong()), shape))));
         }
         Keyspace whole =
                 keyspace.with(new Table(new TableId(world.random().nextLong()), World.KEYSPACE, Transactions.TABLE));
