@@ -134,7 +134,7 @@ public final class Generator implements AutoCloseable {
     private Map<Operation, byte[]> prepare(InetAddress server) {
         Map<Operation, byte[]> ids = new EnumMap<>(Operation.class);
         try (var wire = new Wire(server)) {
-            for (Operation operation : Operation.values()) {
+            for (Operation operation : tables.operations()) {
                 Message answer = wire.send(new Prepare(tables.cql(operation)));
                 if (!(answer instanceof Prepared prepared)) {
                     throw new IllegalStateException(

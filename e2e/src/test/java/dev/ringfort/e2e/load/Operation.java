@@ -6,5 +6,6 @@ enum Operation {
     READ,
     APPEND,
     SLICE,
-    UPDATE_IF
+    UPDATE_IF,
+    FIND
 }

@@ -3,7 +3,9 @@ package dev.ringfort.e2e.load;
 import static java.util.stream.Collectors.joining;
 
 import java.nio.ByteBuffer;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
@@ -11,39 +13,56 @@ import java.util.stream.IntStream;
  * The two tables and what they hold: {@code single} has one row in each partition, and {@code series} a hundred.
  *
  * @param rows in each table; a multiple of {@link #PARTITION_ROWS}
+ * @param indexed whether {@code single} has one more column, with an index, whose every value ten rows share
  * @param version decides the values, so that a stale one shows
  */
-public record Tables(String keyspace, Shape shape, int rows, long version) {
+public record Tables(String keyspace, Shape shape, int rows, boolean indexed, long version) {
     public static final int PARTITION_ROWS = 100;
 
     static final int SLICE_ROWS = 20;
 
+    private static final int GROUP_ROWS = 10;
     private static final int VOID = 1;
 
     /** Without their options. */
     public List<String> definitions() {
         String key = shape.key.cqlType();
         return List.of(
-                "CREATE TABLE %s.single (k %s PRIMARY KEY, %s)"
+                "CREATE TABLE %s.single (k %s PRIMARY KEY, %s%s)"
                         .formatted(
                                 keyspace,
                                 key,
+                                indexed ? "g bigint, " : "",
                                 columns(i ->
                                         "c" + i + " " + shape.columns.get(i).cqlType())),
                 "CREATE TABLE %s.series (k %s, t bigint, v %s, PRIMARY KEY (k, t))"
                         .formatted(keyspace, key, shape.columns.getFirst().cqlType()));
     }
 
+    public List<String> indexDefinitions() {
+        return indexed ? List.of("CREATE INDEX ON %s.single (g) USING 'sai'".formatted(keyspace)) : List.of();
+    }
+
+    Set<Operation> operations() {
+        return indexed ? EnumSet.allOf(Operation.class) : EnumSet.complementOf(EnumSet.of(Operation.FIND));
+    }
+
     /** A tenth of the rows, with other values. */
     public Tables earlier() {
-        return new Tables(keyspace, shape, rows / PARTITION_ROWS / 10 * PARTITION_ROWS, version - 1);
+        return new Tables(keyspace, shape, rows / PARTITION_ROWS / 10 * PARTITION_ROWS, indexed, version - 1);
     }
 
     String cql(Operation operation) {
         return switch (operation) {
             case WRITE ->
-                "INSERT INTO %s.single (k, %s) VALUES (?, %s)"
-                        .formatted(keyspace, columns(i -> "c" + i), columns(_ -> "?"));
+                "INSERT INTO %s.single (k, %s%s) VALUES (?, %s%s)"
+                        .formatted(
+                                keyspace,
+                                columns(i -> "c" + i),
+                                indexed ? ", g" : "",
+                                columns(_ -> "?"),
+                                indexed ? ", ?" : "");
+            case FIND -> "SELECT g FROM %s.single WHERE g = ?".formatted(keyspace);
             case READ -> "SELECT %s FROM %s.single WHERE k = ?".formatted(columns(i -> "c" + i), keyspace);
             case APPEND -> "INSERT INTO %s.series (k, t, v) VALUES (?, ?, ?)".formatted(keyspace);
             case SLICE -> "SELECT v FROM %s.series WHERE k = ? AND t >= ? LIMIT %d".formatted(keyspace, SLICE_ROWS);
@@ -55,9 +74,13 @@ public record Tables(String keyspace, Shape shape, int rows, long version) {
     void bind(Operation operation, int row, ByteBuffer out) {
         switch (operation) {
             case WRITE -> {
-                shape.key.put(row, out.putShort((short) (1 + shape.columns.size())));
+                shape.key.put(row, out.putShort((short) ((indexed ? 2 : 1) + shape.columns.size())));
                 putColumns(row, out);
+                if (indexed) {
+                    putGroup(row, out);
+                }
             }
+            case FIND -> putGroup(row, out.putShort((short) 1));
             case READ -> shape.key.put(row, out.putShort((short) 1));
             case APPEND -> {
                 putPlaceInSeries(row, out.putShort((short) 3));
@@ -82,6 +105,10 @@ public record Tables(String keyspace, Shape shape, int rows, long version) {
                     putColumn(next, 0, out);
                 }
             }
+            case FIND -> {
+                out.putInt(GROUP_ROWS);
+                IntStream.range(0, GROUP_ROWS).forEach(_ -> putGroup(row, out));
+            }
             case UPDATE_IF -> out.putInt(1).putInt(1).put((byte) 1);
         }
     }
@@ -89,6 +116,10 @@ public record Tables(String keyspace, Shape shape, int rows, long version) {
     private void putPlaceInSeries(int row, ByteBuffer out) {
         shape.key.put(row / PARTITION_ROWS, out);
         out.putInt(Long.BYTES).putLong(row % PARTITION_ROWS);
+    }
+
+    private void putGroup(int row, ByteBuffer out) {
+        out.putInt(Long.BYTES).putLong(Field.noise(Field.noise(version) + row / GROUP_ROWS));
     }
 
     private void putColumns(int row, ByteBuffer out) {

@@ -9,7 +9,9 @@ public enum Workload {
     SLICE,
     /** As many writes as reads. */
     MIXED,
-    LWT;
+    LWT,
+    /** Ten rows by an index. */
+    FIND;
 
     Request next(int rows, RandomGenerator random, long due) {
         int row = random.nextInt(rows);
@@ -24,6 +26,7 @@ public enum Workload {
                                 + random.nextInt(Tables.PARTITION_ROWS - Tables.SLICE_ROWS + 1),
                         due);
             case MIXED -> new Request(random.nextBoolean() ? Operation.WRITE : Operation.READ, row, due);
+            case FIND -> new Request(Operation.FIND, row, due);
             case LWT -> new Request(Operation.UPDATE_IF, row, due);
         };
     }
