@@ -29,7 +29,7 @@ final class Wipes {
                 || world.cluster().machines().size() >= MOST_MACHINES
                 || world.machines().stream().anyMatch(world.outgoing()::contains)
                 || world.machines(Machine::isReady).stream()
-                        .anyMatch(machine -> machine.cluster().voters().size() < 3)) {
+                        .anyMatch(machine -> livingVoters(world, machine) < 3)) {
             return Optional.empty();
         }
         return world.anyMachine(machine -> machine.isReady()
@@ -47,7 +47,12 @@ final class Wipes {
                 });
     }
 
-    private static CompletableFuture<?> replace(World world, Machine victim) {
+    /** A member that was wiped keeps its vote for a moment after it has been made good. */
+private static long livingVoters(World world, Machine asked) {
+return world.machines().stream().filter(machine -> asked.cluster().voters().contains(machine.node().id())).count();
+}
+
+private static CompletableFuture<?> replace(World world, Machine victim) {
         Machine heir = world.addHeir(victim);
         return world.when(() -> isMadeGood(world, victim)
                 && world.metadata().isFullMember(heir.node().id()));
