@@ -18,7 +18,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * What an earlier release stored must open in this one. Each folder is that of a node which was killed with the same
- * data: in its SSTables and its log, or for format 3 as received from a node that has left. Format 4 adds roles to that, format 5 a journal with receipts and counters, format 6 the file of the epoch, and format 7 indexes; those were stopped cleanly. They are never changed; a new format adds one.
+ * data: in its SSTables and its log, or for format 3 as received from a node that has left. Format 4 adds roles to that, format 5 a journal with receipts and counters, format 6 the file of the epoch, and format 7 indexes and the checksums in the manifest; those were stopped cleanly. They are never changed; a new format adds one.
  */
 class DataFolderFormatsTest {
     private static final String HOST = "127.0.125.71";

@@ -14,6 +14,7 @@ import dev.ringfort.storage.memory.References;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -31,7 +32,11 @@ public final class SsTable {
     /** What was found when the file was to be opened. */
     sealed interface State {}
 
-    record Open(Disk.File handle, Summary summary) implements State {}
+    record Open(Disk.File handle, Summary summary, int checksum) implements State {
+        Open(Disk.File handle, Summary summary) {
+            this(handle, summary, summary.checksum());
+        }
+    }
 
     record Unreadable(String reason) implements State {}
 
@@ -66,6 +71,11 @@ public final class SsTable {
         return bytes;
     }
 
+    /** Tells it from any other file. Empty if it could not be opened. */
+    public OptionalInt checksum() {
+        return state instanceof Open open ? OptionalInt.of(open.checksum()) : OptionalInt.empty();
+    }
+
     public long plainBytes() {
         return state instanceof Open open ? open.summary().plainBytes() : 0;
     }
@@ -76,7 +86,7 @@ public final class SsTable {
 
     /** From its first token to its last. */
     public TokenRange tokens() {
-        return state instanceof Open(var _, Summary summary)
+        return state instanceof Open(var _, Summary summary, var _)
                 ? TokenRange.spanning(
                         summary.sections().firstToken(), summary.sections().lastToken())
                 : TokenRange.ALL;
@@ -131,7 +141,7 @@ public final class SsTable {
 
     /** The share of the file that lies in the range. Those of a ring's ranges add up to one. */
     public double share(TokenRange tokens) {
-        return state instanceof Open(var _, Summary summary)
+        return state instanceof Open(var _, Summary summary, var _)
                 ? summary.sections().shareUpTo(tokens.end().value())
                         - summary.sections().shareUpTo(tokens.start().value())
                 : 0;

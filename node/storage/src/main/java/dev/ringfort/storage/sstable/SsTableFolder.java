@@ -88,6 +88,20 @@ public final class SsTableFolder {
         return open(number, path(number), table);
     }
 
+    /** The same for a file that must have this {@link SsTable#checksum}. */
+    public SsTable open(long number, TableId table, int checksum) {
+        SsTable found = open(number, table);
+        if (found.checksum().orElse(checksum) == checksum) {
+            return found;
+        }
+        found.references().release();
+        return new SsTable(
+                this,
+                number,
+                path(number),
+                new SsTable.Unreadable("it is not the file that was written under this name"));
+    }
+
     SsTable open(long number, Path path, TableId table) {
         noteTaken(number);
         if (!disk.exists(path)) {

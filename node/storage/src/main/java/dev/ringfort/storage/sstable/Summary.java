@@ -33,6 +33,12 @@ record Summary(
         return Footer.seal(out, sections.offset(sections.count()), VERSION);
     }
 
+    /** The one that ends the footer. */
+    int checksum() {
+        Bytes encoded = encode();
+        return encoded.getInt(encoded.length() - Integer.BYTES);
+    }
+
     static Summary decode(Decoder in) {
         return new Summary(
                 TableId.decode(in),

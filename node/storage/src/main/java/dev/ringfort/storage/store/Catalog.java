@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import java.util.Set;
+import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicLong;
@@ -52,10 +53,14 @@ final class Catalog {
     private volatile LogPosition applied;
     private volatile LogPosition replayFrom;
 
-    Catalog(SealedFile manifest, SsTableFolder folder, LogPosition replayFrom) {
+    /** Those that the manifest had at the start, which stay in it for a file that could not be opened. */
+    private final Map<Long, Integer> firstChecksums;
+
+    Catalog(SealedFile manifest, SsTableFolder folder, Manifest first) {
+        firstChecksums = first.checksums();
         this.manifest = manifest;
         this.folder = folder;
-        this.replayFrom = replayFrom;
+        replayFrom = first.replayFrom();
         applied = replayFrom;
     }
 
@@ -158,15 +163,22 @@ final class Catalog {
         changes.forEach(change -> after.computeIfPresent(
                 change.table(), (_, before) -> change.effect().apply(before)));
         List<Manifest.TableRecord> records = new ArrayList<>();
+        SortedMap<Long, Integer> checksums = new TreeMap<>();
         for (Map.Entry<StoredTable, Sources> entry : after.entrySet()) {
             Sources sources = entry.getValue();
             records.add(Manifest.TableRecord.of(entry.getKey().id(), sources));
+            sources.files()
+                    .forEach(file -> checksums.compute(
+                            file.number(),
+                            (number, _) -> file.checksum().isPresent()
+                                    ? Integer.valueOf(file.checksum().getAsInt())
+                                    : firstChecksums.get(number)));
             if (!sources.memtables().isEmpty()
                     && from.isAfter(sources.memtables().getLast().since())) {
                 from = sources.memtables().getLast().since();
             }
         }
-        manifest.write(new Manifest(from, records)::encode);
+        manifest.write(new Manifest(from, records, checksums)::encode);
         replayFrom = from;
         return gone;
     }

@@ -13,9 +13,12 @@ import dev.ringfort.storage.compaction.Run;
 import dev.ringfort.storage.sstable.SsTable;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.function.LongFunction;
 import java.util.stream.Collectors;
 
@@ -23,11 +26,12 @@ import java.util.stream.Collectors;
  * What a store consists of. Replacing it is the one step at which a flush, a compaction or a drop takes effect.
  *
  * @param replayFrom the log before this position is not needed
+ * @param checksums of the files, by their numbers. Before format 3 there were none
  */
-record Manifest(LogPosition replayFrom, List<TableRecord> tables) {
-    static final Manifest EMPTY = new Manifest(LogPosition.START, List.of());
+record Manifest(LogPosition replayFrom, List<TableRecord> tables, SortedMap<Long, Integer> checksums) {
+    static final Manifest EMPTY = new Manifest(LogPosition.START, List.of(), Collections.emptySortedMap());
 
-    private static final int VERSION = 2;
+    private static final int VERSION = 3;
 
     /**
      * One table, with the parts of its {@link Sources} that outlive the process.
@@ -131,10 +135,16 @@ record Manifest(LogPosition replayFrom, List<TableRecord> tables) {
     void encode(Encoder out) {
         replayFrom.encode(out);
         out.list(tables, TableRecord::encode);
+        out.list(checksums.entrySet(), (each, _) -> out.varint(each.getKey()).i32(each.getValue()));
     }
 
     static Manifest decode(Decoder in, int version) {
-        return new Manifest(
-                LogPosition.decode(in), in.list(version == 1 ? TableRecord::decodeFormatOne : TableRecord::decode));
+        LogPosition replayFrom = LogPosition.decode(in);
+        List<TableRecord> tables = in.list(version == 1 ? TableRecord::decodeFormatOne : TableRecord::decode);
+        SortedMap<Long, Integer> checksums = new TreeMap<>();
+        for (int left = version < 3 ? 0 : in.count(); left > 0; left--) {
+            checksums.put(in.varint(), in.i32());
+        }
+        return new Manifest(replayFrom, tables, checksums);
     }
 }

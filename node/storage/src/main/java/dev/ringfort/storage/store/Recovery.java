@@ -40,7 +40,7 @@ final class Recovery {
         List<Manifest.TableRecord> kept = before.tables().stream()
                 .filter(table -> tables.contains(table.id()))
                 .toList();
-        var manifest = new Manifest(before.replayFrom(), kept);
+        var manifest = new Manifest(before.replayFrom(), kept, before.checksums());
         if (found.isEmpty() || !manifest.equals(before)) {
             file.write(manifest::encode);
         }
@@ -59,7 +59,7 @@ final class Recovery {
             Map<TableId, Sources> recorded = new HashMap<>();
             for (Manifest.TableRecord table : manifest.tables()) {
                 LongFunction<SsTable> files =
-                        number -> opened.computeIfAbsent(number, _ -> folder.open(number, table.id()));
+                        number -> opened.computeIfAbsent(number, _ -> open(number, table.id(), manifest, folder));
                 List<Run> runs =
                         table.runs().stream().map(run -> run.open(files)).toList();
                 recorded.put(
@@ -73,5 +73,10 @@ final class Recovery {
             opened.values().forEach(file -> file.references().release());
         }
         folder.deleteAllBut(manifest.files());
+    }
+
+    private static SsTable open(long number, TableId table, Manifest manifest, SsTableFolder folder) {
+        Integer checksum = manifest.checksums().get(number);
+        return checksum == null ? folder.open(number, table) : folder.open(number, table, checksum);
     }
 }

@@ -85,7 +85,7 @@ public final class Store {
         cache = new BlockCache(settings.cacheBytes());
         memoryUsers = new References(this::freeMemory);
         sstables = new SsTableFolder(disk, folder.resolve(Recovery.SSTABLE_FOLDER), cache, scheduler.io(), memoryUsers);
-        catalog = new Catalog(Manifest.file(disk, folder), sstables, manifest.replayFrom());
+        catalog = new Catalog(Manifest.file(disk, folder), sstables, manifest);
         var room = new Room(disk, settings, sstables::bytes);
         var companions = new Companions(sstables);
         var indexing = new Indexing(companions, room, settings.indexSegmentBytes());

@@ -7,7 +7,6 @@ import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.ringfort.core.data.Chunk;
 import dev.ringfort.core.model.RandomData;
 import dev.ringfort.core.port.Clock;
-import dev.ringfort.storage.commitlog.LogPosition;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
@@ -147,7 +146,7 @@ class CompactionTest {
                 return nanos.get();
             }
         };
-        var pace = new Pace(new Catalog(null, null, LogPosition.START), null, clock, node.scheduler);
+        var pace = new Pace(new Catalog(null, null, Manifest.EMPTY), null, clock, node.scheduler);
         ToLongFunction<Runnable> millisRestedPerSecond = meanwhile -> {
             Duration before = node.scheduler.rested();
             for (int step = 0; step < 100_000; step++) {

@@ -245,4 +245,27 @@ class DamageTest {
     private static UncheckedIOException failure(String message) {
         return new UncheckedIOException(new IOException(message));
     }
+
+    @Test
+    void anotherSsTableOfTheTableUnderAFilesNameIsRefusedAtEveryStart() {
+        var node = new SimulatedStore(1, 1 << 20);
+        for (long timestamp = 1; timestamp <= 2; timestamp++) {
+            node.write(SimulatedStore.TABLE, SimulatedStore.soleRow(1, timestamp, 10));
+            node.flush();
+        }
+        node.close();
+        List<Path> files = node.files("sstables");
+        Disk.File older = node.disk.open(files.getFirst());
+        ByteBuffer content = ByteBuffer.allocate((int) older.size());
+        older.read(0, content);
+        node.disk.create(files.getLast()).write(0, content.flip());
+
+        for (int start = 0; start < 2; start++) {
+            node.open(SimulatedStore.TABLES);
+            assertThatThrownBy(() -> node.readAll(SimulatedStore.TABLE))
+                    .hasMessageContaining(files.getLast() + ": it is not the file");
+            node.write(SimulatedStore.OTHER, SimulatedStore.soleRow(1, start, 10));
+            node.close();
+        }
+    }
 }

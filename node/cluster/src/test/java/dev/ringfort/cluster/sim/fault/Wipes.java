@@ -28,8 +28,7 @@ final class Wipes {
                 || world.layout().leastCopies() < 2
                 || world.cluster().machines().size() >= MOST_MACHINES
                 || world.machines().stream().anyMatch(world.outgoing()::contains)
-                || world.machines(Machine::isReady).stream()
-                        .anyMatch(machine -> livingVoters(world, machine) < 3)) {
+                || world.machines(Machine::isReady).stream().anyMatch(machine -> livingVoters(world, machine) < 3)) {
             return Optional.empty();
         }
         return world.anyMachine(machine -> machine.isReady()
@@ -48,11 +47,14 @@ final class Wipes {
     }
 
     /** A member that was wiped keeps its vote for a moment after it has been made good. */
-private static long livingVoters(World world, Machine asked) {
-return world.machines().stream().filter(machine -> asked.cluster().voters().contains(machine.node().id())).count();
-}
+    private static long livingVoters(World world, Machine asked) {
+        return world.machines().stream()
+                .filter(machine ->
+                        asked.cluster().voters().contains(machine.node().id()))
+                .count();
+    }
 
-private static CompletableFuture<?> replace(World world, Machine victim) {
+    private static CompletableFuture<?> replace(World world, Machine victim) {
         Machine heir = world.addHeir(victim);
         return world.when(() -> isMadeGood(world, victim)
                 && world.metadata().isFullMember(heir.node().id()));

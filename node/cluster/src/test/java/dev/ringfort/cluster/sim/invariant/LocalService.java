@@ -1,7 +1,7 @@
 package dev.ringfort.cluster.sim.invariant;
 
-import dev.ringfort.cluster.metadata.Member;
 import dev.ringfort.cluster.coordination.CoordinationException;
+import dev.ringfort.cluster.metadata.Member;
 import dev.ringfort.cluster.sim.model.Need;
 import dev.ringfort.cluster.sim.model.Violation;
 import dev.ringfort.cluster.sim.world.Observer;
@@ -58,8 +58,10 @@ public final class LocalService implements Observer {
                         .flatMap(strike -> strike.disturbed().stream())
                         .noneMatch(machine -> machine.datacenter().equals(here))
                 // It may have been cut off before it heard that a dead member of its own is made good.
-&& request.routing().members().values().stream().noneMatch(member -> member.state() == Member.State.LOST && member.location().datacenter().equals(here))
-&& request.replications().stream()
+                && request.routing().members().values().stream()
+                        .noneMatch(member -> member.state() == Member.State.LOST
+                                && member.location().datacenter().equals(here))
+                && request.replications().stream()
                         .allMatch(each -> each instanceof Replication.Simple
                                 || Need.factors(each).getOrDefault(here, 0) > 0);
     }
