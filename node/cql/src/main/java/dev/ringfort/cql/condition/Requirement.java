@@ -5,6 +5,7 @@ import dev.ringfort.core.schema.Column;
 import dev.ringfort.cql.expression.Expressions;
 import dev.ringfort.cql.plan.Execution;
 import dev.ringfort.cql.syntax.Precondition;
+import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +19,8 @@ public final class Requirement {
         checks = source instanceof Precondition.OnColumns(var given)
                 ? given.stream()
                         .map(check -> ColumnCheck.compile(check, expressions))
+                        // A refusal shows the columns in this order, which is Cassandra's.
+                        .sorted(Comparator.comparing(check -> check.column().kind() == Column.Kind.STATIC))
                         .toList()
                 : List.of();
     }

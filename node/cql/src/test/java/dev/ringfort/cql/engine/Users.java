@@ -19,7 +19,8 @@ import java.util.stream.Stream;
 final class Users {
     static final String ROOT = "root";
 
-    private final Client client = new Client("CREATE TABLE t (k int PRIMARY KEY, v int)", "CREATE TYPE u (a int)");
+    private final Client client = new Client(
+            "CREATE TABLE t (k int PRIMARY KEY, v int)", "CREATE INDEX by_v ON t (v)", "CREATE TYPE u (a int)");
     private final Engine engine = client.newEngine(64 << 20);
     private final Map<String, Session> sessions = new HashMap<>();
 
