@@ -29,3 +29,4 @@ truncate_request_timeout: 120s
 request_timeout: 120s
 native_transport_timeout: 120s
 slow_query_log_timeout: 0ms
+materialized_views_enabled: true

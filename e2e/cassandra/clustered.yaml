@@ -33,3 +33,4 @@ unlogged_batch_across_partitions_warn_threshold: 1000
 write_request_timeout: 120s
 request_timeout: 120s
 native_transport_timeout: 120s
+materialized_views_enabled: true

@@ -13,10 +13,17 @@ import java.util.stream.IntStream;
  * The two tables and what they hold: {@code single} has one row in each partition, and {@code series} a hundred.
  *
  * @param rows in each table; a multiple of {@link #PARTITION_ROWS}
- * @param indexed whether {@code single} has one more column, with an index, whose every value ten rows share
+ * @param lookup unless it is NONE, {@code single} has one more column, whose every value ten rows share
  * @param version decides the values, so that a stale one shows
  */
-public record Tables(String keyspace, Shape shape, int rows, boolean indexed, long version) {
+public record Tables(String keyspace, Shape shape, int rows, Lookup lookup, long version) {
+    /** How rows are found by a column that is not their key. */
+    public enum Lookup {
+        NONE,
+        INDEX,
+        VIEW
+    }
+
     public static final int PARTITION_ROWS = 100;
 
     static final int SLICE_ROWS = 20;
@@ -32,24 +39,31 @@ public record Tables(String keyspace, Shape shape, int rows, boolean indexed, lo
                         .formatted(
                                 keyspace,
                                 key,
-                                indexed ? "g bigint, " : "",
+                                isGrouped() ? "g bigint, " : "",
                                 columns(i ->
                                         "c" + i + " " + shape.columns.get(i).cqlType())),
                 "CREATE TABLE %s.series (k %s, t bigint, v %s, PRIMARY KEY (k, t))"
                         .formatted(keyspace, key, shape.columns.getFirst().cqlType()));
     }
 
-    public List<String> indexDefinitions() {
-        return indexed ? List.of("CREATE INDEX ON %s.single (g) USING 'sai'".formatted(keyspace)) : List.of();
+    public List<String> lookupDefinitions() {
+        return switch (lookup) {
+            case NONE -> List.of();
+            case INDEX -> List.of("CREATE INDEX ON %s.single (g) USING 'sai'".formatted(keyspace));
+            case VIEW ->
+                List.of(
+                        "CREATE MATERIALIZED VIEW %s.grouped AS SELECT * FROM %1$s.single WHERE g IS NOT NULL AND k IS NOT NULL PRIMARY KEY (g, k)"
+                                .formatted(keyspace));
+        };
     }
 
     Set<Operation> operations() {
-        return indexed ? EnumSet.allOf(Operation.class) : EnumSet.complementOf(EnumSet.of(Operation.FIND));
+        return isGrouped() ? EnumSet.allOf(Operation.class) : EnumSet.complementOf(EnumSet.of(Operation.FIND));
     }
 
     /** A tenth of the rows, with other values. */
     public Tables earlier() {
-        return new Tables(keyspace, shape, rows / PARTITION_ROWS / 10 * PARTITION_ROWS, indexed, version - 1);
+        return new Tables(keyspace, shape, rows / PARTITION_ROWS / 10 * PARTITION_ROWS, lookup, version - 1);
     }
 
     String cql(Operation operation) {
@@ -59,10 +73,11 @@ public record Tables(String keyspace, Shape shape, int rows, boolean indexed, lo
                         .formatted(
                                 keyspace,
                                 columns(i -> "c" + i),
-                                indexed ? ", g" : "",
+                                isGrouped() ? ", g" : "",
                                 columns(_ -> "?"),
-                                indexed ? ", ?" : "");
-            case FIND -> "SELECT g FROM %s.single WHERE g = ?".formatted(keyspace);
+                                isGrouped() ? ", ?" : "");
+            case FIND ->
+                "SELECT g FROM %s.%s WHERE g = ?".formatted(keyspace, lookup == Lookup.VIEW ? "grouped" : "single");
             case READ -> "SELECT %s FROM %s.single WHERE k = ?".formatted(columns(i -> "c" + i), keyspace);
             case APPEND -> "INSERT INTO %s.series (k, t, v) VALUES (?, ?, ?)".formatted(keyspace);
             case SLICE -> "SELECT v FROM %s.series WHERE k = ? AND t >= ? LIMIT %d".formatted(keyspace, SLICE_ROWS);
@@ -74,9 +89,9 @@ public record Tables(String keyspace, Shape shape, int rows, boolean indexed, lo
     void bind(Operation operation, int row, ByteBuffer out) {
         switch (operation) {
             case WRITE -> {
-                shape.key.put(row, out.putShort((short) ((indexed ? 2 : 1) + shape.columns.size())));
+                shape.key.put(row, out.putShort((short) ((isGrouped() ? 2 : 1) + shape.columns.size())));
                 putColumns(row, out);
-                if (indexed) {
+                if (isGrouped()) {
                     putGroup(row, out);
                 }
             }
@@ -111,6 +126,10 @@ public record Tables(String keyspace, Shape shape, int rows, boolean indexed, lo
             }
             case UPDATE_IF -> out.putInt(1).putInt(1).put((byte) 1);
         }
+    }
+
+    private boolean isGrouped() {
+        return lookup != Lookup.NONE;
     }
 
     private void putPlaceInSeries(int row, ByteBuffer out) {

@@ -10,7 +10,7 @@ public enum Workload {
     /** As many writes as reads. */
     MIXED,
     LWT,
-    /** Ten rows by an index. */
+    /** Ten rows by an index or a view. */
     FIND;
 
     Request next(int rows, RandomGenerator random, long due) {

@@ -31,8 +31,8 @@ final class SpeedTrial extends Trial {
     @Option(names = "--only", split = ",", paramLabel = "WORKLOAD", description = "Any of ${COMPLETION-CANDIDATES}.")
     private EnumSet<Workload> workloads = EnumSet.complementOf(EnumSet.of(Workload.FIND));
 
-    @Option(names = "--indexed", description = "Give the table of single rows an index, which FIND needs.")
-    private boolean indexed;
+    @Option(names = "--lookup", description = "What the table of single rows has for FIND: ${COMPLETION-CANDIDATES}.")
+    private Tables.Lookup lookup = Tables.Lookup.NONE;
 
     @Option(names = "--seconds", description = "Of one round.")
     private double seconds = 10;
@@ -51,13 +51,13 @@ final class SpeedTrial extends Trial {
         require(!usesTls(), "this trial runs without --tls; the trial tls measures that");
         require(nodes >= 1 && nodes <= 3, "--nodes must be from 1 to 3");
         require(rows > 0 && rows % Tables.PARTITION_ROWS == 0, "--rows must be a multiple of 100");
-        require(indexed || !workloads.contains(Workload.FIND), "FIND needs --indexed");
+        require(lookup != Tables.Lookup.NONE || !workloads.contains(Workload.FIND), "FIND needs --lookup");
         require(seconds > 0, "--seconds must be more than 0");
     }
 
     @Override
     void run(Site site, SplittableRandom random) throws IOException {
-        var tables = new Tables(Client.KEYSPACE, shape, rows, indexed, random.nextLong());
+        var tables = new Tables(Client.KEYSPACE, shape, rows, lookup, random.nextLong());
         Speed theirs = alone ? null : measure("Cassandra", cassandra(site, tables), tables, random, null);
         site.clear();
         Speed ours = measure("Ringfort", ringfort(site, tables), tables, random, theirs);
@@ -112,7 +112,7 @@ final class SpeedTrial extends Trial {
     private void create(Client client, Tables tables, String options) {
         client.createKeyspace(nodes);
         tables.definitions().forEach(definition -> client.execute(definition + options));
-        tables.indexDefinitions().forEach(client::execute);
+        tables.lookupDefinitions().forEach(client::execute);
     }
 
     /** Latency is taken at half of the mixed throughput of {@code pacemaker}, or else of these servers. */

@@ -31,6 +31,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** What every request of one loop shares: the way to the replicas, and who is up. Only that loop may touch it. */
 final class Dispatcher {
@@ -91,6 +92,14 @@ final class Dispatcher {
         return tally(Consistency.ALL, replicas, List.of(Quota.all(replicas)));
     }
 
+    /** Needs an answer from each that is up, and from more than half of the replicas that there are. */
+    Tally everyOneUp(List<Owner> replicas) {
+        int up = (int)
+                replicas.stream().filter(replica -> isUp.test(replica.id())).count();
+        int majority = replicas.isEmpty() ? 0 : replicas.size() / 2 + 1;
+        return tally(Consistency.ALL, replicas, List.of(new Quota(replicas, Math.max(up, majority), null)));
+    }
+
     Tally forRead(Replicas replicas, Consistency level) {
         return tally(level, replicas.readers().nodes(), Quota.of(level, replicas.readers(), datacenter));
     }
@@ -134,13 +143,17 @@ final class Dispatcher {
 
     /** Writes what some replica has already, so one that misses it needs no hint. */
     CompletableFuture<Void> copy(Origin origin, Mutation mutation, Tally tally) {
-        return new WriteRound(messenger, new WriteRequest(origin, mutation), tally, Hints.NONE, _ -> {})
+        return new WriteRound(messenger, new WriteRequest(origin, mutation), tally, Hints.NONE, null, _ -> {})
                 .send(datacenter, slowRelays);
     }
 
-    CompletableFuture<Void> write(Origin origin, Mutation mutation, Tally tally, Consumer<OutdatedRoute> whenLate) {
-        return new WriteRound(messenger, new WriteRequest(origin, mutation), tally, hints, whenLate)
+    /** With an upkeep, it completes only once the views have the write too. */
+    CompletableFuture<Void> write(
+            Origin origin, Mutation mutation, Tally tally, @Nullable Upkeep upkeep, Consumer<OutdatedRoute> whenLate) {
+        CompletableFuture<Void> written = new WriteRound(
+                        messenger, new WriteRequest(origin, mutation), tally, hints, upkeep, whenLate)
                 .send(datacenter, slowRelays);
+        return upkeep == null ? written : upkeep.after(written);
     }
 
     /** The pages of those of the members that are up and answer. */

@@ -24,6 +24,7 @@ record Errands(HostId self, Proposer.Means means, Messenger messenger) {
 
     CompletableFuture<Void> run(List<Errand> errands, Consistency level) {
         Placement placement = means.writing().local().placement();
+        errands.forEach(errand -> placement.requireRoomInViews(errand.update()));
         errands.forEach(errand -> means.dispatcher().forWrite(replicasOf(errand, placement), level));
         return Futures.all(errands.stream().map(errand -> send(errand, level)).toList())
                 .exceptionallyCompose(thrown -> {

@@ -30,12 +30,15 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Runs errands on this replica, one at a time for each partition. Its own disk gets the writes before any other, so it
  * always has the latest of its shards. No errand waits for another node while it has the turn. Only its loop may touch it.
  */
 record Leader(HostId self, Proposer.Means means, Replica replica, Floors floors, Turns<Journal> turns) {
+    private record Applied(Mutation mutation, @Nullable Upkeep upkeep) {}
+
     CompletableFuture<LeadRequest.Answer> lead(LeadRequest request) {
         Stamp routedBy = request.origin().routedBy();
         if (means.writing().local().epoch().isBefore(routedBy.epoch())) {
@@ -74,16 +77,16 @@ record Leader(HostId self, Proposer.Means means, Replica replica, Floors floors,
         return readOthers(tally.required() > 1 ? transaction.reads() : List.of(), request.level())
                 .thenCompose(others -> turns.take(journal, means.loop(), () -> {
                     requireInTime(request.origin(), deadline);
-                    return apply(transaction, own, others);
+                    return apply(transaction, own, others, request.level());
                 }))
                 .thenCompose(written -> {
                     tally.answered(replicas.writers().stream()
                             .filter(writer -> writer.id().equals(self))
                             .findAny()
                             .orElseThrow());
-                    return written.updates().isEmpty()
+                    return written.mutation().updates().isEmpty()
                             ? Futures.done()
-                            : means.writing().send(origin, written, tally);
+                            : means.writing().send(origin, written.mutation(), tally, written.upkeep());
                 });
     }
 
@@ -106,7 +109,8 @@ record Leader(HostId self, Proposer.Means means, Replica replica, Floors floors,
         }
     }
 
-    private CompletableFuture<Mutation> apply(Transaction transaction, OwnReplica own, Map<Query, Chunk> others) {
+    private CompletableFuture<Applied> apply(
+            Transaction transaction, OwnReplica own, Map<Query, Chunk> others, Consistency level) {
         Snapshot here = own::read;
         Snapshot merged = query -> here.readChunk(query)
                 .thenApply(chunk -> new Page(
@@ -122,7 +126,11 @@ record Leader(HostId self, Proposer.Means means, Replica replica, Floors floors,
                 .decide(new Transaction.Occasion(merged, means.clock().micros(), shard.toBytes()))
                 .thenCompose(decision -> {
                     var mutation = new Mutation(decision.writes());
-                    return own.write(mutation).thenApply(_ -> mutation);
+                    Upkeep upkeep = means.writing().upkeepOf(own.origin(), mutation, level);
+                    return (upkeep == null
+                                    ? own.write(mutation)
+                                    : own.replace(mutation).thenAccept(upkeep::heard))
+                            .thenApply(_ -> new Applied(mutation, upkeep));
                 });
     }
 

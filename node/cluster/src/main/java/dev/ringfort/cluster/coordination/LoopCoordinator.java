@@ -34,9 +34,11 @@ import dev.ringfort.core.request.Page;
 import dev.ringfort.core.request.Position;
 import dev.ringfort.core.request.Query;
 import dev.ringfort.core.request.Scope;
+import dev.ringfort.core.request.Update;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The coordinator of one loop: it routes each request by the current placement, and again if that proves outdated. */
@@ -62,7 +64,13 @@ public final class LoopCoordinator implements Coordinator {
             Replica replica,
             Floors floors,
             Turns<Instance> proposing,
-            Turns<Journal> leading) {}
+            Turns<Journal> leading,
+            Doubts doubts) {}
+
+    /** Reads a page that lies within one set of replicas. */
+    private interface Reading {
+        CompletableFuture<Page> from(Replicas replicas, Query query, Placement placement);
+    }
 
     public LoopCoordinator(Shared node, Messenger messenger, Ports ports) {
         HostId self = node.self();
@@ -72,7 +80,11 @@ public final class LoopCoordinator implements Coordinator {
                 new Dispatcher(self, node.here().datacenter(), messenger, node.peers(), node.hints(), ports.clock());
         this.rerouting = new Rerouting(node.exchange(), loop);
         this.writing = new Writing(
-                dispatcher, local, rerouting, new LoggedBatches(self, node.here(), messenger, node.peers()));
+                dispatcher,
+                local,
+                rerouting,
+                new LoggedBatches(self, node.here(), messenger, node.peers()),
+                node.doubts());
         this.means =
                 new Proposer.Means(dispatcher, writing, this, node.proposing(), loop, ports.clock(), ports.random());
         this.errands = new Errands(self, means, messenger);
@@ -81,12 +93,19 @@ public final class LoopCoordinator implements Coordinator {
 
     @Override
     public CompletableFuture<Void> write(List<Mutation> mutations, Consistency level) {
-        return writing.write(mutations, level);
+        return local.placement().hasViews()
+                ? mindingViews(mutations, level, all -> writing.write(all, level))
+                : writing.write(mutations, level);
     }
 
     @Override
     public CompletableFuture<Void> writeLogged(List<Mutation> mutations, Consistency level) {
-        return writing.writeLogged(mutations, level);
+        return mindingViews(mutations, level, all -> writing.writeLogged(all, level));
+    }
+
+    /** Completes once every replica that is up has the rows of a view. The others get hints. */
+    public CompletableFuture<Void> writeThoroughly(List<Mutation> rows, long madeAt) {
+        return writing.writeViews(rows, madeAt, replicas -> dispatcher.everyOneUp(replicas.writers()));
     }
 
     /** Gives a replica its hints. Those for a range that it has left, or that is moving, go to all the range's replicas. */
@@ -101,18 +120,22 @@ public final class LoopCoordinator implements Coordinator {
 
     @Override
     public CompletableFuture<Page> read(Query query, Consistency level) {
-        try {
-            Placement placement = local.placement();
-            Replicas replicas =
-                    Dispatcher.replicasOf(query.table(), query.lowestKey().token(), placement);
-            CompletableFuture<Page> page = switch (query.scope()) {
-                case Scope.Key _ -> readFrom(replicas, query, level, placement);
-                case Scope.Range(TokenRange wanted) -> scan(wanted, replicas, query, level, placement);
-            };
-            return rerouting.around(page, _ -> read(query, level));
-        } catch (CoordinationException | UnknownTableException refused) {
-            return failedFuture(refused);
-        }
+        return read(query, (replicas, part, placement) -> readFrom(replicas, part, level, placement));
+    }
+
+    /** The merge of every replica that is up, if those are most of them. */
+    public CompletableFuture<Page> readThoroughly(Query query) {
+        return read(
+                query,
+                (replicas, part, placement) -> replicas.readers().nodes().isEmpty()
+                        ? completedFuture(Page.EMPTY)
+                        : new RepairingRead(
+                                        dispatcher,
+                                        dispatcher.origin(placement),
+                                        part,
+                                        () -> dispatcher.everyOneUp(
+                                                replicas.readers().nodes()))
+                                .run());
     }
 
     @Override
@@ -161,15 +184,45 @@ public final class LoopCoordinator implements Coordinator {
         return loop;
     }
 
+    private CompletableFuture<Void> mindingViews(
+            List<Mutation> mutations, Consistency level, Function<List<Mutation>, CompletableFuture<Void>> write) {
+        return Futures.attempt(() -> {
+            Placement placement = local.placement();
+            boolean sweeps = false;
+            for (Mutation mutation : mutations) {
+                for (Update update : mutation.updates()) {
+                    placement.requireRoomInViews(update);
+                    sweeps |= Sweep.mayBeNeeded(update, placement);
+                }
+            }
+            return sweeps ? new Sweep(this, writing, level).before(mutations, write) : write.apply(mutations);
+        });
+    }
+
+    private CompletableFuture<Page> read(Query query, Reading reading) {
+        try {
+            Placement placement = local.placement();
+            Replicas replicas =
+                    Dispatcher.replicasOf(query.table(), query.lowestKey().token(), placement);
+            CompletableFuture<Page> page = switch (query.scope()) {
+                case Scope.Key _ -> reading.from(replicas, query, placement);
+                case Scope.Range(TokenRange wanted) -> scan(wanted, replicas, query, reading, placement);
+            };
+            return rerouting.around(page, _ -> read(query, reading));
+        } catch (CoordinationException | UnknownTableException refused) {
+            return failedFuture(refused);
+        }
+    }
+
     /** Reads no further than these replicas hold, and ends the page there so that the next goes to their neighbours. */
-    private CompletableFuture<Page> scan(
-            TokenRange wanted, Replicas replicas, Query query, Consistency level, Placement placement) {
+    private static CompletableFuture<Page> scan(
+            TokenRange wanted, Replicas replicas, Query query, Reading reading, Placement placement) {
         Token start = Collections.max(List.of(wanted.start(), replicas.range().start()));
         Token end = Collections.min(List.of(wanted.end(), replicas.range().end()));
         if (start.compareTo(end) >= 0) {
             return completedFuture(Page.EMPTY);
         }
-        return readFrom(replicas, query.within(new TokenRange(start, end)), level, placement)
+        return reading.from(replicas, query.within(new TokenRange(start, end)), placement)
                 .thenApply(page -> page.end() != null || end.equals(wanted.end())
                         ? page
                         : new Page(page.data(), Position.past(end, query.direction())));

@@ -149,6 +149,7 @@ final class Proposer {
                     if (decision.writes().isEmpty()) {
                         return ballot.accept(null).thenRun(() -> outcome.complete(decision.outcome()));
                     }
+                    decision.writes().forEach(means.writing().local().placement()::requireRoomInViews);
                     long now = ballot.origin().madeAt();
                     var proposal = new Proposal(
                             now,

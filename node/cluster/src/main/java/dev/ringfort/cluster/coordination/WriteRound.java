@@ -2,6 +2,7 @@ package dev.ringfort.cluster.coordination;
 
 import dev.ringfort.cluster.messaging.CallException;
 import dev.ringfort.cluster.messaging.Messenger;
+import dev.ringfort.cluster.messaging.Verb;
 import dev.ringfort.cluster.metadatalog.Stamp;
 import dev.ringfort.cluster.replica.Reply;
 import dev.ringfort.cluster.replica.WriteRequest;
@@ -13,6 +14,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One sending of a mutation to every replica that is up. It crosses to each other datacenter once, and a relay there
@@ -23,6 +25,7 @@ final class WriteRound implements Speculation.Watched {
     private final WriteRequest request;
     private final Tally tally;
     private final Hints hints;
+    private final @Nullable Upkeep upkeep;
     private final Consumer<OutdatedRoute> whenLate;
     private final CompletableFuture<Void> outcome = new CompletableFuture<>();
 
@@ -35,7 +38,14 @@ final class WriteRound implements Speculation.Watched {
     private boolean outdated;
 
     /** Tells {@code whenLate} if a replica refuses the route after the others have met the level. */
-    WriteRound(Messenger messenger, WriteRequest request, Tally tally, Hints hints, Consumer<OutdatedRoute> whenLate) {
+    WriteRound(
+            Messenger messenger,
+            WriteRequest request,
+            Tally tally,
+            Hints hints,
+            @Nullable Upkeep upkeep,
+            Consumer<OutdatedRoute> whenLate) {
+        this.upkeep = upkeep;
         this.hints = hints;
         this.messenger = messenger;
         this.request = request;
@@ -78,7 +88,7 @@ final class WriteRound implements Speculation.Watched {
         List<Owner> others = replicas.subList(1, replicas.size());
         behindRelays.addAll(others);
         List<CompletableFuture<Reply>> replies = messenger.askThrough(
-                replicas.getFirst().id(), others.stream().map(Owner::id).toList(), WriteRequest.VERB, request);
+                replicas.getFirst().id(), others.stream().map(Owner::id).toList(), verb(), request);
         await(replicas.getFirst(), replies.getFirst());
         for (int i = 0; i < others.size(); i++) {
             Owner replica = others.get(i);
@@ -94,7 +104,7 @@ final class WriteRound implements Speculation.Watched {
     }
 
     private void askDirectly(Owner replica) {
-        await(replica, messenger.ask(replica.id(), WriteRequest.VERB, request));
+        await(replica, messenger.ask(replica.id(), verb(), request));
     }
 
     private void await(Owner replica, CompletableFuture<Reply> reply) {
@@ -120,8 +130,15 @@ final class WriteRound implements Speculation.Watched {
             outdated = true;
             return;
         }
+        if (upkeep != null && reply instanceof Reply.Replaced replaced) {
+            upkeep.heard(replaced);
+        }
         tally.answered(replica);
         settle();
+    }
+
+    private Verb<WriteRequest, Reply> verb() {
+        return upkeep == null ? WriteRequest.VERB : WriteRequest.REPLACE;
     }
 
     private void settle() {

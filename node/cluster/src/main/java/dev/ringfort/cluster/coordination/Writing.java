@@ -11,6 +11,7 @@ import dev.ringfort.cluster.replica.Origin;
 import dev.ringfort.core.port.Futures;
 import dev.ringfort.core.request.Mutation;
 import dev.ringfort.core.request.Update;
+import dev.ringfort.core.view.Projection;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -18,9 +19,13 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Routes one loop's writes by the current placement, and again if that proves outdated. Only that loop may touch it. */
-record Writing(Dispatcher dispatcher, LocalMetadata local, Rerouting rerouting, LoggedBatches batches) {
+record Writing(Dispatcher dispatcher, LocalMetadata local, Rerouting rerouting, LoggedBatches batches, Doubts doubts) {
+    /** A deletion of a range can change thousands of rows of a view, which must not all wait in the replicas' queues. */
+    private static final int VIEW_WRITES_AT_ONCE = 128;
+
     CompletableFuture<Void> write(List<Mutation> mutations, Consistency level) {
         Placement placement = local.placement();
         return write(mutations, level, dispatcher.origin(placement), placement);
@@ -58,15 +63,71 @@ record Writing(Dispatcher dispatcher, LocalMetadata local, Rerouting rerouting, 
         List<Quota> wanted = dispatcher.quotas(replicas, level);
         List<Quota> both = new ArrayList<>(wanted);
         both.addAll(dispatcher.quotas(replicas, serial));
-        Tally tally = dispatcher.tally(level, replicas.writers(), both).onceMet(wanted, whenMet);
+        Origin origin = dispatcher.origin(placement, madeAt);
+        Upkeep upkeep = upkeepOf(origin, mutation, level);
+        Tally tally =
+                dispatcher.tally(level, replicas.writers(), both).onceMet(wanted, upkeep == null ? whenMet : () -> {});
         Function<OutdatedRoute, CompletableFuture<Void>> again = _ -> commit(mutation, madeAt, serial, level, whenMet);
         return rerouting.around(
-                dispatcher.write(
-                        dispatcher.origin(placement, madeAt),
-                        mutation,
-                        tally,
-                        outdated -> Futures.forget(rerouting.after(outdated, again))),
+                dispatcher
+                        .write(
+                                origin,
+                                mutation,
+                                tally,
+                                upkeep,
+                                outdated -> Futures.forget(rerouting.after(outdated, again)))
+                        .thenRun(whenMet),
                 again);
+    }
+
+    /**
+     * Writes rows of views. Their base has the write by now, so it is not made to fail for want of their replicas: those get hints.
+     * Views that are gone are left out.
+     */
+    CompletableFuture<Void> writeViews(List<Mutation> rows, Consistency level, long madeAt) {
+        return writeViews(rows, madeAt, replicas -> {
+            try {
+                return dispatcher.forWrite(replicas, level);
+            } catch (CoordinationException.Unavailable few) {
+                return dispatcher.forWrite(replicas, Consistency.ANY);
+            }
+        });
+    }
+
+    CompletableFuture<Void> writeViews(List<Mutation> rows, long madeAt, Function<Replicas, Tally> tally) {
+        return Futures.inGroups(
+                rerouting.loop(),
+                rows,
+                VIEW_WRITES_AT_ONCE,
+                row -> Futures.attempt(() -> {
+                            Placement placement = local.placement();
+                            return send(
+                                    dispatcher.origin(placement, madeAt),
+                                    row,
+                                    tally.apply(replicasOf(row, placement)),
+                                    null);
+                        })
+                        .exceptionallyCompose(failure -> Futures.cause(failure) instanceof UnknownTableException
+                                ? Futures.done()
+                                : failedFuture(failure)));
+    }
+
+    /** Null if the write changes no view. */
+    @Nullable
+    Upkeep upkeepOf(Origin origin, Mutation mutation, Consistency level) {
+        Placement placement = local.placement();
+        if (!placement.hasViews()) {
+            return null;
+        }
+        List<Projection> touched = new ArrayList<>(1);
+        for (Update update : mutation.updates()) {
+            for (Projection view : placement.viewsOf(update.table())) {
+                if (!touched.contains(view) && view.isTouchedBy(update.data())) {
+                    touched.add(view);
+                }
+            }
+        }
+        return touched.isEmpty() ? null : new Upkeep(this, touched, origin, mutation, level);
     }
 
     CompletableFuture<Void> finish(List<Mutation> batch, long madeAt) {
@@ -96,7 +157,12 @@ record Writing(Dispatcher dispatcher, LocalMetadata local, Rerouting rerouting, 
                         new Mutation(its),
                         dispatcher.everyOneOf(
                                 List.of(placement.metadata().member(replica).asOwner()))));
-        return Futures.all(List.of(given, finish(moved, madeAt)));
+        // The replica may have had another write, or this one without its answer arriving.
+        Runnable doubt = () -> its.stream()
+                .map(Update::table)
+                .filter(table -> !placement.viewsOf(table).isEmpty())
+                .forEach(doubts::raise);
+        return Futures.all(List.of(given.thenRun(doubt), finish(moved, madeAt)));
     }
 
     private CompletableFuture<Void> write(
@@ -116,12 +182,16 @@ record Writing(Dispatcher dispatcher, LocalMetadata local, Rerouting rerouting, 
         }
     }
 
-    CompletableFuture<Void> send(Origin origin, Mutation mutation, Tally tally) {
+    private CompletableFuture<Void> send(Origin origin, Mutation mutation, Tally tally) {
+        return send(origin, mutation, tally, upkeepOf(origin, mutation, tally.level()));
+    }
+
+    CompletableFuture<Void> send(Origin origin, Mutation mutation, Tally tally, @Nullable Upkeep upkeep) {
         Function<OutdatedRoute, CompletableFuture<Void>> again =
                 outdated -> writeAgain(List.of(mutation), tally.level(), origin.madeAt(), _ -> outdated.otherwise);
         // The client has its answer by then, but the replica that refused should not go without the write.
         Consumer<OutdatedRoute> whenLate = outdated -> Futures.forget(rerouting.after(outdated, again));
-        return rerouting.around(dispatcher.write(origin, mutation, tally, whenLate), again);
+        return rerouting.around(dispatcher.write(origin, mutation, tally, upkeep, whenLate), again);
     }
 
     /** Some node has the write by now, so a try that finds too few up must not say Unavailable. */
@@ -136,7 +206,7 @@ record Writing(Dispatcher dispatcher, LocalMetadata local, Rerouting rerouting, 
     }
 
     @CanIgnoreReturnValue
-    private Tally route(Mutation mutation, Consistency level, Placement placement) {
+    Tally route(Mutation mutation, Consistency level, Placement placement) {
         return dispatcher.forWrite(replicasOf(mutation, placement), level);
     }
 

@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -40,9 +41,19 @@ public final class Healer {
     private final Maintenance store;
     private final Peers peers;
     private final Clock clock;
+    private final Consumer<TableId> whenHopeless;
     private String obstacle = "";
 
-    public Healer(HostId self, Messenger messenger, LocalMetadata local, Peers peers, Maintenance store, Clock clock) {
+    /** Tells {@code whenHopeless}, again and again, of a table with a range that no replica has intact. */
+    public Healer(
+            HostId self,
+            Messenger messenger,
+            LocalMetadata local,
+            Peers peers,
+            Maintenance store,
+            Clock clock,
+            Consumer<TableId> whenHopeless) {
+        this.whenHopeless = whenHopeless;
         this.peers = peers;
         this.clock = clock;
         this.self = self;
@@ -105,6 +116,7 @@ public final class Healer {
         private TokenSet refilled = TokenSet.NONE;
         private TokenSet accepted = TokenSet.NONE;
         private int pages;
+        private boolean hopeless;
         private @Nullable Throwable failure;
 
         Pass(Loss loss, boolean mayAccept) {
@@ -124,7 +136,12 @@ public final class Healer {
             return (foreign.isEmpty() ? Futures.done() : store.giveUp(loss, foreign))
                     .thenCompose(
                             _ -> Futures.inTurn(messenger.loop(), map.split(held), range -> heal(range, map, stamp)))
-                    .thenCompose(_ -> settle());
+                    .thenCompose(_ -> {
+                        if (hopeless) {
+                            whenHopeless.accept(loss.table());
+                        }
+                        return settle();
+                    });
         }
 
         Optional<Loss> accepted() {
@@ -139,6 +156,7 @@ public final class Healer {
                         pages += refill.pages();
                         return pages >= PAGES_TO_SETTLE ? settle() : Futures.done();
                     })
+                    .whenComplete((_, thrown) -> hopeless |= thrown != null && NotHealedException.isHopeless(thrown))
                     .exceptionallyCompose(thrown -> mayAccept && NotHealedException.isHopeless(thrown)
                             ? refill.fromRemains().thenCompose(_ -> accept(range))
                             : failedFuture(thrown))

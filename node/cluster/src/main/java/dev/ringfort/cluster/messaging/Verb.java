@@ -34,7 +34,10 @@ public record Verb<Q, A>(Code code, Codec<Q> question, Codec<A> answer, Duration
         ROOM(26),
         PAXOS(27),
         LEAD(28),
-        SEARCH(29);
+        SEARCH(29),
+        REPLACE(30),
+        VIEW_STEP(31),
+        VIEW_DOUBT(32);
 
         final int number;
 

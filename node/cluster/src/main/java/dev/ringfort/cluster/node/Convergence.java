@@ -19,6 +19,8 @@ import dev.ringfort.cluster.repair.Outcome;
 import dev.ringfort.cluster.repair.Participant;
 import dev.ringfort.cluster.replica.Floors;
 import dev.ringfort.cluster.replica.Intake;
+import dev.ringfort.cluster.view.Findings;
+import dev.ringfort.cluster.view.Steward;
 import dev.ringfort.core.port.Futures;
 import dev.ringfort.core.port.Ports;
 import dev.ringfort.core.schema.TableId;
@@ -47,6 +49,7 @@ public final class Convergence {
     private final Participant participant;
     private final Conductor conductor;
     private final Healer healer;
+    private final Steward steward;
 
     /** What it shares with the rest of the node. */
     record Shared(
@@ -56,7 +59,8 @@ public final class Convergence {
             Peers peers,
             Floors floors,
             HintStore hints,
-            Finisher proposals) {}
+            Finisher proposals,
+            Steward steward) {}
 
     /** Works on the given coordinator's loop. Waits for the disk. */
     Convergence(Shared shared, LoopCoordinator coordinator, Store store, Path batchFolder, Ports ports) {
@@ -79,7 +83,15 @@ public final class Convergence {
                 floors,
                 ports.clock());
         conductor = new Conductor(switchboard.self(), messenger, local, shared.peers(), participant, ports);
-        healer = new Healer(switchboard.self(), messenger, local, shared.peers(), store.maintenance(), ports.clock());
+        steward = shared.steward();
+        healer = new Healer(
+                switchboard.self(),
+                messenger,
+                local,
+                shared.peers(),
+                store.maintenance(),
+                ports.clock(),
+                steward::lost);
         local.find()
                 .ifPresent(metadata -> metadata.schema()
                         .stored()
@@ -116,6 +128,10 @@ public final class Convergence {
         return Duration.ofSeconds(floors.of(member).age());
     }
 
+    public Findings viewFindings() {
+        return steward.findings();
+    }
+
     public long hintBytes() {
         return hints.bytes();
     }
@@ -145,12 +161,18 @@ public final class Convergence {
         participant.start();
         conductor.start();
         healer.start();
+        steward.start();
+    }
+
+    void schemaChanged() {
+        steward.schemaChanged();
     }
 
     void peerChanged(Peer before, Peer after) {
         if (after.up() && !before.up()) {
             conductor.peerCameUp();
             batches.peerCameUp();
+            steward.peerCameUp();
         }
     }
 

@@ -2,6 +2,7 @@ package dev.ringfort.cluster.node;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.ringfort.cluster.coordination.Doubts;
 import dev.ringfort.cluster.coordination.LeadRequest;
 import dev.ringfort.cluster.coordination.LoopCoordinator;
 import dev.ringfort.cluster.gossip.AddressBook;
@@ -38,6 +39,7 @@ import dev.ringfort.cluster.replica.Intake;
 import dev.ringfort.cluster.replica.PublishedTables;
 import dev.ringfort.cluster.replica.Replica;
 import dev.ringfort.cluster.transaction.Turns;
+import dev.ringfort.cluster.view.Steward;
 import dev.ringfort.core.data.TokenRange;
 import dev.ringfort.core.port.Futures;
 import dev.ringfort.core.port.Link;
@@ -128,8 +130,9 @@ final class Membership implements Cluster {
         replica.answerOn(switchboard);
         var proposals = new OpenProposals();
         new Acceptor(location.datacenter(), replica, store, proposals).answerOn(switchboard);
+        var doubts = new Doubts();
         var shared = new LoopCoordinator.Shared(
-                self, location, local, exchange, peers, hints, replica, floors, new Turns<>(), new Turns<>());
+                self, location, local, exchange, peers, hints, replica, floors, new Turns<>(), new Turns<>(), doubts);
         for (Loop loop : ports.scheduler().requestLoops()) {
             coordinators.put(loop, new LoopCoordinator(shared, switchboard.messenger(loop), ports));
         }
@@ -150,6 +153,16 @@ final class Membership implements Cluster {
                 new Movement.Ties(stopServing, this::isUntied),
                 folder.copied(),
                 settings.streamBytesPerSecond());
+        var steward = new Steward(
+                new Steward.Site(
+                        self,
+                        switchboard.messenger(first),
+                        local,
+                        peers,
+                        ports.clock(),
+                        edit -> changeSchema(metadata -> edit.apply(metadata.schema()))),
+                doubts);
+        steward.answerOn(switchboard, exchange, this::coordinator);
         convergence = new Convergence(
                 new Convergence.Shared(
                         switchboard,
@@ -158,7 +171,8 @@ final class Membership implements Cluster {
                         peers,
                         floors,
                         hints,
-                        new Finisher(self, location.datacenter(), proposals, coordinator(first), local, store)),
+                        new Finisher(self, location.datacenter(), proposals, coordinator(first), local, store),
+                        steward),
                 coordinator(first),
                 store,
                 folder.batches(),
@@ -287,6 +301,9 @@ final class Membership implements Cluster {
         retireIfDeparted();
         if (before == null || !before.placementEpoch().equals(after.placementEpoch())) {
             movement.followPlacement();
+        }
+        if (before != null && !before.schemaEpoch().equals(after.schemaEpoch())) {
+            convergence.schemaChanged();
         }
         if (before != null) {
             listeners.forEach(each -> each.metadataChanged(before, after));

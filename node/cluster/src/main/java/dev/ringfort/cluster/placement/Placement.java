@@ -8,10 +8,13 @@ import dev.ringfort.cluster.metadata.Metadata;
 import dev.ringfort.cluster.metadata.Move;
 import dev.ringfort.cluster.ring.Owner;
 import dev.ringfort.core.data.TokenSet;
+import dev.ringfort.core.request.Update;
 import dev.ringfort.core.schema.Keyspace;
 import dev.ringfort.core.schema.Replication;
 import dev.ringfort.core.schema.Table;
 import dev.ringfort.core.schema.TableId;
+import dev.ringfort.core.view.Projection;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -30,6 +33,7 @@ public final class Placement {
     private final Map<Setting, ReplicaMap> bySetting = new HashMap<>();
     private final Map<TableId, ReplicaMap> byTable = new LinkedHashMap<>();
     private final Map<TableId, TableId> journals = new HashMap<>();
+    private final Map<TableId, List<Projection>> viewsByBase = new LinkedHashMap<>();
 
     /** Reuses what still holds of {@code previous}, so that a change of schema does not walk the ring again. */
     public Placement(Metadata metadata, HostId self, Location here, @Nullable Placement previous) {
@@ -45,6 +49,12 @@ public final class Placement {
             for (Table table : keyspace.stored()) {
                 byTable.put(table.id(), map);
                 journals.put(table.id(), requireNonNull(keyspace.journal()));
+                if (table.view() != null) {
+                    Table base = keyspace.table(table.view().base()).orElseThrow();
+                    viewsByBase
+                            .computeIfAbsent(base.id(), _ -> new ArrayList<>())
+                            .add(new Projection(base, table));
+                }
             }
         }
     }
@@ -66,6 +76,23 @@ public final class Placement {
     /** Of a table that exists. It has the same replicas. */
     public TableId journalOf(TableId table) {
         return requireNonNull(journals.get(table));
+    }
+
+    public boolean hasViews() {
+        return !viewsByBase.isEmpty();
+    }
+
+    public List<Projection> views() {
+        return viewsByBase.values().stream().flatMap(List::stream).toList();
+    }
+
+    public List<Projection> viewsOf(TableId base) {
+        return viewsByBase.getOrDefault(base, List.of());
+    }
+
+    /** See {@link Projection#requireRoomFor}. */
+    public void requireRoomInViews(Update update) {
+        viewsOf(update.table()).forEach(view -> view.requireRoomFor(update.data()));
     }
 
     /** The nodes that the current move needs. */

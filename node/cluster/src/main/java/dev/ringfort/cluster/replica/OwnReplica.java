@@ -33,6 +33,11 @@ public record OwnReplica(Replica replica, Origin origin, Loop loop) {
         return replica.write(new WriteRequest(origin, mutation), loop).thenAccept(OwnReplica::unlessOutdated);
     }
 
+    public CompletableFuture<Reply.Replaced> replace(Mutation mutation) {
+        return replica.replace(new WriteRequest(origin, mutation), loop)
+                .thenApply(reply -> (Reply.Replaced) unlessOutdated(reply));
+    }
+
     @CanIgnoreReturnValue
     private static Reply unlessOutdated(Reply reply) {
         if (reply instanceof Reply.Outdated(Stamp newer)) {

@@ -12,29 +12,33 @@ import dev.ringfort.cluster.messaging.Verb;
 import dev.ringfort.cluster.metadatalog.LocalMetadata;
 import dev.ringfort.cluster.metadatalog.MetadataExchange;
 import dev.ringfort.cluster.metadatalog.Stamp;
+import dev.ringfort.cluster.placement.Placement;
 import dev.ringfort.core.data.TokenRange;
 import dev.ringfort.core.index.Search;
 import dev.ringfort.core.port.Futures;
 import dev.ringfort.core.port.Loop;
+import dev.ringfort.core.request.Mutation;
 import dev.ringfort.core.request.Page;
 import dev.ringfort.core.request.Query;
 import dev.ringfort.core.request.Scope;
+import dev.ringfort.core.request.Update;
 import dev.ringfort.core.schema.TableId;
 import dev.ringfort.storage.store.Part;
 import dev.ringfort.storage.store.Store;
 import dev.ringfort.storage.store.WriteRefusedException;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.function.Function;
 
-/** Answers coordinators, this node's own included, on whichever loop they ask. It has no state of its own. */
+/** Answers coordinators, this node's own included, on whichever loop they ask. */
 public final class Replica {
     /** How long a coordinator waits for a replica. */
     public static final Duration TIMEOUT = Duration.ofSeconds(5);
 
     /**
-     * Once a replica has answered this, it refuses whatever was routed before the stamp's placement, and every such
+     * Once a replica has answered this, it refuses whatever was routed before the stamp's placement or its views, and every such
      * write that it ever acknowledges is visible to reads.
      */
     public static final Verb<Stamp, Nothing> FENCE =
@@ -46,6 +50,7 @@ public final class Replica {
     private final MetadataExchange exchange;
     private final Floors floors;
     private final Intake intake;
+    private final Recall recall;
 
     public Replica(
             HostId self, Store store, LocalMetadata local, MetadataExchange exchange, Floors floors, Intake intake) {
@@ -55,10 +60,12 @@ public final class Replica {
         this.local = local;
         this.exchange = exchange;
         this.intake = intake;
+        this.recall = new Recall(store);
     }
 
     public void answerOn(Switchboard switchboard) {
         switchboard.handle(WriteRequest.VERB, this::write);
+        switchboard.handle(WriteRequest.REPLACE, this::replace);
         switchboard.handle(ReadRequest.VERB, this::read);
         switchboard.handle(SearchRequest.VERB, this::search);
         switchboard.handle(SalvageRequest.VERB, this::salvage);
@@ -70,7 +77,7 @@ public final class Replica {
         if (isBehind(routedBy)) {
             return exchange.catchUp(routedBy, loop).thenCompose(_ -> write(request, loop));
         }
-        if (isOutdated(routedBy)) {
+        if (isOutdated(routedBy) || mayMissViews(routedBy, request.mutation())) {
             return completedFuture(outdated());
         }
         CallException tooOld = floors.refusal(request.origin());
@@ -85,6 +92,18 @@ public final class Replica {
                     ? CallException.refused(CallException.describe(refusal))
                     : new CompletionException(Futures.cause(failure));
         });
+    }
+
+    CompletableFuture<Reply> replace(WriteRequest request, Loop loop) {
+        Origin origin = request.origin();
+        if (isBehind(origin.routedBy())) {
+            return exchange.catchUp(origin.routedBy(), loop).thenCompose(_ -> replace(request, loop));
+        }
+        Placement placement = local.placement();
+        List<Update> viewed = request.mutation().updates().stream()
+                .filter(update -> !placement.viewsOf(update.table()).isEmpty())
+                .toList();
+        return recall.around(viewed, origin.madeAt(), loop, () -> write(request, loop));
     }
 
     CompletableFuture<Reply> read(ReadRequest request, Loop loop) {
@@ -151,6 +170,14 @@ public final class Replica {
 
     private boolean isOutdated(Stamp routedBy) {
         return routedBy.epoch().isBefore(local.placement().metadata().placementEpoch());
+    }
+
+    /** Its sender writes to the views, and so must know them as they are. */
+    private boolean mayMissViews(Stamp routedBy, Mutation mutation) {
+        Placement placement = local.placement();
+        return routedBy.epoch().isBefore(placement.metadata().schemaEpoch())
+                && mutation.updates().stream()
+                        .anyMatch(update -> !placement.viewsOf(update.table()).isEmpty());
     }
 
     private Reply outdated() {

@@ -7,6 +7,7 @@ import dev.ringfort.core.bytes.Encoder;
 import dev.ringfort.core.bytes.MalformedException;
 import dev.ringfort.core.index.Hits;
 import dev.ringfort.core.request.Page;
+import dev.ringfort.core.request.Update;
 import java.util.List;
 
 /** What a replica answers. */
@@ -14,6 +15,13 @@ public sealed interface Reply {
     Reply DONE = new Done();
 
     record Done() implements Reply {}
+
+    /**
+     * A write is done, and this is what its rows were before.
+     *
+     * @param whole false if they were too many, or could not be read
+     */
+    record Replaced(List<Update> former, boolean whole) implements Reply {}
 
     record Data(Page page) implements Reply {}
 
@@ -35,6 +43,8 @@ public sealed interface Reply {
             case Digest(long value) -> out.u8(2).i64(value);
             case Outdated(Stamp newer) -> newer.encode(out.u8(3));
             case Remains(Page page) -> page.encode(out.u8(4));
+            case Replaced(List<Update> former, boolean whole) ->
+                out.u8(6).list(former, Update::encode).bool(whole);
             case Found(List<Hits> hits) -> out.u8(5).list(hits, Hits::encode);
         }
     }
@@ -47,6 +57,7 @@ public sealed interface Reply {
             case 3 -> new Outdated(Stamp.decode(in));
             case 4 -> new Remains(Page.decode(in));
             case 5 -> new Found(in.list(Hits::decode));
+            case 6 -> new Replaced(in.list(Update::decode), in.bool());
             default -> throw new MalformedException("an unknown kind of reply");
         };
     }

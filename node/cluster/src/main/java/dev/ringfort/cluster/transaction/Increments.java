@@ -69,12 +69,12 @@ public record Increments(Update deltas, long now) implements Transaction {
 
     private Chunk applied(Partition present, Occasion occasion) {
         Map<Clustering, Cells> rows = new HashMap<>();
-        long latest = Math.max(present.deletion().timestamp(), latestOf(present.statics()));
+        long latest = Math.max(present.deletion().timestamp(), present.statics().newest());
         for (Entry entry : present.entries().toList()) {
             switch (entry) {
                 case Row(Clustering place, Cells cells) -> {
                     rows.put(place, cells);
-                    latest = Math.max(latest, latestOf(cells));
+                    latest = Math.max(latest, cells.newest());
                 }
                 case Boundary(Clustering _, Deletion deletion) -> latest = Math.max(latest, deletion.timestamp());
             }
@@ -136,14 +136,6 @@ public record Increments(Update deltas, long now) implements Transaction {
         private long ofDelete(long given) {
             return Math.max(Math.max(given, occasion.timestamp()), latest);
         }
-    }
-
-    private static long latestOf(Cells cells) {
-        long latest = Long.MIN_VALUE;
-        for (CellReader cell = cells.reader(); cell.next(); ) {
-            latest = Math.max(latest, cell.timestamp());
-        }
-        return latest;
     }
 
     private static boolean isAmount(CellReader cell) {

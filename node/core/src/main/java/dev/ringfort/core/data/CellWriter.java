@@ -42,6 +42,12 @@ public final class CellWriter {
                 cell.kind(), cell.column(), cell.path(), cell.value(), cell.timestamp(), cell.ttl(), cell.deadline());
     }
 
+    /** A cell that is written, expires or is deleted when the given one is, but has no value. */
+    @CanIgnoreReturnValue
+    public CellWriter copyEmpty(CellReader cell, int column, Bytes path) {
+        return add(cell.kind(), column, path, Bytes.EMPTY, cell.timestamp(), cell.ttl(), cell.deadline());
+    }
+
     public Cells finish() {
         return new Cells(out.toBytes());
     }

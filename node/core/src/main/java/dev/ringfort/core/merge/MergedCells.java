@@ -8,6 +8,8 @@ import dev.ringfort.core.data.Deletion;
 
 /** One merge of two versions of a row. */
 final class MergedCells {
+    private final Cells a;
+    private final Cells b;
     private final CellReader left;
     private final CellReader right;
     private final CellWriter out;
@@ -16,6 +18,8 @@ final class MergedCells {
     private int column = -1;
 
     MergedCells(Cells a, Cells b, Deletion deletion) {
+        this.a = a;
+        this.b = b;
         left = a.reader();
         right = b.reader();
         out = new CellWriter(Math.max(a.bytes().length(), b.bytes().length()) + Long.BYTES);
@@ -27,7 +31,12 @@ final class MergedCells {
         boolean moreRight = right.next();
         while (moreLeft || moreRight) {
             int order = !moreRight ? -1 : !moreLeft ? 1 : comparePlaces(left, right);
-            keepUnlessHidden(order < 0 || (order == 0 && wins(left, right)) ? left : right);
+            CellReader first = order < 0 || (order == 0 && wins(left, right)) ? left : right;
+            if (order != 0 && first.column() == Cells.LIFE) {
+                boolean outlived = moreLeft && moreRight && left.column() == right.column();
+                return (order < 0) == outlived ? b : a;
+            }
+            keepUnlessHidden(first);
             if (order <= 0) {
                 moreLeft = left.next();
             }
@@ -43,7 +52,7 @@ final class MergedCells {
             column = cell.column();
             columnHiddenUpTo = rowHiddenUpTo;
         }
-        if (cell.timestamp() <= columnHiddenUpTo) {
+        if (cell.timestamp() <= columnHiddenUpTo && column != Cells.LIFE) {
             return;
         }
         out.copy(cell);

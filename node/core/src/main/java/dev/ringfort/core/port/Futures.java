@@ -9,6 +9,7 @@ import java.util.concurrent.CompletionException;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Gatherers;
 import org.jspecify.annotations.Nullable;
 
 /** The few things that {@link CompletableFuture} makes awkward. */
@@ -84,6 +85,17 @@ public final class Futures {
                 () -> rest.hasNext()
                         ? work.apply(rest.next()).thenApply(_ -> true)
                         : CompletableFuture.completedFuture(false));
+    }
+
+    /** The same for so many items at once, and then the next so many. If there are no more than that, it starts in the caller. */
+    public static <T> CompletableFuture<Void> inGroups(
+            Loop loop, List<T> items, int size, Function<T, CompletableFuture<Void>> work) {
+        Function<List<T>, CompletableFuture<Void>> together =
+                group -> all(group.stream().map(work).toList());
+        return items.size() <= size
+                ? together.apply(items)
+                : inTurn(
+                        loop, items.stream().gather(Gatherers.windowFixed(size)).toList(), together);
     }
 
     private static void repeat(Loop loop, Supplier<CompletableFuture<Boolean>> step, CompletableFuture<Void> done) {

@@ -1,8 +1,11 @@
 package dev.ringfort.core.schema;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.ringfort.core.bytes.Decoder;
 import dev.ringfort.core.bytes.Encoder;
 import dev.ringfort.core.bytes.MalformedException;
+import dev.ringfort.core.bytes.Murmur3;
 import dev.ringfort.core.type.Type;
 import java.util.Collections;
 import java.util.List;
@@ -58,6 +61,24 @@ public record Keyspace(
 
     public Optional<Table> table(String table) {
         return Optional.ofNullable(tables.get(table));
+    }
+
+    public List<Table> viewsOf(String base) {
+        return tables.values().stream()
+                .filter(table -> table.view() != null && table.view().base().equals(base))
+                .toList();
+    }
+
+    /** The table gets the id, and its views get ids that follow from it, so that nothing that was written before reaches them. */
+    public Keyspace truncating(Table table, TableId unused) {
+        Keyspace next = with(table.withId(unused));
+        for (Table view : viewsOf(table.name())) {
+            var id = new TableId(Murmur3.hash(
+                    new Encoder().i64(unused.value()).text(view.name()).toBytes()));
+            next = next.with(
+                    view.withId(id).withView(requireNonNull(view.view()).asBuilt(true)));
+        }
+        return next;
     }
 
     /** The table that has the index. Their names are unique within a keyspace. */

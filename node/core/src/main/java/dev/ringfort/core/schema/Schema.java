@@ -7,18 +7,20 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.SortedMap;
+import java.util.function.UnaryOperator;
 
 /** Every keyspace that users have made, by name. */
 public record Schema(SortedMap<String, Keyspace> keyspaces) {
     public static final Schema EMPTY = new Schema(Collections.emptySortedMap());
 
-    /** An addition to the stored form raises it, and {@link #decode} goes on reading the earlier ones. Format 1 has no journals, and 2 no indexes. */
-    private static final int FORMAT = 3;
+    /** An addition to the stored form raises it, and {@link #decode} goes on reading the earlier ones. Format 1 has no journals, 2 no indexes, and 3 no views. */
+    private static final int FORMAT = 4;
 
     public Optional<Keyspace> keyspace(String name) {
         return Optional.ofNullable(keyspaces.get(name));
     }
 
+    /** Views among them. */
     public List<Table> tables() {
         return keyspaces.values().stream()
                 .flatMap(keyspace -> keyspace.tables().values().stream())
@@ -30,6 +32,15 @@ public record Schema(SortedMap<String, Keyspace> keyspaces) {
         return keyspaces.values().stream()
                 .flatMap(keyspace -> keyspace.stored().stream())
                 .toList();
+    }
+
+    /** Changes the table that is stored under the id, if there still is one. */
+    public Schema changing(TableId id, UnaryOperator<Table> change) {
+        return tables().stream()
+                .filter(table -> table.id().equals(id))
+                .findAny()
+                .map(table -> with(keyspace(table.keyspace()).orElseThrow().with(change.apply(table))))
+                .orElse(this);
     }
 
     public Schema with(Keyspace keyspace) {

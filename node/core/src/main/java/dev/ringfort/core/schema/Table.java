@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One incarnation of a table.
@@ -20,6 +21,7 @@ import java.util.stream.Stream;
  * @param columns in the order of {@code SELECT *}: the partition key and the clustering columns as declared, then the
  *     static and then the regular columns by name. The constructor puts them so
  * @param dropped the latest drop of each name. A column that was added again is here too, with the same id
+ * @param view null unless it is a materialized view
  */
 public record Table(
         TableId id,
@@ -29,7 +31,9 @@ public record Table(
         List<Column> columns,
         List<DroppedColumn> dropped,
         TableOptions options,
-        List<Index> indexes) {
+        List<Index> indexes,
+        @Nullable View view) {
+
     public Table {
         columns = columns.stream()
                 .sorted(Comparator.comparing(Column::kind)
@@ -55,7 +59,8 @@ public record Table(
                 columns,
                 dropped,
                 options,
-                List.of());
+                List.of(),
+                null);
     }
 
     /** The plainest table: {@code (key blob PRIMARY KEY, value blob)}, whose value is the first user column. */
@@ -126,23 +131,41 @@ public record Table(
 
     /** The same table to clients, but with none of this one's data. */
     public Table withId(TableId incarnation) {
-        return new Table(incarnation, uuid, keyspace, name, columns, dropped, options, indexes);
+        return new Table(incarnation, uuid, keyspace, name, columns, dropped, options, indexes, view);
     }
 
     public Table withUuid(UUID chosen) {
-        return new Table(id, chosen, keyspace, name, columns, dropped, options, indexes);
+        return new Table(id, chosen, keyspace, name, columns, dropped, options, indexes, view);
     }
 
     public Table withColumns(List<Column> present, List<DroppedColumn> former) {
-        return new Table(id, uuid, keyspace, name, present, former, options, indexes);
+        return new Table(id, uuid, keyspace, name, present, former, options, indexes, view);
     }
 
     public Table withOptions(TableOptions next) {
-        return new Table(id, uuid, keyspace, name, columns, dropped, next, indexes);
+        return new Table(id, uuid, keyspace, name, columns, dropped, next, indexes, view);
     }
 
     public Table withIndexes(List<Index> next) {
-        return new Table(id, uuid, keyspace, name, columns, dropped, options, next);
+        return new Table(id, uuid, keyspace, name, columns, dropped, options, next, view);
+    }
+
+    public Table withView(@Nullable View next) {
+        return new Table(id, uuid, keyspace, name, columns, dropped, options, indexes, next);
+    }
+
+    public boolean isView() {
+        return view != null;
+    }
+
+    public boolean isUnbuilt() {
+        return view != null && !view.built();
+    }
+
+    /** The same without what only storage knows of it, so that two that look alike to clients are equal. */
+    public Table asClientsSeeIt() {
+        return withId(new TableId(0))
+                .withView(view == null ? null : view.inEra(0).asBuilt(true));
     }
 
     public Optional<Index> index(String indexName) {
@@ -157,7 +180,7 @@ public record Table(
         id.encode(out);
         out.text(keyspace).text(name).list(columns, Column::encode).list(dropped, DroppedColumn::encode);
         options.encode(out);
-        out.uuid(uuid).list(indexes, Index::encode);
+        out.uuid(uuid).list(indexes, Index::encode).nullable(view, View::encode);
     }
 
     static Table decode(Decoder in, int format) {
@@ -168,6 +191,8 @@ public record Table(
                 in.list(Column::decode),
                 in.list(DroppedColumn::decode),
                 TableOptions.decode(in));
-        return table.withUuid(in.uuid()).withIndexes(format < 3 ? List.of() : in.list(Index::decode));
+        return table.withUuid(in.uuid())
+                .withIndexes(format < 3 ? List.of() : in.list(Index::decode))
+                .withView(format < 4 ? null : in.nullable(View::decode));
     }
 }

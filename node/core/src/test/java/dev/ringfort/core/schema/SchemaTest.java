@@ -73,7 +73,7 @@ final class SchemaTest {
     @Test
     void aNewerFormatIsRefused() {
         assertThatThrownBy(
-                        () -> Schema.decode(new Decoder(new Encoder().varint(4).toBytes())))
-                .hasMessageContaining("has format 4");
+                        () -> Schema.decode(new Decoder(new Encoder().varint(5).toBytes())))
+                .hasMessageContaining("has format 5");
     }
 }

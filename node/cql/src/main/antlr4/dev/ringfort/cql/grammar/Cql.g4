@@ -75,6 +75,7 @@ definition
     | createTable | alterTable | dropTable | truncate
     | createType | alterType | dropType
     | createIndex | dropIndex
+    | createView | alterView | dropView
     ;
 
 createKeyspace : CREATE (KEYSPACE | SCHEMA) (IF NOT EXISTS)? name properties ;
@@ -133,6 +134,16 @@ createIndex
 indexTarget : name | aspect=(KEYS | VALUES | ENTRIES | FULL) '(' name ')' ;
 
 dropIndex : DROP INDEX (IF EXISTS)? tableName ;
+
+createView
+    : CREATE MATERIALIZED VIEW (IF NOT EXISTS)? view=tableName
+      AS SELECT ('*' | selector (',' selector)*) FROM base=tableName where? primaryKey
+      (WITH tableOption (AND tableOption)*)?
+    ;
+
+alterView : ALTER MATERIALIZED VIEW (IF EXISTS)? tableName properties ;
+
+dropView : DROP MATERIALIZED VIEW (IF EXISTS)? tableName ;
 
 describe : (DESCRIBE | DESC) described (WITH INTERNALS)? ;
 

@@ -12,6 +12,7 @@ import dev.ringfort.cql.syntax.Relation;
 import dev.ringfort.cql.syntax.Select;
 import dev.ringfort.cql.syntax.Statement;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** The permissions that a statement needs. The switches are exhaustive, so no new statement compiles without an answer. */
@@ -20,7 +21,9 @@ public final class Needs {
 
     public static List<Grant> of(Statement statement, Compilation names) {
         return switch (statement) {
-            case Select select -> reading(select, table(select.table(), names));
+            // A view shows the data of its table.
+            case Select select ->
+                reading(select, table(names.baseOf(select.table()).orElse(select.table()), names));
             // A condition that fails shows the row.
             case Modification write ->
                 (write.precondition() == null
@@ -67,17 +70,24 @@ public final class Needs {
             case Definition.DropTable drop -> new Grant(table(drop.name(), names), Permission.DROP);
             case Definition.Truncate truncate -> new Grant(table(truncate.name(), names), Permission.MODIFY);
             case Definition.CreateIndex create -> new Grant(table(create.table(), names), Permission.ALTER);
-            // An index that does not exist yet may be of any table by the time that the statement runs.
-            case Definition.DropIndex drop ->
+            case Definition.DropIndex drop -> altering(names.tableWithIndex(drop.name()), drop.name(), names);
+            case Definition.CreateView create ->
                 new Grant(
-                        names.tableWithIndex(drop.name())
-                                .map(owner -> table(owner, names))
-                                .orElseGet(() -> beside(drop.name(), names)),
+                        Resource.ofTable(
+                                names.keyspaceOf(create.name()), create.base().table()),
                         Permission.ALTER);
+            case Definition.AlterView alter -> altering(names.baseOf(alter.name()), alter.name(), names);
+            case Definition.DropView drop -> altering(names.baseOf(drop.name()), drop.name(), names);
             case Definition.CreateType create -> new Grant(beside(create.name(), names), Permission.CREATE);
             case Definition.AlterType alter -> new Grant(beside(alter.name(), names), Permission.ALTER);
             case Definition.DropType drop -> new Grant(beside(drop.name(), names), Permission.DROP);
         };
+    }
+
+    /** An index or a view that does not exist yet may be of any table by the time that the statement runs. */
+    private static Grant altering(Optional<Statement.TableName> owner, Statement.TableName name, Compilation names) {
+        return new Grant(
+                owner.map(found -> table(found, names)).orElseGet(() -> beside(name, names)), Permission.ALTER);
     }
 
     static Resource table(Statement.TableName name, Compilation names) {

@@ -1,5 +1,7 @@
 package dev.ringfort.cql.api;
 
+import dev.ringfort.core.schema.Keys;
+
 /** What one request may hold. Past these it is refused before it costs much. */
 public final class Limits {
     /** Characters in a statement. */
@@ -28,7 +30,7 @@ public final class Limits {
     public static final int MARKERS = 65_535;
 
     /** Bytes in a partition key, and in the clustering values of a row together. */
-    public static final int KEY_BYTES = 65_535;
+    public static final int KEY_BYTES = Keys.LONGEST;
 
     /** The partitions, and the rows or slices, that the IN relations of a statement multiply out to. */
     public static final int COMBINATIONS = 65_535;

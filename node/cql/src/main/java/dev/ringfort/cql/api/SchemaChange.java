@@ -68,7 +68,7 @@ public record SchemaChange(
 
     /** Truncating a table changes nothing that a driver knows of it. */
     private static boolean lookAlike(Table old, Table now) {
-        return old.withId(now.id()).equals(now);
+        return old.asClientsSeeIt().equals(now.asClientsSeeIt());
     }
 
     private static <V> void compare(

@@ -50,6 +50,9 @@ public final class DefinitionPlan implements Plan {
                 TableStatements.of(truncate.name(), compilation).truncate();
             case Definition.CreateIndex create -> IndexStatements.create(create, compilation);
             case Definition.DropIndex drop -> IndexStatements.drop(drop, compilation);
+            case Definition.CreateView create -> new ViewStatements(create.name(), compilation).create(create);
+            case Definition.AlterView alter -> new ViewStatements(alter.name(), compilation).alter(alter);
+            case Definition.DropView drop -> new ViewStatements(drop.name(), compilation).drop(drop.ifExists());
             case Definition.CreateType create ->
                 TypeStatements.of(create.name(), compilation).create(create);
             case Definition.AlterType alter ->

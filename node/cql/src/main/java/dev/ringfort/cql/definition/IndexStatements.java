@@ -47,7 +47,8 @@ final class IndexStatements {
         Definition.IndexTarget target = create.targets().getFirst();
         return new DefinitionPlan(
                 changed(keyspaceName, tableName), Edit.within(keyspaceName, false, (keyspace, occasion) -> {
-                    Table table = keyspace.table(tableName).orElseThrow(() -> Catalog.noTable(keyspaceName, tableName));
+                    Table table = Catalog.requireNoView(
+                            keyspace.table(tableName).orElseThrow(() -> Catalog.noTable(keyspaceName, tableName)));
                     Column column = new Layout(table).column(target.column());
                     String name = create.name() != null ? create.name() : unusedName(keyspace, table, column);
                     var index = new Index(

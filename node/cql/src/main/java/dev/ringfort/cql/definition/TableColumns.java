@@ -113,7 +113,11 @@ public final class TableColumns {
             throw new CqlException.Invalid(
                     "The column " + name + " is part of the PRIMARY KEY, so it cannot be STATIC.");
         }
-        Type type = type(column, keyspace);
+        requireKeyType(name, type(column, keyspace));
+        add(column, kind, descending);
+    }
+
+    static void requireKeyType(String name, Type type) {
         if (type.isMultiCell()) {
             throw new CqlException.Invalid(
                     "The column %s is part of the PRIMARY KEY, so it must be frozen<%s>.".formatted(name, type.cql()));
@@ -126,7 +130,6 @@ public final class TableColumns {
             throw new CqlException.Invalid(
                     "The column " + name + " cannot be part of the PRIMARY KEY, since durations have no order.");
         }
-        add(column, kind, descending);
     }
 
     private void add(ColumnDefinition column, Column.Kind kind, boolean descending) {

@@ -31,10 +31,7 @@ record TableStatements(String keyspaceName, String name) {
     Plan create(Definition.CreateTable create) {
         Catalog.requireModifiable(keyspaceName);
         SchemaNames.requireTableName(name);
-        SortedMap<String, String> values = new TreeMap<>(create.properties().values());
-        Optional<UUID> uuid = Optional.ofNullable(values.remove(ID)).map(TableStatements::uuid);
-        TableOptions options = TableOption.create(
-                new Definition.Properties(values, create.properties().maps()));
+        TableOptions options = TableOption.create(withoutId(create.properties()));
         return new DefinitionPlan(result(Change.CREATED), (metadata, occasion) -> {
             Schema schema = metadata.schema();
             Keyspace keyspace = schema.keyspace(keyspaceName).orElseThrow(() -> Catalog.noKeyspace(keyspaceName));
@@ -50,9 +47,20 @@ record TableStatements(String keyspaceName, String name) {
                     occasion.unusedId(), keyspaceName, name, TableColumns.of(create, keyspace), List.of(), options);
             UserTypes.requireBounded(table);
             requireLastingCounters(table);
-            uuid.ifPresent(chosen -> requireUnused(chosen, schema));
-            return schema.with(keyspace.with(uuid.map(table::withUuid).orElse(table)));
+            return schema.with(keyspace.with(withGivenId(table, create.properties(), schema)));
         });
+    }
+
+    static Definition.Properties withoutId(Definition.Properties given) {
+        SortedMap<String, String> values = new TreeMap<>(given.values());
+        values.remove(ID);
+        return new Definition.Properties(values, given.maps());
+    }
+
+    static Table withGivenId(Table table, Definition.Properties given, Schema schema) {
+        Optional<UUID> uuid = Optional.ofNullable(given.values().get(ID)).map(TableStatements::uuid);
+        uuid.ifPresent(chosen -> requireUnused(chosen, schema));
+        return uuid.map(table::withUuid).orElse(table);
     }
 
     Plan alter(Definition.AlterTable alter) {
@@ -66,27 +74,27 @@ record TableStatements(String keyspaceName, String name) {
                         return keyspace;
                     }
                     Table table = table(keyspace);
-                    return keyspace.with(
-                            switch (alter.change()) {
-                                case Definition.Properties given ->
-                                    requireLastingCounters(
-                                            table.withOptions(TableOption.change(table.options(), given)));
-                                case Definition.AddColumns add -> new ColumnChanges(table).add(add, keyspace);
-                                case Definition.DropColumns drop ->
-                                    new ColumnChanges(table).drop(drop, occasion.timestamp());
-                                case Definition.Renames renames -> new ColumnChanges(table).rename(renames);
-                            });
+                    Table changed = switch (alter.change()) {
+                        case Definition.Properties given ->
+                            requireLastingCounters(table.withOptions(TableOption.change(table.options(), given)));
+                        case Definition.AddColumns add -> new ColumnChanges(table).add(add, keyspace);
+                        case Definition.DropColumns drop -> new ColumnChanges(table).drop(drop, occasion.timestamp());
+                        case Definition.Renames renames -> new ColumnChanges(table).rename(renames);
+                    };
+                    if (changed.columns().size() < table.columns().size()) {
+                        ViewStatements.requireNone(table, keyspace, "lose a column");
+                    }
+                    return ViewStatements.following(changed, keyspace);
                 }));
     }
 
     Plan drop(boolean ifExists) {
-        return new DefinitionPlan(
-                result(Change.DROPPED),
-                Edit.within(
-                        keyspaceName,
-                        ifExists,
-                        (keyspace, _) -> keyspace.without(
-                                ifExists ? name : table(keyspace).name())));
+        return new DefinitionPlan(result(Change.DROPPED), Edit.within(keyspaceName, ifExists, (keyspace, _) -> {
+            if (!ifExists || keyspace.table(name).isPresent()) {
+                ViewStatements.requireNone(table(keyspace), keyspace, "be dropped");
+            }
+            return keyspace.without(name);
+        }));
     }
 
     /** Data is kept under the table's id, so nothing that was written before can reach the new incarnation. */
@@ -96,11 +104,11 @@ record TableStatements(String keyspaceName, String name) {
                 Edit.within(
                         keyspaceName,
                         false,
-                        (keyspace, occasion) -> keyspace.with(table(keyspace).withId(occasion.unusedId()))));
+                        (keyspace, occasion) -> keyspace.truncating(table(keyspace), occasion.unusedId())));
     }
 
     private Table table(Keyspace keyspace) {
-        return keyspace.table(name).orElseThrow(() -> Catalog.noTable(keyspaceName, name));
+        return Catalog.requireNoView(keyspace.table(name).orElseThrow(() -> Catalog.noTable(keyspaceName, name)));
     }
 
     @CanIgnoreReturnValue

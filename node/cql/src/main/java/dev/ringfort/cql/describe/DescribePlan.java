@@ -57,6 +57,7 @@ public final class DescribePlan implements Plan {
                 new DescribePlan(in.andThen(all -> all.keyspace(one.name(), one.only())), false);
             case Describe.OneTable one -> new DescribePlan(in.andThen(all -> all.table(one.name())), false);
             case Describe.OneIndex one -> new DescribePlan(in.andThen(all -> all.index(one.name())), false);
+            case Describe.OneView one -> new DescribePlan(in.andThen(all -> all.view(one.name())), false);
             case Describe.OneType one -> new DescribePlan(in.andThen(all -> all.type(one.name())), false);
             case Describe.BareName one -> new DescribePlan(in.andThen(all -> all.anything(one.name())), false);
         };

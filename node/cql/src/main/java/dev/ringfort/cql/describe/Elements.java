@@ -35,7 +35,7 @@ record Elements(Catalog catalog, @Nullable String current, boolean internals) {
             case KEYSPACE -> keyspaceNames().flatMap(name -> keyspace(name, true));
             case TABLE -> scope.flatMap(this::tables).map(this::element);
             case TYPE -> scope.flatMap(this::types).map(Elements::element);
-            case INDEX, FUNCTION, AGGREGATE -> Stream.empty();
+            case INDEX, MATERIALIZED_VIEW, FUNCTION, AGGREGATE -> Stream.empty();
         };
     }
 
@@ -58,12 +58,12 @@ record Elements(Catalog catalog, @Nullable String current, boolean internals) {
                 itself,
                 Stream.concat(
                         innermostFirst.values().stream().map(Elements::element),
-                        tables(name).flatMap(this::withIndexes)));
+                        tables(name).flatMap(this::withDependents)));
     }
 
     Stream<Element> table(Statement.TableName name) {
         String keyspace = existing(name.keyspace());
-        return withIndexes(tables(keyspace)
+        return withDependents(tables(keyspace)
                 .filter(table -> table.name().equals(name.table()))
                 .findFirst()
                 .orElseThrow(() -> Catalog.noTable(keyspace, name.table())));
@@ -71,6 +71,10 @@ record Elements(Catalog catalog, @Nullable String current, boolean internals) {
 
     Stream<Element> index(Statement.TableName name) {
         return Stream.of(findIndex(name).orElseThrow(() -> Catalog.noIndex(existing(name.keyspace()), name.table())));
+    }
+
+    Stream<Element> view(Statement.TableName name) {
+        return Stream.of(findView(name).orElseThrow(() -> Catalog.noView(existing(name.keyspace()), name.table())));
     }
 
     Stream<Element> type(Statement.TableName name) {
@@ -89,6 +93,7 @@ record Elements(Catalog catalog, @Nullable String current, boolean internals) {
                 : findIndex(name)
                         .filter(_ -> tables(existing(name.keyspace()))
                                 .noneMatch(table -> table.name().equals(name.table())))
+                        .or(() -> findView(name))
                         .map(Stream::of)
                         .orElseGet(() -> table(name));
     }
@@ -100,8 +105,25 @@ record Elements(Catalog catalog, @Nullable String current, boolean internals) {
                 .findFirst();
     }
 
-    private Stream<Element> withIndexes(Table table) {
-        return Stream.concat(Stream.of(element(table)), indexes(table));
+    private Stream<Element> withDependents(Table table) {
+        return Stream.concat(Stream.concat(Stream.of(element(table)), indexes(table)), views(table));
+    }
+
+    private Optional<Element> findView(Statement.TableName name) {
+        return tables(existing(name.keyspace()))
+                .flatMap(this::views)
+                .filter(view -> view.name().equals(name.table()))
+                .findFirst();
+    }
+
+    private Stream<Element> views(Table base) {
+        return catalog.schema().keyspace(base.keyspace()).stream()
+                .flatMap(keyspace -> keyspace.viewsOf(base.name()).stream())
+                .map(view -> new Element(
+                        view.keyspace(),
+                        Kind.MATERIALIZED_VIEW,
+                        view.name(),
+                        () -> Statements.view(view, base, internals)));
     }
 
     private static Stream<Element> indexes(Table table) {
@@ -128,7 +150,9 @@ record Elements(Catalog catalog, @Nullable String current, boolean internals) {
         SortedMap<String, Target> system = catalog.system().get(keyspace);
         return system != null
                 ? system.values().stream().map(target -> target.layout().table())
-                : catalog.schema().keyspace(keyspace).stream().flatMap(found -> found.tables().values().stream());
+                : catalog.schema().keyspace(keyspace).stream()
+                        .flatMap(found -> found.tables().values().stream())
+                        .filter(table -> !table.isView());
     }
 
     private Stream<Type.UserDefined> types(String keyspace) {

@@ -1,6 +1,7 @@
 package dev.ringfort.cql.describe;
 
 import static dev.ringfort.core.type.Identifiers.cql;
+import static java.util.Objects.requireNonNull;
 
 import dev.ringfort.core.schema.Column;
 import dev.ringfort.core.schema.DroppedColumn;
@@ -8,6 +9,7 @@ import dev.ringfort.core.schema.Index;
 import dev.ringfort.core.schema.Keyspace;
 import dev.ringfort.core.schema.Table;
 import dev.ringfort.core.schema.TableOptions;
+import dev.ringfort.core.schema.View;
 import dev.ringfort.core.type.Type;
 import dev.ringfort.cql.definition.KeyspaceOptions;
 import dev.ringfort.cql.definition.OptionValues;
@@ -64,6 +66,22 @@ final class Statements {
                         index.options().isEmpty() ? "" : " WITH OPTIONS = " + OptionValues.literal(index.options()));
     }
 
+    static String view(Table view, Table base, boolean internals) {
+        View definition = requireNonNull(view.view());
+        return String.join(
+                        NEXT_LINE,
+                        "CREATE MATERIALIZED VIEW " + cql(view.keyspace()) + "." + cql(view.name()) + " AS",
+                        "SELECT "
+                                + (definition.selectsAll()
+                                        ? "*"
+                                        : names(inOrderOfDefinition(view.columns().stream())
+                                                .toList())),
+                        "FROM " + cql(base.keyspace()) + "." + cql(base.name()),
+                        "WHERE " + definition.whereClause(base),
+                        primaryKey(view))
+                + "\n" + with(view, internals);
+    }
+
     /** With internals, dropped columns are created and dropped again, so that the table treats old cells as this one does. */
     static String table(Table table, boolean internals) {
         String name = cql(table.keyspace()) + "." + cql(table.name());
@@ -82,9 +100,7 @@ final class Statements {
         List<DroppedColumn> dropped = table.dropped().stream()
                 .filter(drop -> internals && !keyNames.contains(drop.column().name()))
                 .toList();
-        Stream<String> id = internals ? Stream.of("ID = " + table.uuid()) : Stream.empty();
-        var text = new StringBuilder("CREATE TABLE " + name + " " + columns(table, dropped)
-                + with(Stream.concat(Stream.concat(id, clusteringOrder(table)), options(table.options()))));
+        var text = new StringBuilder("CREATE TABLE " + name + " " + columns(table, dropped) + with(table, internals));
         for (DroppedColumn drop : dropped) {
             text.append("\nALTER TABLE " + name + " DROP " + cql(drop.column().name()) + " USING TIMESTAMP "
                     + drop.droppedAt() + ";");
@@ -99,15 +115,18 @@ final class Statements {
     private static String columns(Table table, List<DroppedColumn> dropped) {
         Set<Integer> droppedIds =
                 dropped.stream().map(drop -> drop.column().id()).collect(Collectors.toSet());
-        Stream<Column> present = table.columns().stream()
-                .filter(column -> !droppedIds.contains(column.id()))
-                .sorted(Comparator.comparing(Column::kind)
-                        .thenComparing(column -> column.type().isMultiCell()));
+        Stream<Column> present =
+                inOrderOfDefinition(table.columns().stream().filter(column -> !droppedIds.contains(column.id())));
         boolean oneKeyColumn =
                 table.partitionKey().size() == 1 && table.clustering().isEmpty();
         Stream<String> lines = Stream.concat(present, dropped.stream().map(DroppedColumn::column))
                 .map(column -> column(column) + (oneKeyColumn && column.isPrimaryKey() ? " PRIMARY KEY" : ""));
         return block(oneKeyColumn ? lines : Stream.concat(lines, Stream.of(primaryKey(table))));
+    }
+
+    private static Stream<Column> inOrderOfDefinition(Stream<Column> columns) {
+        return columns.sorted(Comparator.comparing(Column::kind)
+                .thenComparing(column -> column.type().isMultiCell()));
     }
 
     private static String column(Column column) {
@@ -150,6 +169,13 @@ final class Statements {
 
     private static String block(Stream<String> lines) {
         return lines.collect(Collectors.joining("," + NEXT_LINE, "(" + NEXT_LINE, "\n)"));
+    }
+
+    private static String with(Table table, boolean internals) {
+        Stream<String> id = internals ? Stream.of("ID = " + table.uuid()) : Stream.empty();
+        Stream<String> options = options(table.options())
+                .filter(line -> !(table.isView() && line.startsWith(TableOption.DEFAULT_TIME_TO_LIVE.cql())));
+        return with(Stream.concat(Stream.concat(id, clusteringOrder(table)), options));
     }
 
     private static String with(Stream<String> options) {

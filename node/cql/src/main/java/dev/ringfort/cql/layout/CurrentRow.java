@@ -85,9 +85,9 @@ public final class CurrentRow {
             return values[slot];
         }
         if (slot < firstClustering && key != null) {
-            layout.splitPartitionKey(key, values);
+            layout.keys().split(key, values);
         } else if (slot < firstCell && row != null) {
-            layout.splitClustering(row.place(), spelling, values);
+            layout.keys().split(row.place(), spelling, values);
         } else if (!elementCells.isEmpty() && !elementCells.get(slot).isEmpty()) {
             values[slot] = Elements.assemble(layout.table().columns().get(slot).type(), elementCells.get(slot));
         }
@@ -139,15 +139,18 @@ public final class CurrentRow {
         long spelledAt = Long.MIN_VALUE;
         for (CellReader cell = cells.reader(); cell.next(); ) {
             if (!cell.isLive(now)) {
+                if (cell.column() == Cells.LIFE) {
+                    return false;
+                }
                 continue;
             }
             int slot = layout.slotOf(cell.column());
             if (slot != Layout.NO_SLOT) {
                 keep(slot, cell);
                 live = true;
-            } else if (cell.column() == Cells.ROW) {
+            } else if (cell.column() == Cells.ROW || (layout.table().isView() && Cells.keepsRowAlive(cell.column()))) {
                 live = true;
-            } else if (cell.column() == Layout.SPELLING && cell.timestamp() >= spelledAt) {
+            } else if (cell.column() == Cells.SPELLING && cell.timestamp() >= spelledAt) {
                 spelling = cell.value();
                 spelledAt = cell.timestamp();
             }

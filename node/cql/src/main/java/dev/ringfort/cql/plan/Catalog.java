@@ -1,6 +1,7 @@
 package dev.ringfort.cql.plan;
 
 import dev.ringfort.core.schema.Schema;
+import dev.ringfort.core.schema.Table;
 import dev.ringfort.cql.api.CqlException;
 import dev.ringfort.cql.layout.Layout;
 import java.util.Locale;
@@ -33,6 +34,19 @@ public record Catalog(Schema schema, SortedMap<String, SortedMap<String, Target>
             throw new CqlException.Unauthorized(
                     "The keyspace " + keyspace + " belongs to the database, and cannot be changed.");
         }
+    }
+
+    public static Table requireNoView(Table table) {
+        if (table.view() != null) {
+            throw new CqlException.Invalid(
+                    "%s is a materialized view, which follows the table %s. It takes only SELECT, ALTER MATERIALIZED VIEW and DROP MATERIALIZED VIEW."
+                            .formatted(table.qualifiedName(), table.view().base()));
+        }
+        return table;
+    }
+
+    public static CqlException noView(String keyspace, String view) {
+        return new CqlException.Invalid("Materialized view " + keyspace + "." + view + " does not exist.");
     }
 
     public static CqlException noKeyspace(String keyspace) {

@@ -2,6 +2,7 @@ package dev.ringfort.cql.plan;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.ringfort.core.schema.Table;
+import dev.ringfort.core.schema.View;
 import dev.ringfort.core.type.Type;
 import dev.ringfort.cql.api.ColumnSpec;
 import dev.ringfort.cql.api.CqlException;
@@ -62,6 +63,17 @@ public final class Compilation {
                 .map(table -> new Statement.TableName(table.keyspace(), table.name()));
         found.ifPresent(this::target);
         return found;
+    }
+
+    /** The table that the view is of, if there is such a view. */
+    public Optional<Statement.TableName> baseOf(Statement.TableName view) {
+        String keyspaceName = keyspaceOf(view);
+        Optional<View> found = catalog.schema()
+                .keyspace(keyspaceName)
+                .flatMap(keyspace -> keyspace.table(view.table()))
+                .map(Table::view);
+        found.ifPresent(_ -> target(view));
+        return found.map(definition -> new Statement.TableName(keyspaceName, definition.base()));
     }
 
     /** The type that a name means in a keyspace. */

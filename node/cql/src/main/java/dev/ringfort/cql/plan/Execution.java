@@ -6,6 +6,7 @@ import dev.ringfort.cluster.coordination.UnknownTableException;
 import dev.ringfort.cluster.gossip.Peer;
 import dev.ringfort.cluster.transaction.Claim;
 import dev.ringfort.core.bytes.Bytes;
+import dev.ringfort.core.view.KeyTooLongException;
 import dev.ringfort.cql.api.CqlException;
 import dev.ringfort.cql.api.Level;
 import dev.ringfort.cql.api.Options;
@@ -113,7 +114,7 @@ public record Execution(
             // A driver prepares and sends it again by itself, so a TRUNCATE under load disturbs no application.
             return repeatable != null ? new CqlException.Unprepared(repeatable) : new CqlException.Invalid(message);
         }
-        if (thrown instanceof Claim.TakenException) {
+        if (thrown instanceof Claim.TakenException || thrown instanceof KeyTooLongException) {
             return new CqlException.Invalid(message);
         }
         if (!(thrown instanceof CoordinationException failure)) {

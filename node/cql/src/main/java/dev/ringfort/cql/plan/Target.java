@@ -22,6 +22,12 @@ public record Target(Layout layout, @Nullable SystemSource system) {
     }
 
     public CompletableFuture<Page> read(Query query, Execution execution) {
+        return layout.table().isUnbuilt()
+                ? Unbuilt.await(layout.table(), execution).thenCompose(_ -> readNow(query, execution))
+                : readNow(query, execution);
+    }
+
+    private CompletableFuture<Page> readNow(Query query, Execution execution) {
         Coordinator coordinator = execution.context().coordinator();
         if (system == null && execution.readsSerially()) {
             Consistency serial = execution.serialConsistency();

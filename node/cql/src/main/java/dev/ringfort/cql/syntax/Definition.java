@@ -53,6 +53,30 @@ public sealed interface Definition extends Statement {
 
     record DropIndex(TableName name, boolean ifExists) implements Definition {}
 
+    /** CREATE MATERIALIZED VIEW, which has no columns if it selects {@code *}. */
+    record CreateView(
+            TableName name,
+            boolean ifNotExists,
+            TableName base,
+            List<String> columns,
+            List<ViewClause> where,
+            PrimaryKey key,
+            List<Ordering> clusteringOrder,
+            Properties properties)
+            implements Definition {}
+
+    record AlterView(TableName name, boolean ifExists, Properties properties) implements Definition {}
+
+    record DropView(TableName name, boolean ifExists) implements Definition {}
+
+    /**
+     * One part of a view's WHERE clause.
+     *
+     * @param relation null for IS NOT NULL
+     * @param text what follows the columns
+     */
+    record ViewClause(List<String> columns, @Nullable Relation relation, String text) {}
+
     /** A bare column has no aspect. */
     record IndexTarget(String column, Index.@Nullable Aspect aspect) {}
 

@@ -54,6 +54,14 @@ final class DefinitionReader {
             case CqlParser.CreateIndexContext create -> createIndex(create);
             case CqlParser.DropIndexContext drop ->
                 new Definition.DropIndex(Names.table(drop.tableName()), drop.IF() != null);
+            case CqlParser.CreateViewContext create -> ViewReader.create(create);
+            case CqlParser.AlterViewContext alter ->
+                new Definition.AlterView(
+                        Names.table(alter.tableName()),
+                        alter.IF() != null,
+                        PropertyReader.read(alter.properties().property()));
+            case CqlParser.DropViewContext drop ->
+                new Definition.DropView(Names.table(drop.tableName()), drop.IF() != null);
             default -> createTable(definition.createTable());
         };
     }
@@ -72,23 +80,27 @@ final class DefinitionReader {
                 keys.add(new PrimaryKey(List.of(column.name()), List.of()));
             }
         }
-        List<Ordering> order = new ArrayList<>();
-        List<CqlParser.PropertyContext> properties = new ArrayList<>();
-        for (CqlParser.TableOptionContext option : create.tableOption()) {
-            Unsupported.ifPresent(option.COMPACT(), COMPACT_STORAGE);
-            if (option.property() != null) {
-                properties.add(option.property());
-            }
-            option.clusteringOrder()
-                    .forEach(column -> order.add(new Ordering(Names.of(column.name()), column.DESC() != null)));
-        }
         return new Definition.CreateTable(
                 Names.table(create.tableName()),
                 create.IF() != null,
                 columns,
                 keys,
-                order,
-                PropertyReader.read(properties));
+                clusteringOrder(create.tableOption()),
+                properties(create.tableOption()));
+    }
+
+    static List<Ordering> clusteringOrder(List<CqlParser.TableOptionContext> options) {
+        return options.stream()
+                .flatMap(option -> option.clusteringOrder().stream())
+                .map(column -> new Ordering(Names.of(column.name()), column.DESC() != null))
+                .toList();
+    }
+
+    static Definition.Properties properties(List<CqlParser.TableOptionContext> options) {
+        options.forEach(option -> Unsupported.ifPresent(option.COMPACT(), COMPACT_STORAGE));
+        return PropertyReader.read(options.stream()
+                .flatMap(option -> Stream.ofNullable(option.property()))
+                .toList());
     }
 
     private static Definition.CreateIndex createIndex(CqlParser.CreateIndexContext create) {
@@ -119,7 +131,7 @@ final class DefinitionReader {
         return new ColumnDefinition(Names.of(column.name()), Names.typeName(column.type()), column.STATIC() != null);
     }
 
-    private static PrimaryKey primaryKey(CqlParser.PrimaryKeyContext key) {
+    static PrimaryKey primaryKey(CqlParser.PrimaryKeyContext key) {
         return new PrimaryKey(
                 key.single != null ? List.of(Names.of(key.single)) : Names.of(key.composite),
                 key.clustering == null ? List.of() : Names.of(key.clustering));

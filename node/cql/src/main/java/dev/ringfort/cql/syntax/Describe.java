@@ -9,6 +9,7 @@ public record Describe(Subject subject, boolean internals) implements Statement 
         TABLE,
         TYPE,
         INDEX,
+        MATERIALIZED_VIEW,
         FUNCTION,
         AGGREGATE
     }
@@ -30,8 +31,10 @@ public record Describe(Subject subject, boolean internals) implements Statement 
 
     public record OneIndex(TableName name) implements Subject {}
 
+    public record OneView(TableName name) implements Subject {}
+
     public record OneType(TableName name) implements Subject {}
 
-    /** A keyspace if there is one of that name, and otherwise a table or an index. */
+    /** A keyspace if there is one of that name, and otherwise a table, an index or a view. */
     public record BareName(TableName name) implements Subject {}
 }

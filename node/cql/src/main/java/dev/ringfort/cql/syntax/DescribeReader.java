@@ -39,7 +39,7 @@ final class DescribeReader {
             case CqlParser.TABLE -> new Describe.OneTable(name);
             case CqlParser.TYPE -> new Describe.OneType(name);
             case CqlParser.INDEX -> new Describe.OneIndex(name);
-            case CqlParser.VIEW -> throw Unsupported.feature("materialized views (DESCRIBE MATERIALIZED VIEW)");
+            case CqlParser.VIEW -> new Describe.OneView(name);
             default ->
                 throw Unsupported.feature("user-defined functions and aggregates, so there is no " + name.table());
         };

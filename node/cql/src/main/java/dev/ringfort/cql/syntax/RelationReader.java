@@ -18,7 +18,7 @@ final class RelationReader {
         return where.relation().stream().map(this::relation).toList();
     }
 
-    private Relation relation(CqlParser.RelationContext relation) {
+    Relation relation(CqlParser.RelationContext relation) {
         return switch (relation) {
             case CqlParser.ColumnRelationContext column ->
                 comparison(Subject.COLUMN, List.of(Names.of(column.name())), column.comparison());
@@ -47,7 +47,9 @@ final class RelationReader {
 
     private Relation onCollection(CqlParser.OtherRelationContext relation) {
         Unsupported.ifPresent(relation.LIKE(), "LIKE");
-        Unsupported.ifPresent(relation.IS(), "IS NOT NULL, which is for materialized views");
+        if (relation.IS() != null) {
+            throw new CqlException.Invalid("IS NOT NULL is only for the WHERE clause of CREATE MATERIALIZED VIEW.");
+        }
         String column = Names.of(relation.name());
         if (relation.CONTAINS() != null) {
             Subject subject = relation.KEY() == null ? Subject.ANY_VALUE : Subject.ANY_KEY;

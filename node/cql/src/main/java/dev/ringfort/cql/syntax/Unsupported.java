@@ -38,7 +38,6 @@ public final class Unsupported {
 
     private static @Nullable String featureOf(String object) {
         return switch (object) {
-            case "MATERIALIZED" -> "materialized views";
             case "FUNCTION", "AGGREGATE", "OR" -> "user-defined functions and aggregates";
             case "TRIGGER" -> "triggers";
             case "IDENTITY" -> "logins by certificate";

@@ -1,10 +1,13 @@
 package dev.ringfort.cql.system;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.ringfort.core.bytes.Bytes;
 import dev.ringfort.core.schema.Column;
 import dev.ringfort.core.schema.DroppedColumn;
 import dev.ringfort.core.schema.Index;
 import dev.ringfort.core.schema.Table;
+import dev.ringfort.core.schema.View;
 import dev.ringfort.core.type.Numbers;
 import dev.ringfort.core.type.Type;
 import dev.ringfort.cql.definition.TableMapOption;
@@ -42,6 +45,16 @@ final class SchemaRows {
             fields.map(option.cql(), option.shown(table.options()));
         }
         return fields;
+    }
+
+    static Rows.Fields view(Table view, Table base) {
+        View definition = requireNonNull(view.view());
+        return table(view)
+                .text("view_name", view.name())
+                .uuid("base_table_id", base.uuid())
+                .text("base_table_name", base.name())
+                .bytes("include_all_columns", Numbers.of(definition.selectsAll() ? 1 : 0, 1))
+                .text("where_clause", definition.whereClause(base));
     }
 
     static Rows.Fields type(Type.UserDefined type) {

@@ -3,6 +3,7 @@ package dev.ringfort.cql.system;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import dev.ringfort.cluster.metadata.Metadata;
 import dev.ringfort.cluster.node.Cluster;
 import dev.ringfort.core.bytes.Bytes;
 import dev.ringfort.core.bytes.Murmur3;
@@ -14,6 +15,7 @@ import dev.ringfort.core.schema.Schema;
 import dev.ringfort.core.schema.Table;
 import dev.ringfort.core.schema.TableId;
 import dev.ringfort.core.schema.TableOptions;
+import dev.ringfort.core.type.Numbers;
 import dev.ringfort.cql.definition.KeyspaceOptions;
 import dev.ringfort.cql.definition.TableColumns;
 import dev.ringfort.cql.layout.Layout;
@@ -110,7 +112,9 @@ public final class SystemTables {
             case "tables" ->
                 fromSchema(
                         layout,
-                        (schema, rows) -> tables(schema, virtual).forEach(table -> rows.add(SchemaRows.table(table))));
+                        (schema, rows) -> tables(schema, virtual)
+                                .filter(table -> !table.isView())
+                                .forEach(table -> rows.add(SchemaRows.table(table))));
             case "columns" ->
                 fromSchema(
                         layout,
@@ -118,6 +122,9 @@ public final class SystemTables {
             case "types" -> fromSchema(layout, SystemTables::types);
             case "indexes" ->
                 fromSchema(layout, (schema, rows) -> schema.tables().forEach(table -> SchemaRows.indexes(table, rows)));
+            case "views" -> fromSchema(layout, SystemTables::views);
+            case "built_views" -> fromSchema(layout, SystemTables::builtViews);
+            case "view_build_status" -> () -> build(layout, this::viewBuilds);
             case "IndexInfo" -> () -> build(layout, this::builtIndexes);
             case "roles" -> () -> build(layout, new RoleRows(cluster)::roles);
             case "role_members" -> () -> build(layout, new RoleRows(cluster)::members);
@@ -166,6 +173,37 @@ public final class SystemTables {
                             .text("table_name", table.keyspace())
                             .text("index_name", index.name())));
         }
+    }
+
+    private static void views(Schema schema, Rows rows) {
+        for (Keyspace keyspace : schema.keyspaces().values()) {
+            for (Table base : keyspace.tables().values()) {
+                keyspace.viewsOf(base.name()).forEach(view -> rows.add(SchemaRows.view(view, base)));
+            }
+        }
+    }
+
+    private static void builtViews(Schema schema, Rows rows) {
+        schema.tables().stream()
+                .filter(table -> table.isView() && !table.isUnbuilt())
+                .forEach(view -> rows.add(naming(view).bytes("status_replicated", Numbers.of(1, 1))));
+    }
+
+    /** The members build a view together, so all have the same status. */
+    private void viewBuilds(Rows rows) {
+        Metadata metadata = cluster.metadata();
+        for (Table view :
+                metadata.schema().tables().stream().filter(Table::isView).toList()) {
+            metadata.members()
+                    .keySet()
+                    .forEach(member -> rows.add(naming(view)
+                            .uuid("host_id", member.value())
+                            .text("status", view.isUnbuilt() ? "STARTED" : "SUCCESS")));
+        }
+    }
+
+    private static Rows.Fields naming(Table view) {
+        return new Rows.Fields().text("keyspace_name", view.keyspace()).text("view_name", view.name());
     }
 
     private static void types(Schema schema, Rows rows) {

@@ -93,11 +93,11 @@ record Containment(
                         : terms.of(key != null ? wantedKey(execution) : wantedValue(execution)));
     }
 
-    private Bytes wantedKey(Execution execution) {
+    Bytes wantedKey(Execution execution) {
         return requireNonNull(key).required(execution, keyName(first));
     }
 
-    private Bytes wantedValue(Execution execution) {
+    Bytes wantedValue(Execution execution) {
         return requireNonNull(value).required(execution, valueName(first));
     }
 

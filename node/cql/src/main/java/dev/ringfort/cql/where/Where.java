@@ -48,13 +48,7 @@ public final class Where {
 
     public Where(List<Relation> relations, Expressions expressions) {
         layout = expressions.layout();
-        for (Relation relation : relations) {
-            switch (relation.subject()) {
-                case COLUMN, TUPLE -> add(Condition.compile(relation, expressions));
-                case TOKEN -> add(TokenBound.compile(relation, expressions));
-                case ANY_VALUE, ANY_KEY, ENTRY -> add(Containment.compile(relation, expressions));
-            }
-        }
+        add(relations, expressions);
         if (unnamed(layout.partitionKeyColumns()).isEmpty()) {
             layout.partitionKeyColumns().forEach(column -> key.addAll(on(column)));
         }
@@ -66,6 +60,21 @@ public final class Where {
         unkeyed()
                 .forEach(restriction ->
                         Indexed.of(restriction, layout.table()).ifPresent(by -> indexed.put(restriction, by)));
+    }
+
+    /** Refuses a column that is restricted twice, but nothing that only a query could not serve. */
+    static void requireConsistent(List<Relation> relations, Expressions expressions) {
+        new Where(List.of(), expressions).add(relations, expressions);
+    }
+
+    private void add(List<Relation> relations, Expressions expressions) {
+        for (Relation relation : relations) {
+            switch (relation.subject()) {
+                case COLUMN, TUPLE -> add(Condition.compile(relation, expressions));
+                case TOKEN -> add(TokenBound.compile(relation, expressions));
+                case ANY_VALUE, ANY_KEY, ENTRY -> add(Containment.compile(relation, expressions));
+            }
+        }
     }
 
     /** As in Cassandra, conditions on clustering columns name rows only within named partitions, and only all together. */

@@ -9,7 +9,6 @@ import dev.ringfort.core.schema.Column;
 import dev.ringfort.cql.api.Values;
 import dev.ringfort.cql.expression.Expression;
 import dev.ringfort.cql.layout.Element;
-import dev.ringfort.cql.layout.Layout;
 import dev.ringfort.cql.plan.Execution;
 import java.util.Comparator;
 import java.util.List;
@@ -59,7 +58,7 @@ final class Assignments {
     /**
      * The cells: a tombstone for null, and nothing for an unset value.
      *
-     * @param spelling see {@link Layout#SPELLING}
+     * @param spelling see {@link Cells#SPELLING}
      * @param lists the row's present lists by column, if it {@link #readsLists}
      */
     Cells cells(Execution execution, Stamp stamp, @Nullable Bytes spelling, Map<Integer, List<Element>> lists) {

@@ -95,7 +95,7 @@ sealed interface Effect {
                     layout,
                     where.prefixes(execution),
                     (clustering, place) ->
-                            regular.cells(execution, stamp, layout.spelling(clustering), lists.row(place)));
+                            regular.cells(execution, stamp, layout.keys().spelling(clustering), lists.row(place)));
             return new Content(
                     Deletion.NONE,
                     rows.isEmpty() ? Cells.NONE : statics.cells(execution, stamp, null, lists.statics()),

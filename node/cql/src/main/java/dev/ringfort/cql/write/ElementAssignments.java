@@ -5,7 +5,6 @@ import dev.ringfort.core.data.CellWriter;
 import dev.ringfort.core.data.Cells;
 import dev.ringfort.core.schema.Column;
 import dev.ringfort.cql.layout.Element;
-import dev.ringfort.cql.layout.Layout;
 import dev.ringfort.cql.plan.Execution;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -46,7 +45,7 @@ final class ElementAssignments {
     /**
      * The cells.
      *
-     * @param spelling see {@link Layout#SPELLING}
+     * @param spelling see {@link Cells#SPELLING}
      * @param lists the row's present lists, by column
      */
     Cells cells(Execution execution, Stamp stamp, @Nullable Bytes spelling, Map<Integer, List<Element>> lists) {

@@ -2,9 +2,9 @@ package dev.ringfort.cql.write;
 
 import dev.ringfort.core.bytes.Bytes;
 import dev.ringfort.core.data.CellWriter;
+import dev.ringfort.core.data.Cells;
 import dev.ringfort.core.data.Deletion;
 import dev.ringfort.core.type.Numbers;
-import dev.ringfort.cql.layout.Layout;
 
 /**
  * When a statement's cells are written, and for how long.
@@ -22,14 +22,14 @@ record Stamp(long timestamp, int ttl, long now, long requestTimestamp, int state
         out.value(column, Bytes.EMPTY, value, timestamp, ttl, now);
     }
 
-    /** See {@link Layout#SPELLING}. Rounding the expiry up keeps the cells of a row that is often written few. */
+    /** See {@link Cells#SPELLING}. Rounding the expiry up keeps the cells of a row that is often written few. */
     void writeSpelling(Bytes spelling, CellWriter out) {
         if (ttl == 0) {
-            write(Layout.SPELLING, spelling, out);
+            write(Cells.SPELLING, spelling, out);
             return;
         }
         long step = Math.max(1, Integer.highestOneBit(ttl) / 4);
         long expiry = Math.ceilDiv(now + ttl, step) * step;
-        out.value(Layout.SPELLING, Numbers.ofLong(expiry), spelling, timestamp, (int) (expiry - now), now);
+        out.value(Cells.SPELLING, Numbers.ofLong(expiry), spelling, timestamp, (int) (expiry - now), now);
     }
 }

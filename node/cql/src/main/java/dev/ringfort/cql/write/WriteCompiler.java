@@ -36,7 +36,7 @@ public final class WriteCompiler {
 
     private WriteCompiler(Statement.TableName name, Compilation compilation) {
         layout = compilation.target(name).layout();
-        Catalog.requireModifiable(layout.table().keyspace());
+        Catalog.requireModifiable(Catalog.requireNoView(layout.table()).keyspace());
         expressions = new Expressions(compilation, layout);
         ofStatement = expressions;
     }

@@ -37,6 +37,7 @@ import dev.ringfort.core.request.Query;
 import dev.ringfort.core.request.Scope;
 import dev.ringfort.core.request.SizeEstimate;
 import dev.ringfort.core.schema.Schema;
+import dev.ringfort.core.schema.Table;
 import dev.ringfort.core.schema.TableId;
 import dev.ringfort.cql.api.CqlException;
 import dev.ringfort.storage.store.IndexProgress;
@@ -126,7 +127,8 @@ final class MemoryCluster implements Cluster, Coordinator {
         return attempt(() -> {
             Metadata next = change.apply(metadata);
             boolean changed = !next.equals(metadata);
-            metadata = metadata(metadata.members(), metadata.epoch().next(), next.schema(), next.roles());
+            metadata =
+                    metadata(metadata.members(), metadata.epoch().next(), withViewsBuilt(next.schema()), next.roles());
             return changed;
         });
     }
@@ -240,6 +242,15 @@ final class MemoryCluster implements Cluster, Coordinator {
                 query.now());
         return attempt(() -> bounded.answerFrom(tables.getOrDefault(query.table(), Chunk.EMPTY)))
                 .thenApplyAsync(page -> page, delivery);
+    }
+
+    /** They stay empty here. */
+    private static Schema withViewsBuilt(Schema schema) {
+        Schema next = schema;
+        for (Table view : schema.tables().stream().filter(Table::isUnbuilt).toList()) {
+            next = next.changing(view.id(), _ -> view.withView(view.view().asBuilt(true)));
+        }
+        return next;
     }
 
     private <T> CompletableFuture<T> attempt(Supplier<T> work) {

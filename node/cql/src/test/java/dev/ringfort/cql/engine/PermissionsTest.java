@@ -60,6 +60,12 @@ class PermissionsTest {
                 Arguments.of("CREATE INDEX ON ks.t (v) USING 'sai'", "ALTER ON ks.t"),
                 Arguments.of("DROP INDEX ks.by_v", "ALTER ON ks.t"),
                 Arguments.of("DROP INDEX IF EXISTS ks.absent", "ALTER ON KEYSPACE ks"),
+                Arguments.of(
+                        "CREATE MATERIALIZED VIEW ks.other AS SELECT k FROM ks.t WHERE k IS NOT NULL PRIMARY KEY (k)",
+                        "ALTER ON ks.t"),
+                Arguments.of("ALTER MATERIALIZED VIEW ks.seen WITH comment = 'c'", "ALTER ON ks.viewed"),
+                Arguments.of("DROP MATERIALIZED VIEW ks.seen", "ALTER ON ks.viewed"),
+                Arguments.of("SELECT * FROM ks.seen", "SELECT ON ks.viewed"),
                 Arguments.of("CREATE TYPE ks.other (a int)", "CREATE ON KEYSPACE ks"),
                 Arguments.of("ALTER TYPE ks.u ADD b int", "ALTER ON KEYSPACE ks"),
                 Arguments.of("DROP TYPE ks.u", "DROP ON KEYSPACE ks"),

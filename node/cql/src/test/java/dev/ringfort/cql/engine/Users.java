@@ -20,7 +20,11 @@ final class Users {
     static final String ROOT = "root";
 
     private final Client client = new Client(
-            "CREATE TABLE t (k int PRIMARY KEY, v int)", "CREATE INDEX by_v ON t (v)", "CREATE TYPE u (a int)");
+            "CREATE TABLE t (k int PRIMARY KEY, v int)",
+            "CREATE INDEX by_v ON t (v)",
+            "CREATE TYPE u (a int)",
+            "CREATE TABLE viewed (k int PRIMARY KEY)",
+            "CREATE MATERIALIZED VIEW seen AS SELECT k FROM viewed WHERE k IS NOT NULL PRIMARY KEY (k)");
     private final Engine engine = client.newEngine(64 << 20);
     private final Map<String, Session> sessions = new HashMap<>();
 

@@ -4,12 +4,14 @@ import dev.ringfort.cluster.gossip.Peer;
 import dev.ringfort.cluster.metadata.Metadata;
 import dev.ringfort.cluster.node.Cluster;
 import dev.ringfort.cluster.node.Node;
+import dev.ringfort.cluster.view.Findings;
 import dev.ringfort.storage.store.StoreStats;
 import io.prometheus.client.Collector;
 import io.prometheus.client.CounterMetricFamily;
 import io.prometheus.client.GaugeMetricFamily;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 
 /** A node's place in its cluster, and the figures of its store. */
 public final class NodeMetrics extends Collector {
@@ -35,6 +37,7 @@ public final class NodeMetrics extends Collector {
                     "losses",
                     "Damaged files whose data is not refilled yet, for each table.",
                     node.store().maintenance().losses().size()));
+            all.addAll(views(node.convergence().viewFindings()));
         });
         return all;
     }
@@ -74,6 +77,22 @@ public final class NodeMetrics extends Collector {
                         "metadata_epoch",
                         "The number of this node's newest metadata.",
                         metadata.epoch().number()));
+    }
+
+    private static List<MetricFamilySamples> views(Findings findings) {
+        var mended = new CounterMetricFamily(
+                "ringfort_view_rows_mended_total",
+                "Rows of materialized views that differed from their base.",
+                List.of("kind"));
+        for (Findings.Kind kind : Findings.Kind.values()) {
+            mended.addMetric(List.of(kind.name().toLowerCase(Locale.ROOT)), (double) findings.mended(kind));
+        }
+        return List.of(
+                mended,
+                counter(
+                        "view_rows_compared",
+                        "Rows that were compared between a view and its base.",
+                        findings.comparedRows()));
     }
 
     private static List<MetricFamilySamples> storage(StoreStats stats) {

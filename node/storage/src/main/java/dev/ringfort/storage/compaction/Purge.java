@@ -118,12 +118,16 @@ public final class Purge {
                 return cells;
             }
             var kept = new CellWriter(cells.bytes().length());
+            boolean anyStays = false;
             for (CellReader cell = cells.reader(); cell.next(); ) {
                 if (!goes(cell)) {
                     kept.copy(cell);
+                    anyStays |= cell.column() != Cells.LIFE;
+                } else if (cell.column() == Cells.LIFE) {
+                    return Cells.NONE;
                 }
             }
-            return kept.finish();
+            return anyStays ? kept.finish() : Cells.NONE;
         }
 
         private boolean goes(CellReader cell) {

@@ -31,11 +31,15 @@ record DeadBefore(long second) {
 
     private Cells of(Cells cells) {
         var dead = new CellWriter(cells.bytes().length());
+        boolean any = false;
         for (CellReader cell = cells.reader(); cell.next(); ) {
-            if (cell.kind() != CellKind.VALUE && cell.deadline() < second) {
+            boolean isDead = cell.kind() != CellKind.VALUE && cell.deadline() < second;
+            any |= isDead;
+            // Without its life, what is left of a view's row would lose to any other version.
+            if (isDead || cell.column() == Cells.LIFE) {
                 dead.copy(cell);
             }
         }
-        return dead.finish();
+        return any ? dead.finish() : Cells.NONE;
     }
 }

@@ -1,12 +1,15 @@
 package dev.ringfort.cluster.sim.operation;
 
 import dev.ringfort.cluster.sim.model.Shape;
+import dev.ringfort.cluster.sim.model.ViewShape;
 import dev.ringfort.cluster.sim.world.World;
 import dev.ringfort.core.schema.Keyspace;
+import dev.ringfort.core.schema.Table;
 import dev.ringfort.core.schema.TableId;
 import dev.ringfort.storage.store.Maintenance;
 import java.util.List;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 
 /** What administrators do. The rare ones change what the rest of a run tests, so each run leaves some of them out. */
 final class Commands {
@@ -21,7 +24,8 @@ final class Commands {
                     client -> client.command("", () -> maintenance(client).compact(tables(client)))),
             new Operation("repair", 3, Commands::repair));
 
-    static final List<Operation> RARE = List.of(new Operation("truncate", 2, Commands::truncate));
+    static final List<Operation> RARE = List.of(
+            new Operation("truncate", 2, Commands::truncate), new Operation("new view", 20, Commands::createView));
 
     private Commands() {}
 
@@ -39,6 +43,25 @@ final class Commands {
                 full ? "in full" : "", () -> client.via().node().convergence().repair(tables(client), full));
     }
 
+    /** Only of one table, so that the other still shows that replicas converge with no read. */
+    private static void createView(Client client) {
+        ViewShape shape = client.world().pick(List.of(ViewShape.values()));
+        var id = new TableId(client.random().nextLong());
+        UnaryOperator<Keyspace> create = keyspace -> {
+            Table view = shape.define(id, keyspace.table(Shape.WIDE.tableName()).orElseThrow());
+            return keyspace.table(view.name()).isPresent() ? keyspace : keyspace.with(view);
+        };
+        Keyspace known = World.keyspaceIn(client.via().cluster().metadata());
+        if (!create.apply(known).equals(known)) {
+            client.command(
+                    shape.name(),
+                    () -> client.via()
+                            .cluster()
+                            .changeSchema(
+                                    metadata -> metadata.schema().with(create.apply(World.keyspaceIn(metadata)))));
+        }
+    }
+
     private static void truncate(Client client) {
         String table = client.world().pick(List.of(Shape.values())).tableName();
         var id = new TableId(client.random().nextLong());
@@ -47,8 +70,7 @@ final class Commands {
                 () -> client.via().cluster().changeSchema(metadata -> {
                     Keyspace keyspace = World.keyspaceIn(metadata);
                     return metadata.schema()
-                            .with(keyspace.with(
-                                    keyspace.table(table).orElseThrow().withId(id)));
+                            .with(keyspace.truncating(keyspace.table(table).orElseThrow(), id));
                 }));
     }
 }

@@ -142,7 +142,7 @@ final class QuorumLoss {
         world.simulation().await(survivor().cluster().changeSchema(metadata -> {
             Keyspace keyspace = World.keyspaceIn(metadata);
             return metadata.schema()
-                    .with(keyspace.with(keyspace.table(name).orElseThrow().withId(id)));
+                    .with(keyspace.truncating(keyspace.table(name).orElseThrow(), id));
         }));
     }
 

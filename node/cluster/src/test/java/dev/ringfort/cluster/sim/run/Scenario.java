@@ -9,8 +9,10 @@ import dev.ringfort.cluster.sim.invariant.LocalService;
 import dev.ringfort.cluster.sim.invariant.NeverForgets;
 import dev.ringfort.cluster.sim.invariant.OnDisks;
 import dev.ringfort.cluster.sim.invariant.Purges;
+import dev.ringfort.cluster.sim.invariant.ViewsFollow;
 import dev.ringfort.cluster.sim.model.Encoding;
 import dev.ringfort.cluster.sim.model.Shape;
+import dev.ringfort.cluster.sim.model.ViewShape;
 import dev.ringfort.cluster.sim.model.Violation;
 import dev.ringfort.cluster.sim.operation.Traffic;
 import dev.ringfort.cluster.sim.operation.Transactions;
@@ -65,8 +67,11 @@ final class Scenario {
             serveUnderFaults(moves);
             world.note("The faults are over");
             agreement.await();
+            var views = new ViewsFollow(world);
+            var _ = views.await();
             purgeAndRestart();
             agreement.await();
+            coverage.add("rows of views that were compared with their base", views.await());
             coverage.add(Coverage.APPENDS, world.transactions().checkAll());
             if (world.random().nextInt(3) == 0 && new QuorumLoss(world, moves).strike()) {
                 coverage.add("recoveries of the metadata", 1);
@@ -96,11 +101,10 @@ final class Scenario {
         world.cluster().settle();
         Keyspace keyspace = Keyspace.empty(World.KEYSPACE, world.layout().anyReplication(world.random()));
         for (Shape shape : Shape.values()) {
-            keyspace =
-                    keyspace.with(new Table(new TableId(world.random().nextLong()), World.KEYSPACE, shape.tableName())
-                            .withOptions(eagerToPurge())
-                            .withIndexes(List.of(
-                                    Encoding.index(new TableId(world.random().nextLong()), shape))));
+            keyspace = keyspace.with(ViewShape.base(
+                            new TableId(world.random().nextLong()), World.KEYSPACE, shape.tableName(), eagerToPurge())
+                    .withIndexes(
+                            List.of(Encoding.index(new TableId(world.random().nextLong()), shape))));
         }
         Keyspace whole =
                 keyspace.with(new Table(new TableId(world.random().nextLong()), World.KEYSPACE, Transactions.TABLE));
