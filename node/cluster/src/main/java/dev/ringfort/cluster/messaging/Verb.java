@@ -37,7 +37,9 @@ public record Verb<Q, A>(Code code, Codec<Q> question, Codec<A> answer, Duration
         SEARCH(29),
         REPLACE(30),
         VIEW_STEP(31),
-        VIEW_DOUBT(32);
+        VIEW_DOUBT(32),
+        WEAK_READ(33),
+        RELAY_METADATA(34);
 
         final int number;
 

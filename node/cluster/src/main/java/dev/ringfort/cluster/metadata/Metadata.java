@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.ringfort.cluster.access.Roles;
 import dev.ringfort.cluster.identity.ClusterId;
 import dev.ringfort.cluster.identity.HostId;
+import dev.ringfort.cluster.policy.Workloads;
 import dev.ringfort.cluster.ring.Owner;
 import dev.ringfort.core.bytes.Bytes;
 import dev.ringfort.core.bytes.Decoder;
@@ -45,9 +46,10 @@ public record Metadata(
         @Nullable Move move,
         Schema schema,
         Roles roles,
+        Workloads workloads,
         List<Long> recentChanges) {
-    /** Format 1 has no lineage. Format 2 has no departed nodes, and another form of move. Format 3 has no roles. */
-    private static final int FORMAT = 4;
+    /** Format 1 has no lineage. Format 2 has no departed nodes, and another form of move. Format 3 has no roles, and 4 no workload groups. */
+    private static final int FORMAT = 5;
 
     private static final int CHANGES_REMEMBERED = 64;
 
@@ -65,6 +67,7 @@ public record Metadata(
                 null,
                 Schema.EMPTY,
                 Roles.NONE,
+                Workloads.INITIAL,
                 List.of());
     }
 
@@ -134,6 +137,23 @@ public record Metadata(
         return with(members, departed, move, schema, next);
     }
 
+    public Metadata withWorkloads(Workloads next) {
+        return new Metadata(
+                cluster,
+                clusterName,
+                lineage,
+                epoch,
+                schemaEpoch,
+                placementEpoch,
+                members,
+                departed,
+                move,
+                schema,
+                roles,
+                next,
+                recentChanges);
+    }
+
     /** This content as the version that follows {@code base}, made by the given change. */
     public Metadata succeeding(Metadata base, long change) {
         Epoch next = base.epoch.next();
@@ -149,6 +169,7 @@ public record Metadata(
                 move,
                 schema,
                 roles,
+                workloads,
                 base.changesAfter(change));
     }
 
@@ -168,6 +189,7 @@ public record Metadata(
                 move,
                 schema,
                 roles,
+                workloads,
                 changesAfter(id));
     }
 
@@ -243,6 +265,7 @@ public record Metadata(
                 .nullable(move, Move::encode);
         schema.encode(out);
         roles.encode(out);
+        workloads.encode(out);
         return out.list(recentChanges, (change, to) -> to.i64(change)).toBytes();
     }
 
@@ -267,6 +290,7 @@ public record Metadata(
                 in.nullable(from -> format < 3 ? Move.decodeDriven(from, members) : Move.decode(from)),
                 Schema.decode(in),
                 format < 4 ? Roles.NONE : Roles.decode(in),
+                format < 5 ? Workloads.INITIAL : Workloads.decode(in),
                 List.copyOf(in.list(Decoder::i64)));
     }
 
@@ -311,6 +335,7 @@ public record Metadata(
                 nextMove,
                 nextSchema,
                 nextRoles,
+                workloads.following(nextRoles),
                 recentChanges);
     }
 

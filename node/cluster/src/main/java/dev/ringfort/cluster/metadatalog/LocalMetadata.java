@@ -44,6 +44,7 @@ public final class LocalMetadata {
     private final Loop control;
     private final BiConsumer<@Nullable Metadata, Metadata> onChange;
     private volatile @Nullable Placement current;
+    private volatile boolean unwritten;
     private volatile Consumer<Lineage> mayFollow = _ -> {};
 
     /** What the store was last told. The writer's own. */
@@ -98,6 +99,11 @@ public final class LocalMetadata {
     Lineage lineage() {
         Placement placement = current;
         return placement == null ? Lineage.ORIGINAL : placement.metadata().lineage();
+    }
+
+    /** Whether a newer version is being written, or could not be. */
+    boolean hasUnwritten() {
+        return unwritten;
     }
 
     int departures() {
@@ -199,7 +205,9 @@ public final class LocalMetadata {
     }
 
     private void adopt(Bytes encoded, @Nullable Placement before, Placement after) {
+        unwritten = true;
         file.write(encoded);
+        unwritten = false;
         // The store has every table that a request can be routed to, under the old version as under the new. And it
         // stops taking writes for repaired before any can be routed to a second replica.
         Map<TableId, TableSettings> tables = settingsUnder(after);

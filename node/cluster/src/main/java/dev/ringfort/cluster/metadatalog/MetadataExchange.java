@@ -14,6 +14,7 @@ import dev.ringfort.core.bytes.Bytes;
 import dev.ringfort.core.port.Futures;
 import dev.ringfort.core.port.Loop;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,6 +27,13 @@ public final class MetadataExchange {
             new Verb<>(Verb.Code.FETCH_METADATA, Codec.NOTHING, Codec.BYTES, TIMEOUT);
     private static final Verb<Stamp, Stamp> ANNOUNCE =
             new Verb<>(Verb.Code.ANNOUNCE_METADATA, Stamp.CODEC, Stamp.CODEC, TIMEOUT);
+
+    /** Has a node pass its metadata on to members that the caller could not reach. */
+    private static final Verb<List<HostId>, Nothing> RELAY = new Verb<>(
+            Verb.Code.RELAY_METADATA,
+            new Codec<>((nodes, out) -> out.list(nodes, HostId::encode), in -> in.list(HostId::decode)),
+            Codec.NOTHING,
+            TIMEOUT.plusSeconds(1));
 
     private final HostId self;
     private final Messenger messenger;
@@ -42,6 +50,9 @@ public final class MetadataExchange {
         this.peers = peers;
         switchboard.handleOnControl(
                 FETCH, _ -> completedFuture(local.placement().metadata().toBytes()));
+        switchboard.handleOnControl(
+                RELAY,
+                nodes -> levelWith(nodes.stream().filter(peers::isUp).toList()).thenApply(_ -> Nothing.NOTHING));
         switchboard.handle(
                 ANNOUNCE, (stamp, loop) -> catchUp(stamp, loop).thenApply(_ -> new Stamp(self, local.epoch())));
     }
@@ -54,22 +65,41 @@ public final class MetadataExchange {
     }
 
     /**
-     * Completes once every node that is up has this node's epoch and this node has theirs, or that has failed. On the
-     * control loop.
+     * Completes once every node that is up has this node's epoch and this node has theirs, or that has failed. A member that is out
+     * of this node's reach gets it from any other that sees it up. On the control loop.
      */
     CompletableFuture<Void> levelWithPeers() {
-        return levelWith(peers.all().stream().filter(Peer::up).map(Peer::id).toList());
+        return announce(peers.all().stream().filter(Peer::up).map(Peer::id).toList())
+                .thenCompose(reached -> {
+                    List<HostId> missed = local.placement().metadata().members().keySet().stream()
+                            .filter(member -> !member.equals(self) && !reached.contains(member))
+                            .toList();
+                    return Futures.all(reached.stream()
+                            .filter(_ -> !missed.isEmpty())
+                            .map(relay -> messenger.ask(relay, RELAY, missed).handle((_, _) -> relay))
+                            .toList());
+                });
     }
 
-    /** The same with the given nodes. */
+    /** The same with the given nodes, and through no other. */
     CompletableFuture<Void> levelWith(List<HostId> nodes) {
+        return announce(nodes).thenAccept(_ -> {});
+    }
+
+    /** Gives those that have the epoch now. */
+    private CompletableFuture<List<HostId>> announce(List<HostId> nodes) {
         var stamp = new Stamp(self, local.epoch());
+        List<HostId> reached = new ArrayList<>();
         return Futures.all(nodes.stream()
-                .map(node -> messenger
-                        .ask(node, ANNOUNCE, stamp)
-                        .thenCompose(this::fetchIfBehind)
-                        .handle((_, _) -> node))
-                .toList());
+                        .map(node -> messenger
+                                .ask(node, ANNOUNCE, stamp)
+                                .thenCompose(theirs -> {
+                                    reached.add(node);
+                                    return fetchIfBehind(theirs);
+                                })
+                                .handle((_, _) -> node))
+                        .toList())
+                .thenApply(_ -> reached);
     }
 
     /** Adopts a node's metadata if it supersedes this node's, whatever their epochs. On any thread. */

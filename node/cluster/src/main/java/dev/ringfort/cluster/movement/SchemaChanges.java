@@ -10,7 +10,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.UnaryOperator;
 
-/** Changes the schema and the roles, and with them the placement when a keyspace's replication changes. Safe on any thread. */
+/** Changes the schema, the roles and the workload groups, and with them the placement when a keyspace's replication changes. Safe on any thread. */
 record SchemaChanges(Site site) {
     private static final Duration PAUSE = Duration.ofMillis(10);
 
@@ -34,7 +34,8 @@ record SchemaChanges(Site site) {
                 .change(metadata -> {
                     Metadata wanted = change.apply(metadata);
                     Metadata next = ReplicationSteps.changeSchema(metadata, wanted.schema())
-                            .withRoles(wanted.roles());
+                            .withRoles(wanted.roles())
+                            .withWorkloads(wanted.workloads());
                     begins.set(metadata.move() == null && next.move() != null);
                     if (begins.get()) {
                         Safety.requireUp(site.placementOf(next), site);

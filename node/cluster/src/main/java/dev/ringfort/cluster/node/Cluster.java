@@ -1,8 +1,13 @@
 package dev.ringfort.cluster.node;
 
+import dev.ringfort.cluster.cache.Oracle;
+import dev.ringfort.cluster.cache.WeakAnswer;
+import dev.ringfort.cluster.cache.WeakRead;
+import dev.ringfort.cluster.cache.WeakReads;
 import dev.ringfort.cluster.coordination.Coordinator;
 import dev.ringfort.cluster.gossip.Peer;
 import dev.ringfort.cluster.identity.HostId;
+import dev.ringfort.cluster.metadata.Lag;
 import dev.ringfort.cluster.metadata.Metadata;
 import dev.ringfort.cluster.metadata.MetadataUnavailableException;
 import dev.ringfort.cluster.metadata.MoveRefusedException;
@@ -28,11 +33,14 @@ public interface Cluster {
     /** The newest metadata that this node has. It costs one volatile read. */
     Metadata metadata();
 
+    /** Whether there is newer metadata, which a client's request has to see. It costs little more than {@link #metadata}. */
+    Lag lag();
+
     /** The coordinator of one of the request loops. */
     Coordinator coordinator(Loop loop);
 
     /**
-     * Changes the schema or the roles through the metadata log, and completes, on any thread, once every reachable node has the
+     * Changes the schema, the roles or the workload groups through the metadata log, and completes, on any thread, once every reachable node has the
      * change. The function may run several times, on newer metadata each time; what it throws fails the future.
      *
      * <p>If a keyspace's replication changes, its data moves by itself, in the background if there is much of it.
@@ -60,6 +68,12 @@ public interface Cluster {
 
     /** Offers a small table in this node's memory to {@link Coordinator#gather}. The function runs on any request loop. */
     void publish(TableId table, Function<Query, Page> answer);
+
+    /** Says who works out the answers to weak reads on this node, for it and for the others of its datacenter. */
+    void answerWeakReads(Oracle oracle);
+
+    /** See {@link WeakReads#read}. */
+    CompletableFuture<WeakAnswer> readWeakly(WeakRead read, Loop loop);
 
     void subscribe(ClusterListener listener);
 }

@@ -2,6 +2,11 @@ package dev.ringfort.cluster.node;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.ringfort.cluster.cache.Oracle;
+import dev.ringfort.cluster.cache.ResultsCache;
+import dev.ringfort.cluster.cache.WeakAnswer;
+import dev.ringfort.cluster.cache.WeakRead;
+import dev.ringfort.cluster.cache.WeakReads;
 import dev.ringfort.cluster.coordination.Doubts;
 import dev.ringfort.cluster.coordination.LeadRequest;
 import dev.ringfort.cluster.coordination.LoopCoordinator;
@@ -20,11 +25,13 @@ import dev.ringfort.cluster.identity.Location;
 import dev.ringfort.cluster.messaging.Probe;
 import dev.ringfort.cluster.messaging.Switchboard;
 import dev.ringfort.cluster.metadata.Epoch;
+import dev.ringfort.cluster.metadata.Lag;
 import dev.ringfort.cluster.metadata.Metadata;
 import dev.ringfort.cluster.metadatalog.GenerationGate;
 import dev.ringfort.cluster.metadatalog.LocalMetadata;
 import dev.ringfort.cluster.metadatalog.MetadataExchange;
 import dev.ringfort.cluster.metadatalog.MetadataLog;
+import dev.ringfort.cluster.metadatalog.Pursuit;
 import dev.ringfort.cluster.metadatalog.Recovery;
 import dev.ringfort.cluster.metadatalog.Retirement;
 import dev.ringfort.cluster.metadatalog.Stamp;
@@ -41,7 +48,6 @@ import dev.ringfort.cluster.replica.Replica;
 import dev.ringfort.cluster.transaction.Turns;
 import dev.ringfort.cluster.view.Steward;
 import dev.ringfort.core.data.TokenRange;
-import dev.ringfort.core.port.Futures;
 import dev.ringfort.core.port.Link;
 import dev.ringfort.core.port.Loop;
 import dev.ringfort.core.port.Ports;
@@ -81,6 +87,9 @@ final class Membership implements Cluster {
     private final Recovery recovery;
     private final Gossip gossip;
     private final PublishedTables published;
+    private final Pursuit pursuit;
+    private final ResultsCache results;
+    private final WeakReads weakReads;
     private final Movement movement;
     private final Retirement retirement;
     private final Floors floors;
@@ -139,6 +148,9 @@ final class Membership implements Cluster {
         switchboard.handle(
                 LeadRequest.VERB, (request, loop) -> coordinator(loop).answer(request));
         published = new PublishedTables(switchboard);
+        pursuit = new Pursuit(local, exchange, ports.clock());
+        results = new ResultsCache(self, ports.clock(), settings.resultsMemory());
+        weakReads = new WeakReads(switchboard, local, exchange, peers, results);
         Loop first = ports.scheduler().requestLoops().getFirst();
         movement = new Movement(
                 new Site(
@@ -227,6 +239,21 @@ final class Membership implements Cluster {
     }
 
     @Override
+    public Lag lag() {
+        return pursuit.lag();
+    }
+
+    @Override
+    public void answerWeakReads(Oracle oracle) {
+        weakReads.consult(oracle);
+    }
+
+    @Override
+    public CompletableFuture<WeakAnswer> readWeakly(WeakRead read, Loop loop) {
+        return weakReads.read(read, loop);
+    }
+
+    @Override
     public void subscribe(ClusterListener listener) {
         listeners.add(listener);
     }
@@ -238,6 +265,10 @@ final class Membership implements Cluster {
 
     String datacenter() {
         return location.datacenter();
+    }
+
+    ResultsCache results() {
+        return results;
     }
 
     Recovery recovery() {
@@ -355,8 +386,7 @@ final class Membership implements Cluster {
             voting.heard(from, report);
             if (local.epoch().isBefore(report.epoch())) {
                 newestHeard = new Stamp(from, report.epoch());
-                // If this fails, the next heartbeat brings another chance.
-                Futures.forget(exchange.catchUp(newestHeard, ports.scheduler().controlLoop()));
+                pursuit.heard(newestHeard, ports.scheduler().controlLoop());
             }
         }
 

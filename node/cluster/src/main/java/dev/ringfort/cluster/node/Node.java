@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import dev.ringfort.cluster.access.Roles;
+import dev.ringfort.cluster.cache.ResultsCache;
 import dev.ringfort.cluster.gossip.Seeds;
 import dev.ringfort.cluster.identity.ClusterId;
 import dev.ringfort.cluster.identity.Enrollment;
@@ -167,6 +168,11 @@ public final class Node {
     /** Only for a node that has a {@link #cluster}. */
     public Convergence convergence() {
         return requireNonNull(membership).convergence();
+    }
+
+    /** Only for a node that has a {@link #cluster}. */
+    public ResultsCache.Figures cachedResults() {
+        return requireNonNull(membership).results().figures();
     }
 
     /** Only for a node that has a {@link #cluster}. */

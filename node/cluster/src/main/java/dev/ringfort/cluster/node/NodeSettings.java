@@ -35,4 +35,9 @@ public record NodeSettings(
     long callMemory() {
         return Math.clamp(storageMemory / 24, 20 << 20, 512 << 20);
     }
+
+    /** The heap for the answers to weak reads: a twentieth to an eighth of it. */
+    long resultsMemory() {
+        return Math.clamp(storageMemory / 24, 1 << 20, 512 << 20);
+    }
 }

@@ -8,7 +8,7 @@ tokens { MARKER_COLON, SUBTRACTION }
 
 request : statement ';'* EOF ;
 
-statement : select | modification | batch | use | definition | describe | accessControl ;
+statement : select | modification | batch | use | definition | describe | accessControl | workload ;
 
 // Reading
 
@@ -19,6 +19,7 @@ select
       (PER PARTITION LIMIT perPartition=quantity)?
       (LIMIT limit=quantity)?
       (ALLOW FILTERING)?
+      (USING QUERY CONSISTENCY STRING)?
     ;
 
 selector : term (AS name)? ;
@@ -188,6 +189,7 @@ roleOption
     : HASHED? PASSWORD '=' STRING                                               # passwordOption
     | LOGIN '=' BOOLEAN                                                         # loginOption
     | SUPERUSER '=' BOOLEAN                                                     # superuserOption
+    | WORKLOAD GROUP '=' role                                                   # groupOption
     | OPTIONS '=' '{' (entry (',' entry)*)? '}'                                 # customOptions
     | ACCESS (TO ALL DATACENTERS | FROM ALL CIDRS)                              # allPlaces
     | ACCESS (TO DATACENTERS | FROM CIDRS) '{' STRING (',' STRING)* '}'         # somePlaces
@@ -212,6 +214,17 @@ resource
     | FUNCTION tableName '(' (type (',' type)*)? ')'                            # onFunction
     | (ALL MBEANS | MBEANS STRING)                                              # onMbeans
     ;
+
+// Workload groups
+
+workload
+    : CREATE WORKLOAD GROUP (IF NOT EXISTS)? role (WITH policy (AND policy)*)?  # createGroup
+    | ALTER WORKLOAD GROUP (IF EXISTS)? role WITH policy (AND policy)*          # alterGroup
+    | DROP WORKLOAD GROUP (IF EXISTS)? role                                     # dropGroup
+    | LIST WORKLOAD GROUPS                                                      # listGroups
+    ;
+
+policy : name '=' (constant | set='{' (STRING (',' STRING)*)? '}') ;
 
 // Terms. One rule serves values and selectors, so that a column where a value belongs gets a helpful error.
 
@@ -255,6 +268,7 @@ name
     | AGGREGATE | AGGREGATES | CLUSTER | FUNCTION | FUNCTIONS | INTERNALS | KEYSPACES | ONLY | TABLES | TYPE | TYPES
     | ACCESS | ALL | CIDRS | DATACENTERS | HASHED | LIST | LOGIN | MBEANS | NOSUPERUSER | OPTIONS | PASSWORD | PERMISSION
     | PERMISSIONS | ROLE | ROLES | SELECT_MASKED | SUPERUSER | UNMASK | USER | USERS
+    | CONSISTENCY | GROUPS | QUERY | WORKLOAD
     ;
 
 // The words that Cassandra reserves
@@ -330,6 +344,7 @@ CIDRS : 'cidrs' ;
 CLUSTER : 'cluster' ;
 CLUSTERING : 'clustering' ;
 COMPACT : 'compact' ;
+CONSISTENCY : 'consistency' ;
 CONTAINS : 'contains' ;
 COUNTER : 'counter' ;
 DATACENTERS : 'datacenters' ;
@@ -340,6 +355,7 @@ FILTERING : 'filtering' ;
 FUNCTION : 'function' ;
 FUNCTIONS : 'functions' ;
 GROUP : 'group' ;
+GROUPS : 'groups' ;
 HASHED : 'hashed' ;
 IDEMPOTENCY : 'idempotency' ;
 INTERNALS : 'internals' ;
@@ -359,6 +375,7 @@ PASSWORD : 'password' ;
 PER : 'per' ;
 PERMISSION : 'permission' ;
 PERMISSIONS : 'permissions' ;
+QUERY : 'query' ;
 ROLE : 'role' ;
 ROLES : 'roles' ;
 SELECT_MASKED : 'select_masked' ;
@@ -375,6 +392,7 @@ UNSET : 'unset' ;
 USER : 'user' ;
 USERS : 'users' ;
 VALUES : 'values' ;
+WORKLOAD : 'workload' ;
 
 BOOLEAN : 'true' | 'false' ;
 STRING : '\'' (~'\'' | '\'\'')* '\'' | '$$' (~'$' | '$' ~'$')* '$$' ;

@@ -11,6 +11,7 @@ import dev.ringfort.cql.syntax.Modification;
 import dev.ringfort.cql.syntax.Relation;
 import dev.ringfort.cql.syntax.Select;
 import dev.ringfort.cql.syntax.Statement;
+import dev.ringfort.cql.syntax.Workload;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -40,7 +41,7 @@ public final class Needs {
             // Drivers cannot work without the schema, so it is no secret from anybody who has logged in.
             case Describe _, Statement.Use _ -> List.of();
             // These depend on the roles, so they are checked against the very version that they change or list.
-            case AccessControl _ -> List.of();
+            case AccessControl _, Workload _ -> List.of();
         };
     }
 

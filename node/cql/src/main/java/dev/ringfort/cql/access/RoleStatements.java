@@ -9,6 +9,7 @@ import dev.ringfort.cql.api.CqlException;
 import dev.ringfort.cql.plan.Plan;
 import dev.ringfort.cql.syntax.AccessControl;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** CREATE, ALTER and DROP ROLE, and granting one role to another. */
 final class RoleStatements {
@@ -19,30 +20,33 @@ final class RoleStatements {
         if (!Role.isValidName(name)) {
             throw new CqlException.Invalid("The name cannot be used: " + Role.NAME_RULE + ".");
         }
-        return new RolesPlan(create.options().password(), (caller, occasion) -> {
-            caller.require(new Grant(Resource.ALL_ROLES, Permission.CREATE));
-            Role.Entry entry = changed(Role.Entry.NONE, create.options(), occasion);
-            if (entry.superuser()) {
-                caller.requireSuperuser("create a superuser");
-            }
-            if (caller.roles().find(name).isEmpty()) {
-                return caller.roles()
-                        .with(Role.of(name, occasion.unusedId(), entry))
-                        .withCreator(caller.rights().role().asLogin(), Resource.ofRole(name));
-            }
-            if (create.ifNotExists()) {
-                return caller.roles();
-            }
-            throw new CqlException.Invalid("Role " + name + " already exists. Add IF NOT EXISTS to accept that.");
-        });
+        return new RolesPlan(
+                create.options().password(), assignment(name, create.options(), true), (caller, occasion) -> {
+                    caller.require(new Grant(Resource.ALL_ROLES, Permission.CREATE));
+                    Role.Entry entry = changed(Role.Entry.NONE, create.options(), occasion);
+                    if (entry.superuser()) {
+                        caller.requireSuperuser("create a superuser");
+                    }
+                    if (caller.roles().find(name).isEmpty()) {
+                        return caller.roles()
+                                .with(Role.of(name, occasion.unusedId(), entry))
+                                .withCreator(caller.rights().role().asLogin(), Resource.ofRole(name));
+                    }
+                    if (create.ifNotExists()) {
+                        return caller.roles();
+                    }
+                    throw new CqlException.Invalid(
+                            "Role " + name + " already exists. Add IF NOT EXISTS to accept that.");
+                });
     }
 
     static Plan alter(AccessControl.AlterRole alter) {
         AccessControl.RoleOptions options = alter.options();
-        if (options.equals(new AccessControl.RoleOptions(null, null, null))) {
-            throw new CqlException.Invalid("The statement changes nothing. Give a PASSWORD, LOGIN or SUPERUSER.");
+        if (options.equals(new AccessControl.RoleOptions(null, null, null, null))) {
+            throw new CqlException.Invalid(
+                    "The statement changes nothing. Give a PASSWORD, LOGIN, SUPERUSER or WORKLOAD GROUP.");
         }
-        return new RolesPlan(options.password(), (caller, occasion) -> {
+        return new RolesPlan(options.password(), assignment(alter.name(), options, false), (caller, occasion) -> {
             requireRightToAlter(caller, alter.name(), options);
             if (alter.ifExists() && caller.roles().find(alter.name()).isEmpty()) {
                 return caller.roles();
@@ -85,6 +89,13 @@ final class RoleStatements {
             }
             return caller.roles().with(grantee.leaving(group.name()));
         });
+    }
+
+    private static RolesPlan.@Nullable Assignment assignment(
+            String role, AccessControl.RoleOptions options, boolean ofNewRole) {
+        return options.workloadGroup() == null
+                ? null
+                : new RolesPlan.Assignment(role, options.workloadGroup(), ofNewRole);
     }
 
     /** Everybody may change their own password. */

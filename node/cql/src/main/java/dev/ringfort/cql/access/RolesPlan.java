@@ -17,8 +17,10 @@ import org.jspecify.annotations.Nullable;
  * A compiled statement that changes the roles.
  *
  * @param password the one that it sets, if any
+ * @param assignment the one that it makes, if any
  */
-record RolesPlan(AccessControl.@Nullable Password password, Edit edit) implements Plan {
+record RolesPlan(
+        AccessControl.@Nullable Password password, @Nullable Assignment assignment, Edit edit) implements Plan {
     /** A costlier hash would let one attempt to log in keep all others waiting. */
     private static final Pattern BCRYPT = Pattern.compile("\\$2[aby]\\$(0[4-9]|1[0-4])\\$[./A-Za-z0-9]{53}");
 
@@ -35,6 +37,9 @@ record RolesPlan(AccessControl.@Nullable Password password, Edit edit) implement
     record Occasion(
             Metadata metadata, long unusedId, @Nullable String hash) {}
 
+    /** Of a role to a workload group. {@code ofNewRole} if it is not made for a role that was there before. */
+    record Assignment(String role, String group, boolean ofNewRole) {}
+
     RolesPlan {
         if (password != null
                 && password.hashed()
@@ -44,7 +49,7 @@ record RolesPlan(AccessControl.@Nullable Password password, Edit edit) implement
     }
 
     RolesPlan(Edit edit) {
-        this(null, edit);
+        this(null, null, edit);
     }
 
     @Override
@@ -68,13 +73,18 @@ record RolesPlan(AccessControl.@Nullable Password password, Edit edit) implement
 
     private CompletableFuture<Result> change(Context context, long id, @Nullable String hash) {
         return MetadataChange.run(context, metadata -> {
-                    Roles next =
-                            edit.apply(Caller.of(context.login(), metadata.roles()), new Occasion(metadata, id, hash));
+                    Caller caller = Caller.of(context.login(), metadata.roles());
+                    Roles next = edit.apply(caller, new Occasion(metadata, id, hash));
                     if (!next.hasSuperuser() && metadata.roles().hasSuperuser()) {
                         throw new CqlException.Invalid(
                                 "No superuser could log in after that. Create another one first.");
                     }
-                    return metadata.withRoles(next);
+                    Metadata changed = metadata.withRoles(next);
+                    return assignment == null
+                                    || metadata.roles().find(assignment.role()).isEmpty() != assignment.ofNewRole()
+                            ? changed
+                            : changed.withWorkloads(GroupStatements.assign(
+                                    assignment.role(), assignment.group(), changed.workloads(), caller));
                 })
                 .thenApply(_ -> Result.DONE);
     }

@@ -25,9 +25,22 @@ public enum Level {
         this.code = code;
     }
 
+    public boolean isSerial() {
+        return this == SERIAL || this == LOCAL_SERIAL;
+    }
+
     /** The protocol's [consistency]. */
     public int code() {
         return code;
+    }
+
+    /** Whatever its case. Throws a {@link CqlException} that lists the names. */
+    public static Level named(String name) {
+        return BY_CODE.stream()
+                .filter(level -> level.name().equalsIgnoreCase(name))
+                .findAny()
+                .orElseThrow(() -> new CqlException.Invalid(
+                        "'%s' is not a consistency level. They are %s.".formatted(name, BY_CODE)));
     }
 
     public static @Nullable Level ofCode(int code) {

@@ -1,5 +1,6 @@
 package dev.ringfort.cql.api;
 
+import dev.ringfort.cluster.policy.QueryConsistency;
 import dev.ringfort.core.bytes.Bytes;
 import org.jspecify.annotations.Nullable;
 
@@ -12,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param keyspace overrides the session's keyspace for this request
  * @param nowInSeconds overrides the server's clock for expiry, or {@link #ABSENT}
  * @param warnings where the request's warnings go
+ * @param queryConsistency from the custom payload
  */
 public record Options(
         Level consistency,
@@ -23,12 +25,23 @@ public record Options(
         @Nullable String keyspace,
         long nowInSeconds,
         Warnings warnings,
-        Idempotency idempotency) {
+        Idempotency idempotency,
+        @Nullable QueryConsistency queryConsistency) {
     public static final long ABSENT = Long.MIN_VALUE;
 
     public static Options of(Level consistency, Values values) {
         return new Options(
-                consistency, values, 0, null, Level.SERIAL, ABSENT, null, ABSENT, Warnings.IGNORED, Idempotency.NONE);
+                consistency,
+                values,
+                0,
+                null,
+                Level.SERIAL,
+                ABSENT,
+                null,
+                ABSENT,
+                Warnings.IGNORED,
+                Idempotency.NONE,
+                null);
     }
 
     public Options paged(int rows, @Nullable Bytes state) {
@@ -42,7 +55,8 @@ public record Options(
                 keyspace,
                 nowInSeconds,
                 warnings,
-                idempotency);
+                idempotency,
+                queryConsistency);
     }
 
     public Options warningTo(Warnings listener) {
@@ -56,6 +70,7 @@ public record Options(
                 keyspace,
                 nowInSeconds,
                 listener,
-                idempotency);
+                idempotency,
+                queryConsistency);
     }
 }

@@ -1,7 +1,10 @@
 package dev.ringfort.cql.api;
 
+import dev.ringfort.cluster.policy.QueryConsistency;
 import dev.ringfort.core.bytes.Bytes;
+import java.time.Duration;
 import java.util.List;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** The answer to a request. */
@@ -22,6 +25,16 @@ public sealed interface Result {
             int count,
             Bytes data,
             @Nullable Bytes pagingState) implements Result {}
+
+    /**
+     * The rows of a weak read.
+     *
+     * @param cached whether they were read for an earlier request
+     * @param age the time since that read began
+     * @param node the host id of the one that has them in its cache
+     */
+    record WeakRows(Rows rows, QueryConsistency consistency, boolean cached, Duration age, UUID node)
+            implements Result {}
 
     record SetKeyspace(String keyspace) implements Result {}
 

@@ -1,5 +1,6 @@
 package dev.ringfort.cql.api;
 
+import dev.ringfort.cluster.policy.QueryConsistency;
 import dev.ringfort.core.bytes.Bytes;
 import java.net.InetAddress;
 import java.util.UUID;
@@ -27,6 +28,9 @@ public interface Session {
     CompletableFuture<Result> execute(Bytes preparedId, Options options);
 
     CompletableFuture<Result> batch(Batch batch, Options options);
+
+    /** The connection's choice, for the requests that make none. */
+    void prefer(QueryConsistency consistency);
 
     /** Begins a trace, for one request. */
     Traced traced(InetAddress client);

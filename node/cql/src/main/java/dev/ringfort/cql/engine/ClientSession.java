@@ -4,6 +4,8 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import dev.ringfort.cluster.access.Grant;
+import dev.ringfort.cluster.metadata.Metadata;
+import dev.ringfort.cluster.policy.QueryConsistency;
 import dev.ringfort.core.bytes.Bytes;
 import dev.ringfort.core.port.Futures;
 import dev.ringfort.core.schema.Schema;
@@ -13,8 +15,10 @@ import dev.ringfort.cql.api.CqlException;
 import dev.ringfort.cql.api.Limits;
 import dev.ringfort.cql.api.Options;
 import dev.ringfort.cql.api.Result;
+import dev.ringfort.cql.api.SchemaChange;
 import dev.ringfort.cql.api.Session;
 import dev.ringfort.cql.api.Values;
+import dev.ringfort.cql.definition.DefinitionPlan;
 import dev.ringfort.cql.plan.Catalog;
 import dev.ringfort.cql.plan.Context;
 import dev.ringfort.cql.plan.Execution;
@@ -25,6 +29,7 @@ import dev.ringfort.cql.tracing.Traces;
 import dev.ringfort.cql.write.WriteRun;
 import dev.ringfort.cql.write.WriteStatement;
 import java.net.InetAddress;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -37,23 +42,39 @@ import org.jspecify.annotations.Nullable;
 
 /** See {@link Session}. Only its loop touches it. */
 final class ClientSession implements Session {
+    private static final Duration PAUSE_FOR_METADATA = Duration.ofMillis(2);
+
+    /** What the sessions of a node have in common. */
+    record Shared(
+            SortedMap<String, SortedMap<String, Target>> system,
+            PreparedStatements prepared,
+            Traces traces,
+            WeakSelects weak,
+            Mistakes mistakes) {}
+
     private final Context untraced;
     private final SortedMap<String, SortedMap<String, Target>> system;
     private final PreparedStatements prepared;
     private final Traces traces;
+    private final WeakSelects weak;
     private final Guard guard;
+    private final Policing policing;
     private @Nullable String keyspace;
+    private @Nullable QueryConsistency preferred;
 
-    ClientSession(
-            Context untraced,
-            SortedMap<String, SortedMap<String, Target>> system,
-            PreparedStatements prepared,
-            Traces traces) {
+    ClientSession(Context untraced, Shared node) {
         this.untraced = untraced;
-        this.system = system;
-        this.prepared = prepared;
-        this.traces = traces;
+        this.system = node.system();
+        this.prepared = node.prepared();
+        this.traces = node.traces();
+        this.weak = node.weak();
         this.guard = new Guard(untraced.login());
+        this.policing = new Policing(untraced.login(), node.mistakes());
+    }
+
+    @Override
+    public void prefer(QueryConsistency consistency) {
+        preferred = consistency;
     }
 
     @Override
@@ -64,6 +85,9 @@ final class ClientSession implements Session {
     CompletableFuture<Result> query(Context context, String cql, Options options) {
         return attempt(() -> {
             Compiled statement = compile(cql, options.keyspace());
+            if (consistencyOf(statement, options) != QueryConsistency.STRONG) {
+                weak.remember(statement, keyspaceFor(options.keyspace()));
+            }
             // A TRUNCATE can overtake the statement. Whatever it wrote went with the old rows, so it can run again.
             return run(context, statement, options, null)
                     .exceptionallyCompose(failure -> Futures.cause(failure) instanceof CqlException.Invalid
@@ -85,7 +109,7 @@ final class ClientSession implements Session {
             Compiled statement = compile(cql, requestKeyspace);
             Plan plan = statement.plan();
             return completedFuture(new Result.Prepared(
-                    prepared.add(cql, statement),
+                    prepared.add(statement),
                     statement.markers().specs(),
                     plan.partitionKeyMarkers(),
                     plan.resultMetadata()));
@@ -131,6 +155,14 @@ final class ClientSession implements Session {
                         execution.with(
                                 statement.markers().bind(batch.items().get(i).values()))));
             }
+            Metadata metadata = untraced.cluster().metadata();
+            policing.admit(
+                    Usage.together(statements.stream()
+                            .map(statement -> statement.usage(metadata))
+                            .distinct()
+                            .toList()),
+                    options,
+                    metadata);
             return new WriteRun(batch.kind(), execution, writes).run();
         });
     }
@@ -152,7 +184,12 @@ final class ClientSession implements Session {
     /** Even its errors would tell a role that has been dropped something of the schema. */
     private Compiled compile(String cql, @Nullable String requestKeyspace) {
         require(List.of());
-        return new Compiled(cql, new Catalog(schema(), system), requestKeyspace != null ? requestKeyspace : keyspace);
+        Compiled known = weak.recall(cql, keyspaceFor(requestKeyspace), schema());
+        return known != null ? known : new Compiled(cql, new Catalog(schema(), system), keyspaceFor(requestKeyspace));
+    }
+
+    private @Nullable String keyspaceFor(@Nullable String requestKeyspace) {
+        return requestKeyspace != null ? requestKeyspace : keyspace;
     }
 
     private CompletableFuture<Result> run(
@@ -167,17 +204,59 @@ final class ClientSession implements Session {
             new Catalog(schema(), system).requireKeyspace(name);
             keyspace = name;
         }
+        Metadata metadata = untraced.cluster().metadata();
+        policing.admit(statement.usage(metadata), options, metadata);
         execution.trace("Running the statement");
-        return statement.plan().run(execution);
+        QueryConsistency consistency = consistencyOf(statement, options);
+        if (consistency != QueryConsistency.STRONG) {
+            return weak.read(
+                    statement, execution, consistency, policing.group(metadata).maxStaleness());
+        }
+        CompletableFuture<Result> result = statement.plan().run(execution);
+        return statement.plan() instanceof DefinitionPlan ? result.thenApply(done -> reviewed(done, options)) : result;
+    }
+
+    /** The request's choice, or else the connection's, or else that of the role's workload group. */
+    private QueryConsistency consistencyOf(Compiled statement, Options options) {
+        if (!statement.isCacheable() || options.consistency().isSerial()) {
+            return QueryConsistency.STRONG;
+        }
+        QueryConsistency chosen =
+                options.queryConsistency() != null ? options.queryConsistency() : statement.queryConsistency();
+        if (chosen != null) {
+            return chosen;
+        }
+        return preferred != null
+                ? preferred
+                : policing.group(untraced.cluster().metadata()).consistency();
+    }
+
+    private Result reviewed(Result result, Options options) {
+        if (result instanceof Result.SchemaChanged(SchemaChange change)
+                && change.target() == SchemaChange.Target.KEYSPACE) {
+            Metadata metadata = untraced.cluster().metadata();
+            metadata.schema()
+                    .keyspace(change.keyspace())
+                    .ifPresent(changed -> policing.review(Usage.Spread.of(changed, metadata), options));
+        }
+        return result;
     }
 
     private Schema schema() {
         return untraced.cluster().metadata().schema();
     }
 
-    private static CompletableFuture<Result> attempt(Supplier<CompletableFuture<Result>> request) {
+    /** No request goes by metadata that this node knows to be outdated, since the change may have been acknowledged. */
+    private CompletableFuture<Result> attempt(Supplier<CompletableFuture<Result>> request) {
         try {
-            return request.get();
+            return switch (untraced.cluster().lag()) {
+                case NONE -> request.get();
+                case CATCHING_UP ->
+                    Futures.after(PAUSE_FOR_METADATA, untraced.loop()).thenCompose(_ -> attempt(request));
+                case STUCK ->
+                    throw new CqlException.Overloaded(
+                            "This node cannot write the newest schema and roles to its disk. Nothing was applied; try another node.");
+            };
         } catch (RuntimeException failure) {
             return failedFuture(failure);
         }

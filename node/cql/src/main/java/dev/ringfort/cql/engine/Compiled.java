@@ -3,11 +3,16 @@ package dev.ringfort.cql.engine;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.ringfort.cluster.access.Grant;
+import dev.ringfort.cluster.metadata.Epoch;
+import dev.ringfort.cluster.metadata.Metadata;
+import dev.ringfort.cluster.policy.QueryConsistency;
 import dev.ringfort.core.schema.Schema;
 import dev.ringfort.core.schema.Table;
 import dev.ringfort.core.type.Type;
 import dev.ringfort.cql.access.AccessPlans;
+import dev.ringfort.cql.access.GroupStatements;
 import dev.ringfort.cql.access.Needs;
+import dev.ringfort.cql.api.Limits;
 import dev.ringfort.cql.api.Result;
 import dev.ringfort.cql.definition.DefinitionPlan;
 import dev.ringfort.cql.describe.DescribePlan;
@@ -24,6 +29,7 @@ import dev.ringfort.cql.syntax.Modification;
 import dev.ringfort.cql.syntax.Parsed;
 import dev.ringfort.cql.syntax.Select;
 import dev.ringfort.cql.syntax.Statement;
+import dev.ringfort.cql.syntax.Workload;
 import dev.ringfort.cql.write.WriteCompiler;
 import dev.ringfort.cql.write.WriteStatement;
 import java.util.List;
@@ -41,6 +47,13 @@ final class Compiled {
         }
     }
 
+    private record Reviewed(Epoch epoch, Usage usage) {}
+
+    private final String cql;
+    private final boolean touchesData;
+    private final boolean conditional;
+    private final boolean cacheable;
+    private final @Nullable QueryConsistency queryConsistency;
     private final Plan plan;
     private final List<Grant> needs;
     private final Markers markers;
@@ -51,7 +64,10 @@ final class Compiled {
     /** A schema in which the tables and types are known to be as they were. */
     private volatile Schema fitting;
 
+    private volatile @Nullable Reviewed reviewed;
+
     Compiled(String cql, Catalog catalog, @Nullable String keyspace) {
+        this.cql = cql;
         Parsed parsed = Parsed.of(cql);
         var compilation = new Compilation(catalog, keyspace, parsed.markers());
         plan = switch (parsed.statement()) {
@@ -61,6 +77,7 @@ final class Compiled {
             case Definition definition -> DefinitionPlan.compile(definition, compilation);
             case Describe describe -> DescribePlan.compile(describe, catalog, keyspace);
             case AccessControl access -> new AccessPlans(compilation, catalog).compile(access);
+            case Workload workload -> GroupStatements.compile(workload);
             case Statement.Use use -> new UseKeyspace(use.keyspace());
         };
         needs = Needs.of(parsed.statement(), compilation);
@@ -69,6 +86,47 @@ final class Compiled {
         userTypes = compilation.userTypes();
         impliedKeyspace = parsed.statement() instanceof Describe ? keyspace : compilation.impliedKeyspace();
         fitting = catalog.schema();
+        touchesData = plan instanceof WriteStatement || parsed.statement() instanceof Select;
+        conditional = isConditional(parsed.statement());
+        queryConsistency = parsed.statement() instanceof Select select ? select.queryConsistency() : null;
+        cacheable = parsed.statement() instanceof Select
+                && hasOneTable()
+                && compilation.isDeterministic()
+                && cql.length() <= Limits.PREPARED_LENGTH;
+    }
+
+    private static boolean isConditional(Statement statement) {
+        return statement instanceof Modification.Batch batch
+                ? batch.statements().stream().anyMatch(Compiled::isConditional)
+                : statement instanceof Modification write && write.precondition() != null;
+    }
+
+    String cql() {
+        return cql;
+    }
+
+    /** Whether it is a SELECT of a user's table, whose rows depend on nothing but that. */
+    boolean isCacheable() {
+        return cacheable;
+    }
+
+    /** What its USING clause asks for. */
+    @Nullable
+    QueryConsistency queryConsistency() {
+        return queryConsistency;
+    }
+
+    Usage usage(Metadata metadata) {
+        Reviewed known = reviewed;
+        if (known == null || !known.epoch().equals(metadata.epoch())) {
+            known = new Reviewed(metadata.epoch(), Usage.of(touchesData ? tables : List.of(), conditional, metadata));
+            reviewed = known;
+        }
+        return known.usage();
+    }
+
+    Table soleTable() {
+        return tables.getFirst();
     }
 
     Plan plan() {

@@ -5,14 +5,13 @@ import dev.ringfort.cluster.node.Cluster;
 import dev.ringfort.core.port.Clock;
 import dev.ringfort.core.port.Loop;
 import dev.ringfort.cql.api.Hasher;
+import dev.ringfort.cql.api.Mistake;
 import dev.ringfort.cql.api.Session;
 import dev.ringfort.cql.plan.Context;
 import dev.ringfort.cql.plan.ReadBudget;
-import dev.ringfort.cql.plan.Target;
 import dev.ringfort.cql.plan.Timestamps;
 import dev.ringfort.cql.system.SystemTables;
 import dev.ringfort.cql.tracing.Traces;
-import java.util.SortedMap;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
@@ -28,9 +27,7 @@ public final class Engine {
     private final Timestamps timestamps;
     private final ReadBudget readBudget;
     private final int largestWrite;
-    private final SortedMap<String, SortedMap<String, Target>> system;
-    private final PreparedStatements prepared = new PreparedStatements(PREPARED_BYTES);
-    private final Traces traces = new Traces(TRACE_BYTES);
+    private final ClientSession.Shared shared;
 
     /**
      * Makes the engine, and with it the system tables.
@@ -57,26 +54,35 @@ public final class Engine {
         this.hasher = hasher;
         timestamps = new Timestamps(clock);
         readBudget = new ReadBudget(readBytes);
-        system = SystemTables.of(cluster, clock, traces, nativePort, version);
+        var traces = new Traces(TRACE_BYTES);
+        var system = SystemTables.of(cluster, clock, traces, nativePort, version);
+        var weak = new WeakSelects(loop -> context(loop, null), system);
+        shared = new ClientSession.Shared(system, new PreparedStatements(PREPARED_BYTES), traces, weak, new Mistakes());
+        cluster.answerWeakReads(weak);
     }
 
     /** A session for a connection that lives on one of the request loops. Without a login it is served only while the cluster has no roles. */
     public Session newSession(Loop loop, @Nullable Login login) {
-        return new ClientSession(
-                new Context(
-                        cluster,
-                        cluster.coordinator(loop),
-                        loop,
-                        clock,
-                        timestamps,
-                        random,
-                        readBudget,
-                        largestWrite,
-                        hasher,
-                        login,
-                        null),
-                system,
-                prepared,
-                traces);
+        return new ClientSession(context(loop, login), shared);
+    }
+
+    /** The requests that have made it since the node started. */
+    public long count(Mistake mistake) {
+        return shared.mistakes().of(mistake);
+    }
+
+    private Context context(Loop loop, @Nullable Login login) {
+        return new Context(
+                cluster,
+                cluster.coordinator(loop),
+                loop,
+                clock,
+                timestamps,
+                random,
+                readBudget,
+                largestWrite,
+                hasher,
+                login,
+                null);
     }
 }

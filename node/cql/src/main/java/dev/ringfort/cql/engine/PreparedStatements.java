@@ -30,15 +30,14 @@ final class PreparedStatements {
     private static final int BYTES_PER_COLUMN = 128;
 
     private static final class Held {
-        final String cql;
+
         final Compiled statement;
         final long bytes;
 
         /** How many statements had been added when this one was last added or found. */
         volatile long usedAt;
 
-        Held(String cql, Compiled statement, long bytes) {
-            this.cql = cql;
+        Held(Compiled statement, long bytes) {
             this.statement = statement;
             this.bytes = bytes;
         }
@@ -57,13 +56,13 @@ final class PreparedStatements {
     }
 
     /** Returns the id, which depends only on the text and on the keyspace that the text implies. */
-    Bytes add(String cql, Compiled statement) {
+    Bytes add(Compiled statement) {
+        String cql = statement.cql();
         Bytes id = idOf(cql, statement.impliedKeyspace());
         long columns = statement.plan().resultMetadata().columns().size();
         put(
                 id,
                 new Held(
-                        cql,
                         statement,
                         BYTES_PER_PLAN + BYTES_PER_CHARACTER * (long) cql.length() + BYTES_PER_COLUMN * columns));
         return id;
@@ -83,7 +82,7 @@ final class PreparedStatements {
     }
 
     Optional<String> textOf(Bytes id) {
-        return Optional.ofNullable(byId.get(id)).map(held -> held.cql);
+        return Optional.ofNullable(byId.get(id)).map(held -> held.statement.cql());
     }
 
     private synchronized void put(Bytes id, Held held) {

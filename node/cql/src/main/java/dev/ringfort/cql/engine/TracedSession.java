@@ -1,5 +1,6 @@
 package dev.ringfort.cql.engine;
 
+import dev.ringfort.cluster.policy.QueryConsistency;
 import dev.ringfort.core.bytes.Bytes;
 import dev.ringfort.core.port.Futures;
 import dev.ringfort.cql.api.Batch;
@@ -56,6 +57,11 @@ final class TracedSession implements Session {
     }
 
     @Override
+    public void prefer(QueryConsistency consistency) {
+        session.prefer(consistency);
+    }
+
+    @Override
     public Traced traced(InetAddress client) {
         return session.traced(client);
     }
@@ -83,7 +89,7 @@ final class TracedSession implements Session {
     }
 
     private static String describe(Result result) {
-        return result instanceof Result.Rows rows
+        return (result instanceof Result.WeakRows weak ? weak.rows() : result) instanceof Result.Rows rows
                 ? "Answering with %d rows of %d bytes"
                         .formatted(rows.count(), rows.data().length())
                 : "Answering";

@@ -161,6 +161,9 @@ final class Analysis {
     private Operand call(Term.Call call) {
         List<Operand> arguments = operands(call.arguments());
         String name = call.function();
+        if (arguments.isEmpty()) {
+            expressions.compilation().noteChangingFunction(); // Only a clock or chance can give its value.
+        }
         if (!Builtins.isFromJson(name)) {
             return new Invocation(call, name, Builtins.named(name, arguments, expressions.layout()), arguments);
         }

@@ -7,7 +7,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Reads durations in CQL's own form, {@code 1d12h}, and in the two of ISO 8601, which it first puts into that form. */
-final class Durations {
+public final class Durations {
     private static final Pattern AMOUNT = Pattern.compile("\\G(\\d+)(\\D+)");
     private static final Pattern ISO_CLOCK = Pattern.compile("p(\\d+)-(\\d+)-(\\d+)t(\\d+):(\\d+):(\\d+)");
 
@@ -16,7 +16,7 @@ final class Durations {
 
     private Durations() {}
 
-    static Span parse(String literal) {
+    public static Span parse(String literal) {
         boolean negative = literal.startsWith("-");
         String text = inOwnForm(literal.substring(negative ? 1 : 0).toLowerCase(Locale.ROOT));
         Matcher amounts = AMOUNT.matcher(text);
@@ -37,7 +37,7 @@ final class Durations {
     }
 
     /** In CQL's own form, with each unit but weeks as large as it can be. */
-    static String text(Span span) {
+    public static String text(Span span) {
         var text = new StringBuilder(span.months() < 0 || span.days() < 0 || span.nanos() < 0 ? "-" : "");
         long[] rest = {span.months(), span.days(), span.nanos()};
         for (String unit : UNITS) {

@@ -26,6 +26,7 @@ public final class Compilation {
     private final Map<Statement.TableName, Target> targets = new LinkedHashMap<>();
     private final Set<Type.UserDefined> userTypes = new LinkedHashSet<>();
     private boolean usedDefaultKeyspace;
+    private boolean deterministic = true;
 
     public Compilation(Catalog catalog, @Nullable String defaultKeyspace, int markers) {
         this.catalog = catalog;
@@ -99,6 +100,15 @@ public final class Compilation {
     public void declare(Term.Marker marker, Table table, String name, Type type) {
         markers[marker.index()] =
                 new ColumnSpec(table.keyspace(), table.name(), Objects.requireNonNullElse(marker.name(), name), type);
+    }
+
+    public void noteChangingFunction() {
+        deterministic = false;
+    }
+
+    /** Whether the same data always gives the same answer. */
+    public boolean isDeterministic() {
+        return deterministic;
     }
 
     public Markers markers() {

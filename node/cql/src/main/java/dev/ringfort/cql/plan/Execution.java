@@ -79,12 +79,12 @@ public record Execution(
     }
 
     public boolean readsSerially() {
-        return isSerial(options.consistency());
+        return options.consistency().isSerial();
     }
 
     /** The replicas that agree on the order of a transaction, or of a serial read. */
     public Consistency serialConsistency() {
-        if (!isSerial(serialLevel())) {
+        if (!serialLevel().isSerial()) {
             throw new CqlException.Invalid(
                     "The serial consistency level must be SERIAL or LOCAL_SERIAL, not " + serialLevel() + ".");
         }
@@ -93,10 +93,6 @@ public record Execution(
 
     private Level serialLevel() {
         return readsSerially() ? options.consistency() : options.serialConsistency();
-    }
-
-    private static boolean isSerial(Level level) {
-        return level == Level.SERIAL || level == Level.LOCAL_SERIAL;
     }
 
     public Throwable readFailure(Throwable thrown) {

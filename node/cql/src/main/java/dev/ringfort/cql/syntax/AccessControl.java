@@ -36,7 +36,8 @@ public sealed interface AccessControl extends Statement {
     record RoleOptions(
             @Nullable Boolean login,
             @Nullable Boolean superuser,
-            @Nullable Password password) {}
+            @Nullable Password password,
+            @Nullable String workloadGroup) {}
 
     record Password(String text, boolean hashed) {
         @Override

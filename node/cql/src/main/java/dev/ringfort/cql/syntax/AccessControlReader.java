@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.tree.TerminalNode;
 import org.jspecify.annotations.Nullable;
 
@@ -51,7 +52,7 @@ final class AccessControlReader {
         };
     }
 
-    private static String role(CqlParser.RoleContext role) {
+    static String role(CqlParser.RoleContext role) {
         return role.name() == null ? TermReader.unquote(role.getText()) : Names.of(role.name());
     }
 
@@ -64,6 +65,7 @@ final class AccessControlReader {
         Boolean login = null;
         Boolean superuser = null;
         AccessControl.Password password = null;
+        String group = null;
         for (CqlParser.RoleOptionContext option : given) {
             switch (option) {
                 case CqlParser.LoginOptionContext flag -> login = once(login, isTrue(flag.BOOLEAN()), option);
@@ -71,23 +73,25 @@ final class AccessControlReader {
                     superuser = once(superuser, isTrue(flag.BOOLEAN()), option);
                 case CqlParser.PasswordOptionContext text ->
                     password = once(password, password(text.STRING(), text.HASHED() != null), option);
+                case CqlParser.GroupOptionContext named -> group = once(group, role(named.role()), option);
                 case CqlParser.CustomOptionsContext _ -> throw Unsupported.feature("custom OPTIONS of a role");
                 case CqlParser.SomePlacesContext _ ->
                     throw Unsupported.feature("limiting a role to some datacenters or CIDRs");
                 default -> {} // Every role has access to all datacenters, from everywhere.
             }
         }
-        return new AccessControl.RoleOptions(login, superuser, password);
+        return new AccessControl.RoleOptions(login, superuser, password, group);
     }
 
     private static AccessControl.RoleOptions options(@Nullable Boolean login, CqlParser.UserOptionsContext given) {
         return new AccessControl.RoleOptions(
                 login,
                 given.rank == null ? null : given.rank.getType() == CqlParser.SUPERUSER,
-                given.STRING() == null ? null : password(given.STRING(), given.HASHED() != null));
+                given.STRING() == null ? null : password(given.STRING(), given.HASHED() != null),
+                null);
     }
 
-    private static <T> T once(@Nullable T earlier, T value, CqlParser.RoleOptionContext option) {
+    static <T> T once(@Nullable T earlier, T value, ParserRuleContext option) {
         if (earlier != null) {
             throw SyntaxErrors.at(option.getStart(), "this option is given twice.");
         }

@@ -33,6 +33,7 @@ public record Parsed(Statement statement, int markers) {
             case CqlParser.UseContext use -> new Statement.Use(Names.of(use.name()));
             case CqlParser.DescribeContext describe -> DescribeReader.read(describe);
             case CqlParser.AccessControlContext access -> AccessControlReader.read(access);
+            case CqlParser.WorkloadContext workload -> WorkloadReader.read(workload);
             default -> DefinitionReader.read(statement.definition());
         };
     }

@@ -1,5 +1,7 @@
 package dev.ringfort.cql.syntax;
 
+import dev.ringfort.cluster.policy.QueryConsistency;
+import dev.ringfort.cql.syntax.Statement.Ordering;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -14,7 +16,8 @@ public record Select(
         List<Ordering> orderBy,
         @Nullable Term perPartitionLimit,
         @Nullable Term limit,
-        boolean allowFiltering)
+        boolean allowFiltering,
+        @Nullable QueryConsistency queryConsistency)
         implements Statement {
     public record Selector(Term term, @Nullable String alias) {}
 }

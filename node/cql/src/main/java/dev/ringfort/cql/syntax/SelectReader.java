@@ -1,5 +1,7 @@
 package dev.ringfort.cql.syntax;
 
+import dev.ringfort.cluster.policy.QueryConsistency;
+import dev.ringfort.cql.api.CqlException;
 import dev.ringfort.cql.grammar.CqlParser;
 import java.util.List;
 
@@ -26,7 +28,11 @@ final class SelectReader {
                 select.ordering().stream().map(SelectReader::ordering).toList(),
                 terms.optionalQuantity(select.perPartition),
                 terms.optionalQuantity(select.limit),
-                select.ALLOW() != null);
+                select.ALLOW() != null,
+                select.STRING() == null
+                        ? null
+                        : QueryConsistency.ofRequest(
+                                TermReader.unquote(select.STRING().getText()), CqlException.Invalid::new));
     }
 
     private Select.Selector selector(CqlParser.SelectorContext selector) {

@@ -45,7 +45,8 @@ final class ElementsTest {
                         "ks",
                         Options.ABSENT,
                         Warnings.IGNORED,
-                        Idempotency.NONE)));
+                        Idempotency.NONE,
+                        null)));
     }
 
     private List<Integer> list() {

@@ -4,6 +4,9 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import dev.ringfort.cluster.access.Roles;
+import dev.ringfort.cluster.cache.Oracle;
+import dev.ringfort.cluster.cache.WeakAnswer;
+import dev.ringfort.cluster.cache.WeakRead;
 import dev.ringfort.cluster.coordination.Consistency;
 import dev.ringfort.cluster.coordination.Coordinator;
 import dev.ringfort.cluster.gossip.Peer;
@@ -11,11 +14,13 @@ import dev.ringfort.cluster.identity.ClusterId;
 import dev.ringfort.cluster.identity.HostId;
 import dev.ringfort.cluster.identity.Location;
 import dev.ringfort.cluster.metadata.Epoch;
+import dev.ringfort.cluster.metadata.Lag;
 import dev.ringfort.cluster.metadata.Lineage;
 import dev.ringfort.cluster.metadata.Member;
 import dev.ringfort.cluster.metadata.Metadata;
 import dev.ringfort.cluster.node.Cluster;
 import dev.ringfort.cluster.node.ClusterListener;
+import dev.ringfort.cluster.policy.Workloads;
 import dev.ringfort.cluster.transaction.Claim;
 import dev.ringfort.cluster.transaction.Errand;
 import dev.ringfort.cluster.transaction.Transaction;
@@ -104,6 +109,7 @@ final class MemoryCluster implements Cluster, Coordinator {
                 null,
                 schema,
                 roles,
+                Workloads.INITIAL,
                 List.of());
     }
 
@@ -127,8 +133,9 @@ final class MemoryCluster implements Cluster, Coordinator {
         return attempt(() -> {
             Metadata next = change.apply(metadata);
             boolean changed = !next.equals(metadata);
-            metadata =
-                    metadata(metadata.members(), metadata.epoch().next(), withViewsBuilt(next.schema()), next.roles());
+            metadata = metadata(
+                            metadata.members(), metadata.epoch().next(), withViewsBuilt(next.schema()), next.roles())
+                    .withWorkloads(next.workloads());
             return changed;
         });
     }
@@ -259,5 +266,18 @@ final class MemoryCluster implements Cluster, Coordinator {
         } catch (CqlException refused) {
             return failedFuture(refused);
         }
+    }
+
+    @Override
+    public Lag lag() {
+        return Lag.NONE;
+    }
+
+    @Override
+    public void answerWeakReads(Oracle oracle) {}
+
+    @Override
+    public CompletableFuture<WeakAnswer> readWeakly(WeakRead read, Loop loop) {
+        throw new AssertionError("weak reads are tested on real nodes");
     }
 }

@@ -119,7 +119,7 @@ final class WriteTest {
     void theClientMayGiveTheTimestampTheKeyspaceAndThePresent() {
         client.run("USE system");
         Function<Long, Options> at = now -> new Options(
-                Level.ONE, Values.NONE, 0, null, Level.SERIAL, 42, "ks", now, Warnings.IGNORED, Idempotency.NONE);
+                Level.ONE, Values.NONE, 0, null, Level.SERIAL, 42, "ks", now, Warnings.IGNORED, Idempotency.NONE, null);
         client.run("INSERT INTO t (k, c, v) VALUES (1, 1, 0x) USING TTL 10", at.apply(1000L));
         assertThat(Shown.rows((Result.Rows) client.run("SELECT writetime(v), ttl(v) FROM t", at.apply(1003L))))
                 .containsExactly("42 | 7");

@@ -3,6 +3,7 @@ package dev.ringfort.server.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.ringfort.admin.Ports;
+import dev.ringfort.cluster.policy.QueryConsistency;
 import dev.ringfort.server.shell.Connection;
 import dev.ringfort.server.shell.Prompt;
 import dev.ringfort.server.shell.Script;
@@ -54,6 +55,14 @@ final class ShellCommand implements Callable<Integer> {
     @Nullable
     String keyspace;
 
+    @Option(
+            names = "--query-consistency",
+            paramLabel = "NAME",
+            description =
+                    "For reads that choose none: strongconsistency, weakconsistency, affinitizedweakconsistency or databaseaffinitizedweakconsistency.")
+    @Nullable
+    String queryConsistency;
+
     @Option(names = "--continue-on-error", description = "Run the rest of a script after a statement has failed.")
     boolean continueOnError;
 
@@ -82,9 +91,11 @@ final class ShellCommand implements Callable<Integer> {
         }
         var node = new InetSocketAddress(
                 Sources.parse("HOST", host, Parse::namedAddress), Sources.parse("PORT", port, Parse::port));
+        QueryConsistency consistency =
+                queryConsistency == null ? null : QueryConsistency.ofRequest(queryConsistency, UsageException::new);
         String name = file != null ? file.toString() : statements != null ? "-e" : "stdin";
         try (InputStream source = source();
-                var connection = new Connection(node, clientOptions.asClient(surroundings))) {
+                var connection = new Connection(node, clientOptions.asClient(surroundings), consistency)) {
             if (keyspace != null) {
                 connection.use(keyspace);
             }

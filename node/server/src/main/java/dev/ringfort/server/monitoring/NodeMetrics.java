@@ -1,5 +1,6 @@
 package dev.ringfort.server.monitoring;
 
+import dev.ringfort.cluster.cache.ResultsCache;
 import dev.ringfort.cluster.gossip.Peer;
 import dev.ringfort.cluster.metadata.Metadata;
 import dev.ringfort.cluster.node.Cluster;
@@ -38,6 +39,7 @@ public final class NodeMetrics extends Collector {
                     "Damaged files whose data is not refilled yet, for each table.",
                     node.store().maintenance().losses().size()));
             all.addAll(views(node.convergence().viewFindings()));
+            all.addAll(results(node.cachedResults()));
         });
         return all;
     }
@@ -93,6 +95,13 @@ public final class NodeMetrics extends Collector {
                         "view_rows_compared",
                         "Rows that were compared between a view and its base.",
                         findings.comparedRows()));
+    }
+
+    private static List<MetricFamilySamples> results(ResultsCache.Figures figures) {
+        return List.of(
+                counter("results_cache_hits", "Weak reads that this node has answered from its cache.", figures.hits()),
+                counter("results_cache_misses", "Weak reads that this node has run.", figures.misses()),
+                gauge("results_cache_bytes", "Memory that the results cache has taken.", figures.bytes()));
     }
 
     private static List<MetricFamilySamples> storage(StoreStats stats) {

@@ -146,7 +146,7 @@ public final class Server implements AutoCloseable {
                 heap / 10,
                 Mutation.largestFor(heap));
         NativeServer clients = serving.add(new NativeServer(runtime, cluster, logins, engine));
-        monitor.register(new ClientMetrics(clients::statistics));
+        monitor.register(new ClientMetrics(clients::statistics, engine::count));
         clients.start();
         node.setServing(true);
         monitor.setReady(true);

@@ -3,6 +3,7 @@ package dev.ringfort.server.protocol;
 import static java.util.Objects.requireNonNull;
 
 import dev.ringfort.admin.Account;
+import dev.ringfort.cluster.policy.QueryConsistency;
 import dev.ringfort.core.bytes.Bytes;
 import dev.ringfort.core.port.Futures;
 import dev.ringfort.cql.api.Batch;
@@ -28,6 +29,7 @@ import dev.ringfort.server.protocol.message.Request;
 import dev.ringfort.server.protocol.message.Requests;
 import dev.ringfort.server.protocol.message.Results;
 import java.util.EnumSet;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
@@ -56,6 +58,7 @@ final class Conversation {
     /** Null until STARTUP, and until the login if one is needed. */
     private @Nullable Session session;
 
+    private @Nullable QueryConsistency preferred;
     private long bytesInFlight;
     /** A moving average of the size of rows. Charging it ahead keeps a client with large pages to a few at a time. */
     private int usualAnswer;
@@ -184,7 +187,10 @@ final class Conversation {
                 registered.addAll(kinds);
                 ready(envelope);
             }
-            case Request.Startup(boolean compressed) -> start(envelope, compressed);
+            case Request.Startup(boolean compressed, var consistency) -> {
+                preferred = consistency;
+                start(envelope, compressed);
+            }
             case Request.LogIn(Account account) ->
                 later(envelope, reception.logIn(account), opened -> {
                     admit(opened);
@@ -211,6 +217,7 @@ final class Conversation {
 
     private void admit(Session opened) {
         session = opened;
+        Optional.ofNullable(preferred).ifPresent(opened::prefer);
         inbound.trust();
     }
 
@@ -248,6 +255,11 @@ final class Conversation {
     }
 
     private void answer(Envelope request, KnownColumns known, Result result) {
+        if (result instanceof Result.WeakRows weak) {
+            request.answerWith(Results.payloadOf(weak));
+            answer(request, known, weak.rows());
+            return;
+        }
         int size = result instanceof Result.Rows rows ? rows.data().length() : 0;
         usualAnswer += (size - usualAnswer) / REMEMBERED_ANSWERS;
         if (!memory.hasRoomForAnswer(size, outbound.size())) {

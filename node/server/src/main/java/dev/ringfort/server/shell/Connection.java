@@ -26,6 +26,8 @@ import com.datastax.oss.driver.api.core.servererrors.WriteFailureException;
 import com.datastax.oss.driver.api.core.ssl.ProgrammaticSslEngineFactory;
 import dev.ringfort.admin.ClientSecurity;
 import dev.ringfort.admin.tls.Trust;
+import dev.ringfort.cluster.policy.QueryConsistency;
+import dev.ringfort.server.protocol.message.Handshake;
 import io.netty.handler.ssl.NotSslRecordException;
 import io.netty.util.NetUtil;
 import java.io.IOException;
@@ -40,6 +42,7 @@ import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLEngine;
 import javax.net.ssl.SSLException;
 import javax.net.ssl.SSLParameters;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A driver session that sends everything to one node. What the user sees of {@code system.local} or of a LOCAL_*
@@ -53,7 +56,7 @@ public final class Connection implements AutoCloseable {
     private final CqlSession session;
 
     /** Connects, or throws a {@link ShellException} that says why it could not. */
-    public Connection(InetSocketAddress node, ClientSecurity security) {
+    public Connection(InetSocketAddress node, ClientSecurity security, @Nullable QueryConsistency consistency) {
         name = NetUtil.toSocketAddressString(node);
         if (security.tls() == null
                 && security.account() != null
@@ -69,7 +72,7 @@ public final class Connection implements AutoCloseable {
                     "cannot connect to %s (%s); is a node running there?".formatted(name, e.getMessage()), e);
         }
         try {
-            session = builder(node, security)
+            session = builder(node, security, consistency)
                     .addContactPoint(node)
                     .withNodeDistanceEvaluator(
                             (other, _) -> other.getEndPoint().resolve().equals(node) ? null : NodeDistance.IGNORED)
@@ -80,8 +83,11 @@ public final class Connection implements AutoCloseable {
         }
     }
 
-    private static CqlSessionBuilder builder(InetSocketAddress node, ClientSecurity security) {
-        CqlSessionBuilder builder = CqlSession.builder();
+    private static CqlSessionBuilder builder(
+            InetSocketAddress node, ClientSecurity security, @Nullable QueryConsistency consistency) {
+        CqlSessionBuilder builder = consistency == null
+                ? CqlSession.builder()
+                : new StartupOption(Handshake.QUERY_CONSISTENCY, consistency.inRequest());
         if (security.account() != null) {
             builder.withAuthCredentials(
                     security.account().username(), security.account().password());

@@ -1,17 +1,23 @@
 package dev.ringfort.server.shell;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
 import com.datastax.oss.driver.api.core.DefaultConsistencyLevel;
 import com.datastax.oss.driver.api.core.cql.AsyncResultSet;
 import com.datastax.oss.driver.api.core.cql.ExecutionInfo;
 import com.datastax.oss.driver.api.core.cql.QueryTrace;
 import com.datastax.oss.driver.api.core.cql.Row;
 import com.datastax.oss.driver.api.core.cql.SimpleStatement;
+import dev.ringfort.server.protocol.message.Results;
 import java.io.PrintWriter;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -32,8 +38,18 @@ final class Interpreter {
         final Set<String> warnings = new LinkedHashSet<>();
         final List<QueryTrace> traces = new ArrayList<>();
 
+        /** In milliseconds, of the oldest page that came from a cache; negative if none did. */
+        long age = -1;
+
         void add(ExecutionInfo page) {
             warnings.addAll(page.getWarnings());
+            Map<String, ByteBuffer> payload = page.getIncomingPayload();
+            if (UTF_8.encode(Results.HIT).equals(payload.get(Results.CACHE))) {
+                age = Math.max(
+                        age,
+                        Long.parseLong(UTF_8.decode(requireNonNull(payload.get(Results.CACHE_AGE)))
+                                .toString()));
+            }
             if (page.getTracingId() != null) {
                 traces.add(connection.trace(page));
             }
@@ -172,6 +188,9 @@ final class Interpreter {
     }
 
     private void print(Remarks remarks) {
+        if (remarks.age >= 0) {
+            out.printf(Locale.ROOT, "From the results cache, %.1f s old.%n", remarks.age / 1000.0);
+        }
         out.flush();
         remarks.warnings.forEach(warning -> err.println("Warning: " + Printable.of(warning)));
         remarks.traces.forEach(trace -> TraceTable.print(trace, out));

@@ -61,7 +61,8 @@ class RequestsTest {
                         v5 ? "ks" : null,
                         v5 ? 0xffff_fffeL : Options.ABSENT,
                         options.warnings(),
-                        Idempotency.NONE));
+                        Idempotency.NONE,
+                        null));
     }
 
     @ParameterizedTest
@@ -143,7 +144,8 @@ class RequestsTest {
                         null,
                         Options.ABSENT,
                         call.options().warnings(),
-                        Idempotency.NONE));
+                        Idempotency.NONE,
+                        null));
     }
 
     @ParameterizedTest

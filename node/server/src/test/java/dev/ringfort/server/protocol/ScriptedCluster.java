@@ -1,17 +1,22 @@
 package dev.ringfort.server.protocol;
 
 import dev.ringfort.cluster.access.Roles;
+import dev.ringfort.cluster.cache.Oracle;
+import dev.ringfort.cluster.cache.WeakAnswer;
+import dev.ringfort.cluster.cache.WeakRead;
 import dev.ringfort.cluster.coordination.Coordinator;
 import dev.ringfort.cluster.gossip.Peer;
 import dev.ringfort.cluster.identity.ClusterId;
 import dev.ringfort.cluster.identity.HostId;
 import dev.ringfort.cluster.identity.Location;
 import dev.ringfort.cluster.metadata.Epoch;
+import dev.ringfort.cluster.metadata.Lag;
 import dev.ringfort.cluster.metadata.Lineage;
 import dev.ringfort.cluster.metadata.Member;
 import dev.ringfort.cluster.metadata.Metadata;
 import dev.ringfort.cluster.node.Cluster;
 import dev.ringfort.cluster.node.ClusterListener;
+import dev.ringfort.cluster.policy.Workloads;
 import dev.ringfort.core.data.Token;
 import dev.ringfort.core.data.TokenRange;
 import dev.ringfort.core.port.Loop;
@@ -105,6 +110,7 @@ final class ScriptedCluster implements Cluster {
                 null,
                 schema,
                 Roles.NONE,
+                Workloads.INITIAL,
                 List.of());
     }
 
@@ -154,5 +160,18 @@ final class ScriptedCluster implements Cluster {
     @Override
     public Set<HostId> voters() {
         return Set.of();
+    }
+
+    @Override
+    public Lag lag() {
+        return Lag.NONE;
+    }
+
+    @Override
+    public void answerWeakReads(Oracle oracle) {}
+
+    @Override
+    public CompletableFuture<WeakAnswer> readWeakly(WeakRead read, Loop loop) {
+        throw new AssertionError("weak reads are tested on real nodes");
     }
 }

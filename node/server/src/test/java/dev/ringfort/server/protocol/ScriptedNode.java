@@ -4,6 +4,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import com.datastax.oss.protocol.internal.request.query.QueryOptions;
 import dev.ringfort.cluster.access.Roles;
+import dev.ringfort.cluster.policy.QueryConsistency;
 import dev.ringfort.core.bytes.Bytes;
 import dev.ringfort.core.bytes.Encoder;
 import dev.ringfort.core.port.Loop;
@@ -176,6 +177,9 @@ final class ScriptedNode implements AutoCloseable {
     }
 
     private final class ScriptedSession implements Session {
+        @Override
+        public void prefer(QueryConsistency consistency) {}
+
         @Override
         public CompletableFuture<Result> query(String cql, Options options) {
             return record(new Call(cql, options, options.keyspace()));

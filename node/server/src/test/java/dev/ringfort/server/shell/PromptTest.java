@@ -38,7 +38,7 @@ class PromptTest {
         Path history = folder.resolve("home/history");
 
         try (Server _ = TestServers.serving(folder.resolve("data"), ADDRESS);
-                var connection = new Connection(new InetSocketAddress(ADDRESS, 9042), ClientSecurity.NONE);
+                var connection = new Connection(new InetSocketAddress(ADDRESS, 9042), ClientSecurity.NONE, null);
                 var terminal = new DumbTerminal(new ByteArrayInputStream(typed.getBytes(UTF_8)), screen)) {
             new Prompt(connection, terminal).converse(history);
         }

@@ -4,6 +4,7 @@ import dev.ringfort.core.bytes.Bytes;
 import dev.ringfort.core.type.Uuids;
 import dev.ringfort.cql.api.Warnings;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +23,7 @@ public final class Envelope implements Arrival, Warnings {
     private final Bytes body;
     private List<String> warnings = List.of();
     private @Nullable UUID traceId;
+    private Map<String, String> payload = Map.of();
 
     Envelope(Version version, int stream, Opcode opcode, int flags, Bytes body) {
         this.version = version;
@@ -61,6 +63,10 @@ public final class Envelope implements Arrival, Warnings {
         traceId = id;
     }
 
+    public void answerWith(Map<String, String> customPayload) {
+        payload = customPayload;
+    }
+
     @Override
     public void warn(String warning) {
         if (warnings.size() < MOST_WARNINGS && !warnings.contains(warning)) {
@@ -76,6 +82,12 @@ public final class Envelope implements Arrival, Warnings {
         if (!warnings.isEmpty()) {
             out.strings(warnings);
         }
-        return (traceId != null ? Header.TRACING : 0) | (warnings.isEmpty() ? 0 : Header.WARNING);
+        if (!payload.isEmpty()) {
+            out.u16(payload.size());
+            payload.forEach((key, value) -> out.string(key).bytes(Bytes.utf8(value)));
+        }
+        return (traceId != null ? Header.TRACING : 0)
+                | (warnings.isEmpty() ? 0 : Header.WARNING)
+                | (payload.isEmpty() ? 0 : Header.CUSTOM_PAYLOAD);
     }
 }

@@ -1,6 +1,7 @@
 package dev.ringfort.server.protocol.message;
 
 import dev.ringfort.admin.Account;
+import dev.ringfort.cluster.policy.QueryConsistency;
 import dev.ringfort.core.bytes.Bytes;
 import dev.ringfort.cql.api.Session;
 import dev.ringfort.server.protocol.frame.BodyReader;
@@ -8,14 +9,17 @@ import dev.ringfort.server.protocol.frame.BodyWriter;
 import dev.ringfort.server.protocol.frame.ProtocolException;
 import dev.ringfort.server.protocol.frame.Version;
 import java.util.EnumSet;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /** The messages with which a client learns and chooses how a connection works. */
 public final class Handshake {
+    /** Names an option of STARTUP, and an entry of the custom payload. */
+    public static final String QUERY_CONSISTENCY = "queryconsistency";
+
     private static final String CQL_VERSION = "CQL_VERSION";
     private static final String COMPRESSION = "COMPRESSION";
     private static final String LZ4 = "lz4";
@@ -31,7 +35,7 @@ public final class Handshake {
 
     /** Other options, such as the driver's name, change nothing. */
     static Request startup(BodyReader in) {
-        Map<String, String> options = new HashMap<>();
+        Map<String, String> options = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
         for (int left = in.count("options"); left > 0; left--) {
             options.put(in.string("an option's name"), in.string("an option's value"));
         }
@@ -47,7 +51,10 @@ public final class Handshake {
         if (compression != null && !compression.equalsIgnoreCase(LZ4)) {
             throw new ProtocolException("The compression " + compression + " is not supported. Use lz4 or none.");
         }
-        return new Request.Startup(compression != null);
+        String consistency = options.get(QUERY_CONSISTENCY);
+        return new Request.Startup(
+                compression != null,
+                consistency == null ? null : QueryConsistency.ofRequest(consistency, ProtocolException::new));
     }
 
     /** Drivers choose how to answer by the name of Cassandra's class. */

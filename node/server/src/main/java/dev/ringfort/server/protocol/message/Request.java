@@ -1,6 +1,7 @@
 package dev.ringfort.server.protocol.message;
 
 import dev.ringfort.admin.Account;
+import dev.ringfort.cluster.policy.QueryConsistency;
 import dev.ringfort.core.bytes.Bytes;
 import dev.ringfort.cql.api.Batch;
 import dev.ringfort.cql.api.Options;
@@ -12,7 +13,7 @@ public sealed interface Request {
     /** The protocol's OPTIONS, which drivers also use as a heartbeat. */
     record ListOptions() implements Request {}
 
-    record Startup(boolean compressed) implements Request {}
+    record Startup(boolean compressed, @Nullable QueryConsistency queryConsistency) implements Request {}
 
     record LogIn(Account account) implements Request {}
 

@@ -1,7 +1,9 @@
 package dev.ringfort.server.protocol.message;
 
+import dev.ringfort.cluster.policy.QueryConsistency;
 import dev.ringfort.core.bytes.Bytes;
 import dev.ringfort.cql.api.Batch;
+import dev.ringfort.cql.api.CqlException;
 import dev.ringfort.cql.api.Idempotency;
 import dev.ringfort.cql.api.Level;
 import dev.ringfort.cql.api.Options;
@@ -34,7 +36,10 @@ public final class Requests {
     private static final int UNSET_VALUE = -2;
 
     /** What a request's options take from its envelope. */
-    private record Beside(Warnings warnings, Idempotency idempotency) {}
+    private record Beside(
+            Warnings warnings,
+            Idempotency idempotency,
+            @Nullable QueryConsistency queryConsistency) {}
 
     private Requests() {}
 
@@ -42,7 +47,8 @@ public final class Requests {
     public static Request decode(Envelope envelope) {
         var in = new BodyReader(envelope.opcode(), envelope.body());
         Version version = envelope.version();
-        var beside = new Beside(envelope, envelope.hasCustomPayload() ? customPayload(in) : Idempotency.NONE);
+        Beside beside =
+                envelope.hasCustomPayload() ? withPayload(envelope, in) : new Beside(envelope, Idempotency.NONE, null);
         return switch (envelope.opcode()) {
             case EXECUTE -> execute(version, in, beside);
             case QUERY -> query(version, in, beside);
@@ -57,12 +63,19 @@ public final class Requests {
         };
     }
 
-    private static Idempotency customPayload(BodyReader in) {
-        Idempotency given = Idempotency.NONE;
+    private static Beside withPayload(Envelope envelope, BodyReader in) {
+        Idempotency idempotency = Idempotency.NONE;
+        QueryConsistency consistency = null;
         for (int left = in.count("entries of a custom payload"); left > 0; left--) {
-            given = given.with(in.shortBytes("a key of the custom payload"), in.bytes("a value of the custom payload"));
+            Bytes key = in.shortBytes("a key of the custom payload");
+            Bytes value = in.bytes("a value of the custom payload");
+            idempotency = idempotency.with(key, value);
+            if (key.asUtf8().equalsIgnoreCase(Handshake.QUERY_CONSISTENCY)) {
+                consistency =
+                        QueryConsistency.ofRequest(value == null ? "" : value.asUtf8(), CqlException.Invalid::new);
+            }
         }
-        return given;
+        return new Beside(envelope, idempotency, consistency);
     }
 
     private static Request query(Version version, BodyReader in, Beside beside) {
@@ -136,7 +149,8 @@ public final class Requests {
                 has(flags, KEYSPACE) ? in.string("the keyspace") : null,
                 has(flags, NOW_IN_SECONDS) ? Integer.toUnsignedLong(in.i32("the current time")) : Options.ABSENT,
                 beside.warnings(),
-                beside.idempotency());
+                beside.idempotency(),
+                beside.queryConsistency());
     }
 
     private static Values values(BodyReader in, boolean named) {

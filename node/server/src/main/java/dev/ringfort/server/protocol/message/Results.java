@@ -8,9 +8,14 @@ import dev.ringfort.cql.api.SchemaChange;
 import dev.ringfort.server.protocol.frame.BodyWriter;
 import dev.ringfort.server.protocol.frame.Version;
 import java.util.List;
+import java.util.Map;
 
 /** Encodes the body of a RESULT. */
 public final class Results {
+    public static final String CACHE = "cache";
+    public static final String HIT = "hit";
+    public static final String CACHE_AGE = "cache-age-ms";
+
     private static final int VOID = 1;
     private static final int ROWS = 2;
     private static final int SET_KEYSPACE = 3;
@@ -28,10 +33,24 @@ public final class Results {
         switch (result) {
             case Result.Done _ -> out.i32(VOID);
             case Result.Rows rows -> rows(rows, known, version, out.i32(ROWS));
+            case Result.WeakRows weak -> encode(weak.rows(), known, version, out);
             case Result.SetKeyspace(String keyspace) -> out.i32(SET_KEYSPACE).string(keyspace);
             case Result.Prepared prepared -> prepared(prepared, version, out.i32(PREPARED));
             case Result.SchemaChanged(SchemaChange change) -> schemaChange(change, out.i32(SCHEMA_CHANGE));
         }
+    }
+
+    /** The custom payload that says where the rows of a weak read are from. */
+    public static Map<String, String> payloadOf(Result.WeakRows weak) {
+        return Map.of(
+                Handshake.QUERY_CONSISTENCY,
+                weak.consistency().inRequest(),
+                CACHE,
+                weak.cached() ? HIT : "miss",
+                CACHE_AGE,
+                Long.toString(weak.age().toMillis()),
+                "cache-node",
+                weak.node().toString());
     }
 
     static void schemaChange(SchemaChange change, BodyWriter out) {

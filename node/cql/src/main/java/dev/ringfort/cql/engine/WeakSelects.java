@@ -1,0 +1,125 @@
+package dev.ringfort.cql.engine;
+
+import dev.ringfort.cluster.cache.Oracle;
+import dev.ringfort.cluster.cache.WeakRead;
+import dev.ringfort.cluster.metadata.Metadata;
+import dev.ringfort.cluster.policy.QueryConsistency;
+import dev.ringfort.core.bytes.Bytes;
+import dev.ringfort.core.port.Futures;
+import dev.ringfort.core.port.Loop;
+import dev.ringfort.core.schema.Schema;
+import dev.ringfort.core.schema.Table;
+import dev.ringfort.cql.api.Result;
+import dev.ringfort.cql.api.ResultMetadata;
+import dev.ringfort.cql.plan.Catalog;
+import dev.ringfort.cql.plan.Context;
+import dev.ringfort.cql.plan.Execution;
+import dev.ringfort.cql.plan.Target;
+import dev.ringfort.cql.weak.KeptRows;
+import dev.ringfort.cql.weak.Question;
+import java.time.Duration;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Both ends of a weak SELECT: asking for its rows, and working them out for whichever node asks. Safe on any thread. */
+final class WeakSelects implements Oracle {
+    private static final int MOST_REMEMBERED = 256;
+
+    /** A longer text is compiled each time. */
+    private static final int LONGEST_REMEMBERED = 1024;
+
+    private record Text(String cql, @Nullable String keyspace) {}
+
+    private final Function<Loop, Context> contexts;
+    private final SortedMap<String, SortedMap<String, Target>> system;
+
+    /** Statements that were read weakly without being prepared. Parsing one again would cost more than the hit. */
+    private final Map<Text, Compiled> remembered = new ConcurrentHashMap<>();
+
+    /** The contexts have no login: permissions are checked where the client is, for hits and misses alike. */
+    WeakSelects(Function<Loop, Context> contexts, SortedMap<String, SortedMap<String, Target>> system) {
+        this.contexts = contexts;
+        this.system = system;
+    }
+
+    @Nullable
+    Compiled recall(String cql, @Nullable String keyspace, Schema schema) {
+        Compiled known = remembered.isEmpty() || cql.length() > LONGEST_REMEMBERED
+                ? null
+                : remembered.get(new Text(cql, keyspace));
+        return known != null && known.fits(schema) ? known : null;
+    }
+
+    void remember(Compiled statement, @Nullable String keyspace) {
+        if (remembered.size() >= MOST_REMEMBERED) {
+            remembered.clear();
+        }
+        if (statement.cql().length() <= LONGEST_REMEMBERED) {
+            remembered.put(new Text(statement.cql(), keyspace), statement);
+        }
+    }
+
+    /** For a statement that {@link Compiled#isCacheable}. Under a schema that has changed meanwhile, it runs as a strong one. */
+    CompletableFuture<Result> read(
+            Compiled statement, Execution execution, QueryConsistency consistency, Duration maxStaleness) {
+        Context context = execution.context();
+        Table table = statement.soleTable();
+        ResultMetadata columns = statement.plan().resultMetadata();
+        WeakRead read = Question.of(
+                        statement.cql(), statement.impliedKeyspace(), execution.values(), execution.options())
+                .asRead(consistency, table.keyspace(), maxStaleness);
+        return context.cluster()
+                .readWeakly(read, context.loop())
+                .handle((answer, failure) -> {
+                    if (failure != null) {
+                        return statement.fits(context.cluster().metadata().schema())
+                                ? CompletableFuture.<Result>failedFuture(Futures.cause(failure))
+                                : statement.plan().run(execution);
+                    }
+                    KeptRows kept = KeptRows.decode(answer.value());
+                    if (!kept.table().equals(table.id()) || !kept.columns().equals(columns.id())) {
+                        return statement.plan().run(execution);
+                    }
+                    kept.warnings().forEach(execution::warn);
+                    execution.trace(
+                            answer.cached()
+                                    ? "Found the rows in the results cache"
+                                    : "Read the rows for the results cache");
+                    return CompletableFuture.<Result>completedFuture(new Result.WeakRows(
+                            new Result.Rows(columns, kept.count(), kept.data(), kept.pagingState()),
+                            consistency,
+                            answer.cached(),
+                            answer.age(),
+                            answer.node().value()));
+                })
+                .thenCompose(Function.identity());
+    }
+
+    @Override
+    public CompletableFuture<Bytes> answer(Bytes encoded, Metadata metadata, Loop loop) {
+        Question question = Question.decode(encoded);
+        Compiled known = recall(question.cql(), question.keyspace(), metadata.schema());
+        Compiled statement = known != null
+                ? known
+                : new Compiled(question.cql(), new Catalog(metadata.schema(), system), question.keyspace());
+        if (known == null) {
+            remember(statement, question.keyspace());
+        }
+        Set<String> warnings = new LinkedHashSet<>();
+        return statement
+                .plan()
+                .run(Execution.start(
+                        contexts.apply(loop),
+                        question.options(warnings::add),
+                        statement.markers().bind(question.values()),
+                        null))
+                .thenApply(rows -> KeptRows.of(statement.soleTable().id(), (Result.Rows) rows, warnings)
+                        .toBytes());
+    }
+}
