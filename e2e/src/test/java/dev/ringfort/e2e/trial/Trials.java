@@ -24,6 +24,7 @@ import picocli.CommandLine.ScopeType;
             GrowthTrial.class,
             RetriesTrial.class,
             SpeedTrial.class,
+            CacheTrial.class,
             TlsTrial.class
         },
         description = "Starts real nodes, puts them through a trial, and checks every answer.")

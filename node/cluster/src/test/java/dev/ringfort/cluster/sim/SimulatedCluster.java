@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
 /** Real nodes on simulated machines, all on the calling thread. */
@@ -37,6 +38,8 @@ public final class SimulatedCluster {
     private final List<Node> everStarted = new ArrayList<>();
     private final List<Runnable> onMetadataChange = new ArrayList<>();
     private int addressesUsed;
+
+    private Consumer<Machine> onReady = _ -> {};
 
     public SimulatedCluster(long seed) {
         simulation = new Simulation(seed);
@@ -121,19 +124,29 @@ public final class SimulatedCluster {
         onMetadataChange.add(action);
     }
 
+    /** Runs the action whenever a machine has started and holds its data. */
+    public void onReady(Consumer<Machine> action) {
+        onReady = action;
+    }
+
     void started(Node node) {
         everStarted.add(node);
         Futures.then(
                 node.ready(),
-                cluster -> cluster.subscribe(new ClusterListener() {
-                    @Override
-                    public void metadataChanged(Metadata before, Metadata after) {
-                        onMetadataChange.forEach(Runnable::run);
-                    }
+                cluster -> {
+                    machines.stream()
+                            .filter(machine -> node.equals(machine.node()))
+                            .forEach(onReady);
+                    cluster.subscribe(new ClusterListener() {
+                        @Override
+                        public void metadataChanged(Metadata before, Metadata after) {
+                            onMetadataChange.forEach(Runnable::run);
+                        }
 
-                    @Override
-                    public void peerChanged(Peer before, Peer after) {}
-                }),
+                        @Override
+                        public void peerChanged(Peer before, Peer after) {}
+                    });
+                },
                 _ -> {});
     }
 

@@ -27,7 +27,14 @@ class PermissionsTest {
     private static final String SIMPLE = " WITH replication = {'class': 'SimpleStrategy', 'replication_factor': 1}";
 
     /** What anybody may run who has logged in. */
-    private static final List<String> OPEN = List.of("USE ks", "DESCRIBE TABLES", "LIST USERS");
+    private static final List<String> OPEN = List.of("USE ks", "DESCRIBE TABLES", "LIST USERS", "LIST WORKLOAD GROUPS");
+
+    /** No permission is enough for these. */
+    private static final List<String> FOR_SUPERUSERS = List.of(
+            "CREATE WORKLOAD GROUP g",
+            "ALTER WORKLOAD GROUP default WITH max_staleness = 1s",
+            "DROP WORKLOAD GROUP IF EXISTS g",
+            "ALTER ROLE ann WITH WORKLOAD GROUP = default");
 
     private final Users users = new Users(
             "CREATE USER ann WITH PASSWORD 'a'",
@@ -83,7 +90,9 @@ class PermissionsTest {
 
     @Test
     void everyKindOfStatementIsEitherGuardedOrKnownToBeOpen() {
-        Stream<Class<?>> tried = Stream.concat(guarded().map(each -> (String) each.get()[0]), OPEN.stream())
+        Stream<Class<?>> tried = Stream.concat(
+                        guarded().map(each -> (String) each.get()[0]),
+                        Stream.concat(OPEN.stream(), FOR_SUPERUSERS.stream()))
                 .map(cql -> Parsed.of(cql).statement().getClass());
 
         assertThat(tried).containsAll(kindsOf(Statement.class).toList());
@@ -114,6 +123,16 @@ class PermissionsTest {
         everywhere.forEach(grant -> users.run(Users.ROOT, "REVOKE " + grant + " FROM ann"));
         users.run(Users.ROOT, "GRANT " + needed + " TO ann");
         assertThatNoException().isThrownBy(() -> users.run("ann", cql));
+    }
+
+    @Test
+    void onlyASuperuserChangesWorkloadGroups() {
+        users.run(Users.ROOT, "GRANT ALL ON ALL KEYSPACES TO ann");
+        users.run(Users.ROOT, "GRANT ALL ON ALL ROLES TO ann");
+        for (String cql : FOR_SUPERUSERS) {
+            assertRefused(() -> users.run("ann", cql));
+            assertThatNoException().isThrownBy(() -> users.run(Users.ROOT, cql));
+        }
     }
 
     @Test

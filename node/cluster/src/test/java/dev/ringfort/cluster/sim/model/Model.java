@@ -68,7 +68,7 @@ public final class Model {
      *
      * @param replications all by which it may have been routed
      */
-    public void checkRead(Map<RowHistory, Version> shown, Level level, long began, List<Replication> replications) {
+    public void checkShown(Map<RowHistory, Version> shown, Level level, long began, List<Replication> replications) {
         Predicate<Witness> binding = binding(level, began, replications);
         shown.forEach((row, version) -> row.contradicted(version, binding).ifPresent(witness -> {
             String promise = version.live() && row.isDelete(witness.timestamp()) && !witness.read()
@@ -76,6 +76,11 @@ public final class Model {
                     : witness.read() ? "a read went back in time" : "promise 2, a write is not seen";
             throw new Violation("%s: %s shows %s at %s, after %s", promise, row, version, level, witness);
         }));
+    }
+
+    /** The same, and holds later reads to what it showed. */
+    public void checkRead(Map<RowHistory, Version> shown, Level level, long began, List<Replication> replications) {
+        checkShown(shown, level, began, replications);
         // A read of one replica repairs nothing, and so vouches for nothing.
         if (level.consistency() != Consistency.ONE && level.consistency() != Consistency.LOCAL_ONE) {
             long now = moment();

@@ -1,7 +1,9 @@
 package dev.ringfort.cluster.sim.operation;
 
+import dev.ringfort.cluster.policy.WorkloadGroup;
 import dev.ringfort.cluster.sim.model.Shape;
 import dev.ringfort.cluster.sim.model.ViewShape;
+import dev.ringfort.cluster.sim.world.Request;
 import dev.ringfort.cluster.sim.world.World;
 import dev.ringfort.core.schema.Keyspace;
 import dev.ringfort.core.schema.Table;
@@ -25,7 +27,9 @@ final class Commands {
             new Operation("repair", 3, Commands::repair));
 
     static final List<Operation> RARE = List.of(
-            new Operation("truncate", 2, Commands::truncate), new Operation("new view", 20, Commands::createView));
+            new Operation("truncate", 2, Commands::truncate),
+            new Operation("new view", 20, Commands::createView),
+            new Operation("policy", 15, Commands::changePolicy));
 
     private Commands() {}
 
@@ -60,6 +64,23 @@ final class Commands {
                             .changeSchema(
                                     metadata -> metadata.schema().with(create.apply(World.keyspaceIn(metadata)))));
         }
+    }
+
+    /** Each change adds a workload group, so that no later one undoes it. */
+    private static void changePolicy(Client client) {
+        World world = client.world();
+        Request request = world.begin(client.operation(), null, client.via());
+        var group = WorkloadGroup.named("g" + request.moment());
+        world.follow(
+                request,
+                client.via()
+                        .cluster()
+                        .change(metadata ->
+                                metadata.withWorkloads(metadata.workloads().with(group))),
+                _ -> world.tell(observer -> observer.changed(
+                        request,
+                        metadata -> metadata.workloads().find(group.name()).isPresent())),
+                _ -> {});
     }
 
     private static void truncate(Client client) {

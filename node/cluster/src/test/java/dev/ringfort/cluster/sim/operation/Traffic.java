@@ -38,7 +38,7 @@ public final class Traffic {
 
     private Traffic(World world, List<Operation> rare) {
         this.world = world;
-        Stream.of(Writes.ALL, Reads.ALL, Transactions.ALL, Commands.ROUTINE, rare)
+        Stream.of(Writes.ALL, Reads.ALL, CachedReads.ALL, Transactions.ALL, Commands.ROUTINE, rare)
                 .flatMap(List::stream)
                 .forEach(operation -> deck.addAll(Collections.nCopies(operation.weight(), operation)));
         favourites = List.of(
@@ -48,7 +48,14 @@ public final class Traffic {
     }
 
     public static List<String> names() {
-        return Stream.of(Writes.ALL, Reads.ALL, Transactions.ALL, Commands.ROUTINE, Commands.RARE, Topology.ALL)
+        return Stream.of(
+                        Writes.ALL,
+                        Reads.ALL,
+                        CachedReads.ALL,
+                        Transactions.ALL,
+                        Commands.ROUTINE,
+                        Commands.RARE,
+                        Topology.ALL)
                 .flatMap(List::stream)
                 .map(Operation::name)
                 .toList();

@@ -4,6 +4,7 @@ import dev.ringfort.cluster.sim.Machine;
 import dev.ringfort.cluster.sim.SimulatedCluster;
 import dev.ringfort.cluster.sim.fault.Nemesis;
 import dev.ringfort.cluster.sim.invariant.Agreement;
+import dev.ringfort.cluster.sim.invariant.ChangesSeen;
 import dev.ringfort.cluster.sim.invariant.KnownFailures;
 import dev.ringfort.cluster.sim.invariant.LocalService;
 import dev.ringfort.cluster.sim.invariant.NeverForgets;
@@ -56,11 +57,13 @@ final class Scenario {
         try {
             form();
             var agreement = new Agreement(world);
+            var changes = new ChangesSeen(world);
             List.of(
                             new KnownFailures(),
                             new OnDisks(world),
                             new NeverForgets(world),
                             new LocalService(world),
+                            changes,
                             agreement)
                     .forEach(world::observe);
             var moves = new MoveWatch(world);
@@ -72,6 +75,8 @@ final class Scenario {
             purgeAndRestart();
             agreement.await();
             coverage.add("rows of views that were compared with their base", views.await());
+            coverage.add("weak reads that hit the cache", world.cachedReads().hits());
+            coverage.add("nodes that were held to an acknowledged change", changes.checked());
             coverage.add(Coverage.APPENDS, world.transactions().checkAll());
             if (world.random().nextInt(3) == 0 && new QuorumLoss(world, moves).strike()) {
                 coverage.add("recoveries of the metadata", 1);

@@ -1,6 +1,9 @@
 package dev.ringfort.cluster.sim.world;
 
+import dev.ringfort.cluster.metadata.Metadata;
 import dev.ringfort.cluster.sim.model.Change;
+import dev.ringfort.cluster.sim.model.Violation;
+import java.util.function.Predicate;
 
 /** Hears of what happens in a run. An invariant throws a {@link Violation} from here. */
 public interface Observer {
@@ -12,6 +15,9 @@ public interface Observer {
     default void sent(Request request, Change change, boolean logged) {}
 
     default void acknowledged(Request request, Change change) {}
+
+    /** A change of the metadata has been acknowledged. */
+    default void changed(Request request, Predicate<Metadata> hasIt) {}
 
     default void struck(String fault, Strike strike) {}
 

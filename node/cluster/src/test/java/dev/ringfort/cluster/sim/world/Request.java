@@ -4,6 +4,7 @@ import dev.ringfort.cluster.metadata.Metadata;
 import dev.ringfort.cluster.node.Node;
 import dev.ringfort.cluster.sim.Machine;
 import dev.ringfort.cluster.sim.model.Level;
+import dev.ringfort.cluster.sim.model.Model;
 import dev.ringfort.core.schema.Replication;
 import java.util.List;
 import java.util.Objects;
@@ -19,7 +20,7 @@ public final class Request {
     private final long moment;
     private final long nanos;
 
-    Request(String kind, Level level, Machine via, long moment, long nanos) {
+    public Request(String kind, Level level, Machine via, long moment, long nanos) {
         this.kind = kind;
         this.level = level;
         this.via = via;

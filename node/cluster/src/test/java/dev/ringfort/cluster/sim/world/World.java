@@ -11,6 +11,7 @@ import dev.ringfort.cluster.sim.model.Model;
 import dev.ringfort.cluster.sim.model.Shape;
 import dev.ringfort.cluster.sim.model.TableModel;
 import dev.ringfort.cluster.sim.model.Violation;
+import dev.ringfort.cluster.sim.operation.CachedReads;
 import dev.ringfort.cluster.sim.operation.Transactions;
 import dev.ringfort.core.port.Futures;
 import dev.ringfort.core.schema.Keyspace;
@@ -22,8 +23,11 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
@@ -46,6 +50,11 @@ public final class World {
     private final Wires wires;
     private final Model model = new Model();
     private final Transactions transactions = new Transactions(this);
+    private final CachedReads cachedReads = new CachedReads(this);
+
+    /** By the time at which requests began, the moment of the first. */
+    private final NavigableMap<Long, Long> moments = new TreeMap<>();
+
     private final List<Observer> observers = new ArrayList<>();
     private final Set<Request> open = new LinkedHashSet<>();
     private final Set<Machine> damaged = new LinkedHashSet<>();
@@ -62,6 +71,7 @@ public final class World {
         streamLimit = pick(List.of(0, 5_000, 20_000));
         cluster.onMetadataChange(() -> gone.addAll(machines(machine ->
                 machine.node() != null && metadata().hasDeparted(machine.node().id()))));
+        cluster.onReady(cachedReads::serve);
         wires = new Wires(cluster, Duration.ofMillis(pick(List.of(1, 5, 40))));
     }
 
@@ -87,6 +97,17 @@ public final class World {
 
     public Transactions transactions() {
         return transactions;
+    }
+
+    public CachedReads cachedReads() {
+        return cachedReads;
+    }
+
+    /** A {@link Model#moment} that is no later than the time. */
+    public long momentAt(long nanos) {
+        return Optional.ofNullable(moments.floorEntry(nanos))
+                .map(Map.Entry::getValue)
+                .orElse(0L);
     }
 
     public Model model() {
@@ -220,6 +241,7 @@ public final class World {
     public Request begin(String kind, Level level, Machine via) {
         var request = new Request(kind, level, via, model.moment(), simulation().nanos());
         open.add(request);
+        moments.putIfAbsent(request.nanos(), request.moment());
         tell(observer -> observer.began(request));
         return request;
     }
