@@ -48,7 +48,12 @@ public record TokenSet(List<TokenRange> ranges) {
     }
 
     public boolean overlaps(TokenRange other) {
-        return ranges.stream().anyMatch(other::overlaps);
+        for (int i = 0; i < ranges.size(); i++) {
+            if (other.overlaps(ranges.get(i))) {
+                return true;
+            }
+        }
+        return false;
     }
 
     public TokenSet plus(TokenSet other) {

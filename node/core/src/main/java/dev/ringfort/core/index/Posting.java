@@ -38,6 +38,10 @@ public final class Posting {
         return start(term, position.key(), position.cut()).toBytes();
     }
 
+    public static Bytes term(Bytes posting) {
+        return posting.slice(0, termLength(posting));
+    }
+
     public static Token token(Bytes posting) {
         return new Token(posting.getLong(termLength(posting)) ^ Long.MIN_VALUE);
     }

@@ -44,11 +44,15 @@ public interface Fragments {
         return rows.next() && !rows.next() && rows.isPlain();
     }
 
+    /** A fragment ends with the entry that takes it to this size. Each repeats the key, which must stay a small part of it. */
+    static int fullAt(PartitionKey key) {
+        return 512 + 8 * key.bytes().length();
+    }
+
     /** Cuts a partition whose entries come in forward order. One that holds nothing gives no fragment. */
     static void split(Partition partition, Consumer<Chunk> fragments) {
         PartitionKey key = partition.key();
-        // Every fragment repeats the key, which must stay a small part of it.
-        int fullAt = 512 + 8 * key.bytes().length();
+        int fullAt = fullAt(key);
         ChunkWriter out = new ChunkWriter(320).partition(key, partition.deletion(), partition.statics());
         Deletion open = Deletion.NONE;
         Cursor<Entry> entries = partition.entries();

@@ -120,18 +120,15 @@ public final class Finder {
         long from = Math.max(
                 piece.tokens().start().value() + 1,
                 shortlist.start().key().token().value());
-        var tokens = TokenRange.spanning(from, Long.MAX_VALUE);
-        var query = new Query(
-                terms.id(), new Scope.Range(tokens), List.of(wanted), Direction.FORWARD, null, Integer.MAX_VALUE, 0);
-        Cursor<Partition> segments = index.scan(tokens, query, access);
-        for (Partition segment = segments.next(); segment != null; segment = segments.next()) {
-            Cursor<Entry> rows = segment.entries();
-            Cursor<Bytes> postings =
-                    () -> rows.next() instanceof Row row ? row.place().bytes() : null;
+        Cursor<Segment> segments = Segment.in(index.from(from, access));
+        for (Segment segment = segments.next(); segment != null; segment = segments.next()) {
+            Cursor<Bytes> postings = inOrder
+                    ? segment.within(wanted, criterion.postings().start().bytes())
+                    : segment.within(wanted);
             if (!tookAll(postings, piece.tokens(), piece.file().contents().items())) {
                 return false;
             }
-            Token covered = segment.key().token();
+            Token covered = segment.lastToken();
             if (covered.compareTo(shortlist.lastToken()) > 0
                     || covered.compareTo(piece.tokens().end()) > 0) {
                 break;

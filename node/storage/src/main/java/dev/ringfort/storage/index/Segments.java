@@ -17,25 +17,21 @@ import dev.ringfort.core.index.Posting;
 import dev.ringfort.core.index.Postings;
 import dev.ringfort.core.index.Terms;
 import dev.ringfort.storage.fragment.FragmentReader;
+import dev.ringfort.storage.fragment.Fragments;
 import dev.ringfort.storage.sstable.Access;
 import dev.ringfort.storage.sstable.SsTable;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.Iterator;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The content of an SSTable's index file, which is an SSTable too. Each of its partitions is a <i>segment</i>: as many
- * consecutive postings as can be sorted in memory, as the places of its rows. A segment's key is its number, under the
- * last token that it covers. For one thread.
+ * consecutive postings as can be sorted in memory, as the places of its rows, and then a {@link Guide} to them. A
+ * segment's key is its number, under the last token that it covers. For one thread.
  */
 public final class Segments implements Cursor<Partition> {
-    /** Roughly what a posting takes on the heap beside its bytes. */
-    private static final int OVERHEAD = 72;
+    private static final int BATCHES = 8;
 
-    /** Rows and partitions that hold nothing would not be written. */
+    /** Rows that hold nothing would not be written. */
     private static final Cells PRESENT = new CellWriter(16)
             .value(Cells.ROW, Bytes.EMPTY, Bytes.EMPTY, 0, 0, 0)
             .finish();
@@ -62,29 +58,44 @@ public final class Segments implements Cursor<Partition> {
         if (ended) {
             return null;
         }
-        List<Bytes> segment = new ArrayList<>();
-        for (long bytes = 0; bytes < mostBytes && !ended; ) {
-            Bytes posting = postings.next();
-            if (posting == null) {
-                ended = true;
-            } else {
-                segment.add(posting);
-                bytes += OVERHEAD + posting.length();
+        var sorted = new SortedPostings(mostBytes / BATCHES);
+        Bytes posting = postings.next();
+        for (; posting != null; posting = postings.next()) {
+            sorted.add(posting);
+            if (sorted.bytes() >= mostBytes) {
+                break;
             }
         }
+        ended = posting == null;
         var key = new PartitionKey(
-                ended ? lastToken : Posting.token(segment.getLast()),
+                posting == null ? lastToken : Posting.token(posting),
                 new Encoder().i32(number++).toBytes());
-        Collections.sort(segment);
-        return new Partition(key, Deletion.NONE, PRESENT, rowsOf(segment));
+        return of(key, sorted);
     }
 
-    /** A list may hold a value twice. */
-    private static Cursor<Entry> rowsOf(List<Bytes> sorted) {
-        Iterator<Row> rows = IntStream.range(0, sorted.size())
-                .filter(i -> i == 0 || !sorted.get(i).equals(sorted.get(i - 1)))
-                .mapToObj(i -> new Row(new Clustering(sorted.get(i)), PRESENT))
-                .iterator();
-        return () -> rows.hasNext() ? rows.next() : null;
+    /** The guide must know how the postings fall into fragments, so they are cut once for it, before the file does so. */
+    static Partition of(PartitionKey key, SortedPostings sorted) {
+        var guide = new Guide(key, countTerms(sorted.read()));
+        Fragments.split(new Partition(key, Deletion.NONE, guide.statics(), rowsOf(sorted.read())), guide::note);
+        Cursor<Entry> rows = Cursor.concat(List.of(rowsOf(sorted.read()), guide.rows()), part -> part);
+        return new Partition(key, Deletion.NONE, guide.statics(), rows);
+    }
+
+    private static int countTerms(Cursor<Bytes> sorted) {
+        int count = 0;
+        Bytes last = Bytes.EMPTY;
+        for (Bytes posting = sorted.next(); posting != null; posting = sorted.next()) {
+            Bytes term = Posting.term(posting);
+            count += term.equals(last) ? 0 : 1;
+            last = term;
+        }
+        return count;
+    }
+
+    private static Cursor<Entry> rowsOf(Cursor<Bytes> sorted) {
+        return () -> {
+            Bytes posting = sorted.next();
+            return posting == null ? null : new Row(new Clustering(posting), PRESENT);
+        };
     }
 }

@@ -170,6 +170,11 @@ public final class SsTable {
         }
     }
 
+    /** The fragments of each token from this one on. */
+    public Cursor<Fragments> from(long token, Access access) {
+        return new SsTableReader(this, access).between(token, Long.MAX_VALUE);
+    }
+
     /** The partitions within the range that the query reads, cut to its slices. */
     public Cursor<Partition> scan(TokenRange within, Query query, Access access) {
         long lowest =
