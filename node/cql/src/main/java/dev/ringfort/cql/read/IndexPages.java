@@ -3,6 +3,8 @@ package dev.ringfort.cql.read;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import dev.ringfort.core.bytes.Encoder;
+import dev.ringfort.core.data.Chunk;
 import dev.ringfort.core.data.Clustering;
 import dev.ringfort.core.data.Direction;
 import dev.ringfort.core.data.PartitionKey;
@@ -21,6 +23,7 @@ import dev.ringfort.storage.fragment.Bisect;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,6 +40,9 @@ final class IndexPages implements Pages {
     /** Roughly what a candidate takes on the heap beside its bytes. */
     private static final int OVERHEAD = 192;
 
+    private static final int MOST_JOINED = 16;
+    private static final int LARGEST_JOINED = 4 << 10;
+
     /** The candidates in one partition. */
     private record Visit(PartitionKey key, List<Slice> slices) {}
 
@@ -45,11 +51,15 @@ final class IndexPages implements Pages {
     private final TokenRange tokens;
     private final List<Slice> slices;
     private final List<Criterion> criteria;
+    private final int mostJoined;
     private int wantedHits;
     private List<Visit> visits = List.of();
     private int current;
     private long held;
     private ReadAhead ahead;
+
+    /** The first page of the next visit, if it was asked for and could not be joined. */
+    private @Nullable CompletableFuture<Page> leftOver;
 
     /** All up to here has been dealt with. */
     private @Nullable Position reached;
@@ -71,13 +81,16 @@ final class IndexPages implements Pages {
         this.tokens = tokens;
         this.slices = slices;
         this.criteria = criteria;
+        mostJoined = Math.clamp(rows, 1, MOST_JOINED);
         ahead = new ReadAhead(execution.context().readBudget(), 0);
         wantedHits = Math.clamp(rows, criteria.size() > 1 ? FEWEST_HITS_TO_COMBINE : FEWEST_HITS, MOST_HITS);
     }
 
     @Override
     public long held() {
-        return held;
+        return leftOver != null && leftOver.state() == Future.State.SUCCESS
+                ? held + leftOver.resultNow().data().bytes().array().length
+                : held;
     }
 
     @Override
@@ -141,6 +154,7 @@ final class IndexPages implements Pages {
     @Override
     public void close() {
         ahead.close();
+        leftOver = null;
     }
 
     private boolean finishesVisit(@Nullable Position end) {
@@ -176,8 +190,35 @@ final class IndexPages implements Pages {
         return index < slices.size() && slices.get(index).start().compareTo(row) < 0;
     }
 
+    /** Small partitions that are at hand make one page. In a task each they would find the processor's caches cold. */
     private CompletableFuture<Page> visit(int wantedRows) {
-        return ahead.page(current, number -> read(visits.get(number), wantedRows));
+        CompletableFuture<Page> first = leftOver != null ? leftOver : ask(current, wantedRows);
+        leftOver = null;
+        int last = Math.min(visits.size(), current + mostJoined) - 1;
+        if (current == last || !isSmallAndWhole(first)) {
+            return first;
+        }
+        var joined = new Encoder().raw(first.resultNow().data().bytes());
+        while (current < last && leftOver == null) {
+            CompletableFuture<Page> next = ask(current + 1, wantedRows);
+            if (isSmallAndWhole(next)) {
+                joined.raw(next.resultNow().data().bytes());
+                current++;
+            } else {
+                leftOver = next;
+            }
+        }
+        return completedFuture(new Page(new Chunk(joined.toBytes()), null));
+    }
+
+    private static boolean isSmallAndWhole(CompletableFuture<Page> page) {
+        return page.state() == Future.State.SUCCESS
+                && page.resultNow().end() == null
+                && page.resultNow().data().bytes().length() <= LARGEST_JOINED;
+    }
+
+    private CompletableFuture<Page> ask(int visit, int wantedRows) {
+        return ahead.page(visit, number -> read(visits.get(number), wantedRows));
     }
 
     private CompletableFuture<Page> read(Visit visit, int wantedRows) {

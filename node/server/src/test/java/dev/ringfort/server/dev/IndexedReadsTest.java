@@ -108,6 +108,30 @@ class IndexedReadsTest {
         }
     }
 
+    @Test
+    void smallAndLargeRowsComeInOrderAndOnce(@TempDir Path folder) {
+        try (DrivenCluster cluster = DrivenCluster.start(folder, 1, "127.0.125.141")) {
+            CqlSession session = cluster.session();
+            session.execute("CREATE TABLE ks.t (k int, c int, n int, v text, PRIMARY KEY (k, c))");
+            session.execute("CREATE INDEX ON ks.t (n)");
+            for (int i = 0; i < 300; i++) {
+                session.execute(
+                        "INSERT INTO ks.t (k, c, n, v) VALUES (?, ?, 1, ?)",
+                        random.nextInt(100),
+                        i,
+                        "x".repeat(pick(List.of(1, 1, 1, 1, 1, 1, 1, 5000))));
+            }
+
+            List<String> all = answer(session, "SELECT k, c FROM ks.t", 1000);
+            for (int pageSize : List.of(1, 5, 17, 1000)) {
+                assertThat(answer(session, "SELECT k, c FROM ks.t WHERE n = 1", pageSize))
+                        .isEqualTo(all);
+                assertThat(answer(session, "SELECT k, c FROM ks.t WHERE n = 1 LIMIT 40", pageSize))
+                        .isEqualTo(all.subList(0, 40));
+            }
+        }
+    }
+
     private String anyQuery() {
         String where = random.ints(0, RELATIONS.size())
                 .distinct()
