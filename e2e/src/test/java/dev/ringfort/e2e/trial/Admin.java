@@ -1,12 +1,19 @@
 package dev.ringfort.e2e.trial;
 
+import dev.ringfort.admin.AdminApi;
 import dev.ringfort.admin.AdminClient;
 import dev.ringfort.admin.AdminException;
 import dev.ringfort.admin.Damage;
+import dev.ringfort.admin.Ports;
 import dev.ringfort.admin.Ring;
 import dev.ringfort.admin.TableSelection;
 import dev.ringfort.admin.TableStats;
+import java.io.IOException;
+import java.io.InputStream;
 import java.net.InetSocketAddress;
+import java.net.Proxy;
+import java.net.URI;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.function.Predicate;
 
@@ -45,6 +52,22 @@ record Admin(AdminClient client, InetSocketAddress node) {
 
     List<Damage> scrub() {
         return ask("scrub", () -> client.scrub(node, TABLES));
+    }
+
+    /** One that has no labels. */
+    double metric(String name) {
+        URI uri = URI.create(
+                "http://%s:%d%s".formatted(node.getAddress().getHostAddress(), Ports.METRICS, AdminApi.METRICS));
+        try (InputStream in = uri.toURL().openConnection(Proxy.NO_PROXY).getInputStream()) {
+            return new String(in.readAllBytes(), StandardCharsets.UTF_8)
+                    .lines()
+                    .filter(line -> line.startsWith(name + " "))
+                    .mapToDouble(line -> Double.parseDouble(line.substring(name.length())))
+                    .findAny()
+                    .orElseThrow(() -> new Violation("%s has no metric %s", node, name));
+        } catch (IOException e) {
+            throw new Violation("%s gives no metrics: %s", node, e);
+        }
     }
 
     TableStats stats(String table) {

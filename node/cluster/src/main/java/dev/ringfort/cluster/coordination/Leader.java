@@ -12,6 +12,7 @@ import dev.ringfort.cluster.replica.Floors;
 import dev.ringfort.cluster.replica.Origin;
 import dev.ringfort.cluster.replica.OwnReplica;
 import dev.ringfort.cluster.replica.Replica;
+import dev.ringfort.cluster.replica.Reply;
 import dev.ringfort.cluster.transaction.Claim;
 import dev.ringfort.cluster.transaction.Errand;
 import dev.ringfort.cluster.transaction.Journal;
@@ -127,11 +128,22 @@ record Leader(HostId self, Proposer.Means means, Replica replica, Floors floors,
                 .thenCompose(decision -> {
                     var mutation = new Mutation(decision.writes());
                     Upkeep upkeep = means.writing().upkeepOf(own.origin(), mutation, level);
-                    return (upkeep == null
-                                    ? own.write(mutation)
-                                    : own.replace(mutation).thenAccept(upkeep::heard))
+                    return (upkeep == null ? own.write(mutation) : replace(own, mutation, upkeep))
                             .thenApply(_ -> new Applied(mutation, upkeep));
                 });
+    }
+
+    /** A sweep is the one time that an errand waits for other nodes while it has the turn. */
+    private static CompletableFuture<Void> replace(OwnReplica own, Mutation mutation, Upkeep upkeep) {
+        return own.replace(mutation)
+                .thenCompose(reply -> {
+                    if (reply instanceof Reply.Replaced replaced) {
+                        upkeep.heard(replaced);
+                        return Futures.done();
+                    }
+                    return upkeep.afterSweep().thenCompose(_ -> own.write(mutation));
+                })
+                .exceptionallyCompose(failure -> upkeep.after(failedFuture(failure)));
     }
 
     private LeadRequest.Answer answer(LeadRequest.Verdict verdict, int required, int obtained) {

@@ -34,11 +34,9 @@ import dev.ringfort.core.request.Page;
 import dev.ringfort.core.request.Position;
 import dev.ringfort.core.request.Query;
 import dev.ringfort.core.request.Scope;
-import dev.ringfort.core.request.Update;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The coordinator of one loop: it routes each request by the current placement, and again if that proves outdated. */
@@ -84,6 +82,7 @@ public final class LoopCoordinator implements Coordinator {
                 local,
                 rerouting,
                 new LoggedBatches(self, node.here(), messenger, node.peers()),
+                this,
                 node.doubts());
         this.means =
                 new Proposer.Means(dispatcher, writing, this, node.proposing(), loop, ports.clock(), ports.random());
@@ -93,14 +92,12 @@ public final class LoopCoordinator implements Coordinator {
 
     @Override
     public CompletableFuture<Void> write(List<Mutation> mutations, Consistency level) {
-        return local.placement().hasViews()
-                ? mindingViews(mutations, level, all -> writing.write(all, level))
-                : writing.write(mutations, level);
+        return writing.write(mutations, level);
     }
 
     @Override
     public CompletableFuture<Void> writeLogged(List<Mutation> mutations, Consistency level) {
-        return mindingViews(mutations, level, all -> writing.writeLogged(all, level));
+        return writing.writeLogged(mutations, level);
     }
 
     /** Completes once every replica that is up has the rows of a view. The others get hints. */
@@ -182,21 +179,6 @@ public final class LoopCoordinator implements Coordinator {
 
     public Loop loop() {
         return loop;
-    }
-
-    private CompletableFuture<Void> mindingViews(
-            List<Mutation> mutations, Consistency level, Function<List<Mutation>, CompletableFuture<Void>> write) {
-        return Futures.attempt(() -> {
-            Placement placement = local.placement();
-            boolean sweeps = false;
-            for (Mutation mutation : mutations) {
-                for (Update update : mutation.updates()) {
-                    placement.requireRoomInViews(update);
-                    sweeps |= Sweep.mayBeNeeded(update, placement);
-                }
-            }
-            return sweeps ? new Sweep(this, writing, level).before(mutations, write) : write.apply(mutations);
-        });
     }
 
     private CompletableFuture<Page> read(Query query, Reading reading) {

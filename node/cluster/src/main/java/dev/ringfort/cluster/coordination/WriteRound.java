@@ -130,6 +130,12 @@ final class WriteRound implements Speculation.Watched {
             outdated = true;
             return;
         }
+        if (upkeep != null && reply instanceof Reply.TooWide) {
+            await(
+                    replica,
+                    upkeep.afterSweep().thenCompose(swept -> messenger.ask(replica.id(), WriteRequest.VERB, swept)));
+            return;
+        }
         if (upkeep != null && reply instanceof Reply.Replaced replaced) {
             upkeep.heard(replaced);
         }

@@ -22,19 +22,31 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Routes one loop's writes by the current placement, and again if that proves outdated. Only that loop may touch it. */
-record Writing(Dispatcher dispatcher, LocalMetadata local, Rerouting rerouting, LoggedBatches batches, Doubts doubts) {
+record Writing(
+        Dispatcher dispatcher,
+        LocalMetadata local,
+        Rerouting rerouting,
+        LoggedBatches batches,
+        Coordinator reader,
+        Doubts doubts) {
     /** A deletion of a range can change thousands of rows of a view, which must not all wait in the replicas' queues. */
     private static final int VIEW_WRITES_AT_ONCE = 128;
 
     CompletableFuture<Void> write(List<Mutation> mutations, Consistency level) {
         Placement placement = local.placement();
-        return write(mutations, level, dispatcher.origin(placement), placement);
+        return placement.hasViews()
+                ? Futures.attempt(() -> {
+                    requireRoomInViews(mutations, placement);
+                    return write(mutations, level, dispatcher.origin(placement), placement);
+                })
+                : write(mutations, level, dispatcher.origin(placement), placement);
     }
 
     CompletableFuture<Void> writeLogged(List<Mutation> mutations, Consistency level) {
         Placement placement = local.placement();
         Origin origin = dispatcher.origin(placement);
         return Futures.attempt(() -> {
+            requireRoomInViews(mutations, placement);
             // Nothing may be logged if any part is unavailable.
             mutations.forEach(each -> route(each, level, placement));
             return batches.write(
@@ -110,6 +122,10 @@ record Writing(Dispatcher dispatcher, LocalMetadata local, Rerouting rerouting, 
                         .exceptionallyCompose(failure -> Futures.cause(failure) instanceof UnknownTableException
                                 ? Futures.done()
                                 : failedFuture(failure)));
+    }
+
+    long now() {
+        return dispatcher.origin(local.placement()).madeAt();
     }
 
     /** Null if the write changes no view. */
@@ -206,8 +222,12 @@ record Writing(Dispatcher dispatcher, LocalMetadata local, Rerouting rerouting, 
     }
 
     @CanIgnoreReturnValue
-    Tally route(Mutation mutation, Consistency level, Placement placement) {
+    private Tally route(Mutation mutation, Consistency level, Placement placement) {
         return dispatcher.forWrite(replicasOf(mutation, placement), level);
+    }
+
+    private static void requireRoomInViews(List<Mutation> mutations, Placement placement) {
+        mutations.forEach(mutation -> mutation.updates().forEach(placement::requireRoomInViews));
     }
 
     private static Replicas replicasOf(Mutation mutation, Placement placement) {

@@ -39,7 +39,8 @@ public record Verb<Q, A>(Code code, Codec<Q> question, Codec<A> answer, Duration
         VIEW_STEP(31),
         VIEW_DOUBT(32),
         WEAK_READ(33),
-        RELAY_METADATA(34);
+        RELAY_METADATA(34),
+        VIEW_SWEEPING(35);
 
         final int number;
 

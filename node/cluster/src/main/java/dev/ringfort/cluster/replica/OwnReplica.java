@@ -33,9 +33,9 @@ public record OwnReplica(Replica replica, Origin origin, Loop loop) {
         return replica.write(new WriteRequest(origin, mutation), loop).thenAccept(OwnReplica::unlessOutdated);
     }
 
-    public CompletableFuture<Reply.Replaced> replace(Mutation mutation) {
-        return replica.replace(new WriteRequest(origin, mutation), loop)
-                .thenApply(reply -> (Reply.Replaced) unlessOutdated(reply));
+    /** See {@link WriteRequest#REPLACE}. */
+    public CompletableFuture<Reply> replace(Mutation mutation) {
+        return replica.replace(new WriteRequest(origin, mutation), loop).thenApply(OwnReplica::unlessOutdated);
     }
 
     @CanIgnoreReturnValue

@@ -22,13 +22,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /**
  * Finds what a write replaces on this replica: the stored rows, and the writes to them that came first and are not stored yet. So
  * of any two writes to a row, one learns of the other, and neither waits for the other's sync. Safe on any thread.
  */
 final class Recall {
-    /** Once it has read so much for one update, it reads no further. */
+    /** Once it has read so much for one update, and there is more, the write is {@link Reply.TooWide}. */
     private static final int MOST_BYTES = 2 << 20;
 
     private record Site(TableId table, PartitionKey key) {}
@@ -48,7 +49,7 @@ final class Recall {
                 updates.stream().map(update -> new Pending(update, now, stored)).toList();
         own.forEach(this::enter);
         return Futures.each(own, each -> each.read(each.query, 0, loop))
-                .thenCompose(_ -> write.get())
+                .thenCompose(fit -> fit.contains(false) ? completedFuture(new Reply.TooWide()) : write.get())
                 .whenComplete((reply, _) -> {
                     own.forEach(this::leave);
                     stored.complete(reply instanceof Reply.Done);
@@ -60,7 +61,7 @@ final class Recall {
     private static CompletableFuture<Reply> report(List<Pending> own, Loop loop) {
         Supplier<Reply> reply = () -> new Reply.Replaced(
                 own.stream()
-                        .map(Pending::replaced)
+                        .flatMap(Pending::replaced)
                         .filter(update -> !update.data().isEmpty())
                         .toList(),
                 own.stream().allMatch(each -> each.whole));
@@ -112,30 +113,43 @@ final class Recall {
             query = footprint.query(update.table(), now);
         }
 
-        /** Never fails: a damaged file must not keep the write from the table. */
+        /** Gives whether it fits. Never fails: a damaged file must not keep the write from the table. */
         CompletableFuture<Boolean> read(Query rest, int bytesBefore, Loop loop) {
             return store.read(rest, Part.WHOLE, loop)
                     .thenCompose(page -> {
                         found.add(page.data());
                         Position next = page.nextInPartition();
+                        Query more = next == null ? null : rest.resumed(next, rest.wantedRows());
+                        if (more == null || more.slicesOf(site.key()).isEmpty()) {
+                            return completedFuture(true);
+                        }
                         int bytes = bytesBefore + page.data().bytes().length();
-                        return next == null || bytes >= MOST_BYTES
-                                ? completedFuture(next == null)
-                                : read(rest.resumed(next, rest.wantedRows()), bytes, loop);
+                        return bytes < MOST_BYTES ? read(more, bytes, loop) : completedFuture(false);
                     })
-                    .handle((all, failure) -> whole = failure == null && all);
+                    .exceptionally(_ -> {
+                        whole = false;
+                        return true;
+                    });
         }
 
-        Update replaced() {
-            earlier.stream()
-                    .filter(other -> other.stored().resultNow())
-                    .forEach(other -> found.add(query.answerFrom(other.data()).data()));
-            return new Update(
-                    site.table(),
-                    found.size() == 1
-                            ? found.getFirst()
-                            : Chunk.of(Merge.partitions(
-                                    found.stream().map(Chunk::partitions).toList(), Direction.FORWARD)));
+        /** The two stay apart. An earlier write that was slow to read may not have seen the stored rows that it hides. */
+        Stream<Update> replaced() {
+            List<Chunk> unstored = earlier.isEmpty()
+                    ? List.of()
+                    : earlier.stream()
+                            .filter(other -> other.stored().resultNow())
+                            .map(other -> query.answerFrom(other.data()).data())
+                            .toList();
+            return Stream.of(found, unstored)
+                    .filter(chunks -> !chunks.isEmpty())
+                    .map(chunks -> new Update(site.table(), merged(chunks)));
+        }
+
+        private static Chunk merged(List<Chunk> chunks) {
+            return chunks.size() == 1
+                    ? chunks.getFirst()
+                    : Chunk.of(Merge.partitions(
+                            chunks.stream().map(Chunk::partitions).toList(), Direction.FORWARD));
         }
     }
 }

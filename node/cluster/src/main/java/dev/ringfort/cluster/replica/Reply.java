@@ -19,9 +19,12 @@ public sealed interface Reply {
     /**
      * A write is done, and this is what its rows were before.
      *
-     * @param whole false if they were too many, or could not be read
+     * @param whole false if they could not be read
      */
     record Replaced(List<Update> former, boolean whole) implements Reply {}
+
+    /** A write would replace more than can be reported. Nothing was done. */
+    record TooWide() implements Reply {}
 
     record Data(Page page) implements Reply {}
 
@@ -45,6 +48,7 @@ public sealed interface Reply {
             case Remains(Page page) -> page.encode(out.u8(4));
             case Replaced(List<Update> former, boolean whole) ->
                 out.u8(6).list(former, Update::encode).bool(whole);
+            case TooWide() -> out.u8(7);
             case Found(List<Hits> hits) -> out.u8(5).list(hits, Hits::encode);
         }
     }
@@ -58,6 +62,7 @@ public sealed interface Reply {
             case 4 -> new Remains(Page.decode(in));
             case 5 -> new Found(in.list(Hits::decode));
             case 6 -> new Replaced(in.list(Update::decode), in.bool());
+            case 7 -> new TooWide();
             default -> throw new MalformedException("an unknown kind of reply");
         };
     }

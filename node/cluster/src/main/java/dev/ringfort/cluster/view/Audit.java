@@ -12,6 +12,7 @@ import dev.ringfort.core.data.Cells;
 import dev.ringfort.core.data.Direction;
 import dev.ringfort.core.port.Clock;
 import dev.ringfort.core.port.Futures;
+import dev.ringfort.core.port.Loop;
 import dev.ringfort.core.request.Query;
 import dev.ringfort.core.request.Scope;
 import dev.ringfort.core.schema.Schema;
@@ -45,7 +46,8 @@ final class Audit {
             LocalMetadata local,
             Clock clock,
             Findings findings,
-            Function<UnaryOperator<Schema>, CompletableFuture<?>> change) {}
+            Function<UnaryOperator<Schema>, CompletableFuture<?>> change,
+            Function<Loop, CompletableFuture<Boolean>> anySweeps) {}
 
     /**
      * A row of the view that seemed to be wrong.
@@ -109,9 +111,19 @@ final class Audit {
 
     private CompletableFuture<Void> compare(List<LoneRow> rows, Function<LoneRow, CompletableFuture<Void>> look) {
         means.findings().noteCompared(rows.size());
-        return each(rows, look)
-                .thenCompose(_ -> suspects.isEmpty() ? Futures.done() : Futures.after(SETTLING, coordinator.loop()))
-                .thenCompose(_ -> each(suspects, this::examine))
+        return each(rows, look).thenCompose(_ -> suspects.isEmpty() ? Futures.done() : examineSuspects());
+    }
+
+    /** A sweep puts a view ahead of its base. While data moves, a write may for a moment be only where reads do not go. */
+    private CompletableFuture<Void> examineSuspects() {
+        return Futures.after(SETTLING, coordinator.loop())
+                .thenCompose(_ -> means.anySweeps().apply(coordinator.loop()))
+                .thenCompose(sweeping -> {
+                    if (sweeping || means.local().placement().metadata().move() != null) {
+                        throw new IllegalStateException("a sweep or a move is under way");
+                    }
+                    return each(suspects, this::examine);
+                })
                 .thenCompose(_ -> stuck.isEmpty() ? Futures.done() : beginEra());
     }
 
@@ -216,9 +228,7 @@ final class Audit {
     private CompletableFuture<LoneRow> read(TableId table, Address address, long now) {
         return coordinator
                 .readThoroughly(address.query(table, now))
-                .thenApply(page -> LoneRow.in(page.data().partitions()).stream()
-                        .findFirst()
-                        .orElseGet(() -> new LoneRow(address, Cells.NONE)));
+                .thenApply(page -> LoneRow.at(address, page.data()));
     }
 
     private CompletableFuture<Void> write(List<LoneRow> rows, long madeAt) {

@@ -1,5 +1,6 @@
 package dev.ringfort.cluster.view;
 
+import dev.ringfort.cluster.coordination.Doubts;
 import dev.ringfort.cluster.messaging.Codec;
 import dev.ringfort.cluster.messaging.Nothing;
 import dev.ringfort.cluster.messaging.Verb;
@@ -26,6 +27,13 @@ final class Calls {
             Verb.Code.VIEW_DOUBT,
             new Codec<>((tables, out) -> out.list(tables, TableId::encode), in -> in.list(TableId::decode)),
             Codec.NOTHING,
+            Duration.ofSeconds(5));
+
+    /** See {@link Doubts#isSweeping}. */
+    static final Verb<Nothing, Boolean> SWEEPING = new Verb<>(
+            Verb.Code.VIEW_SWEEPING,
+            Codec.NOTHING,
+            new Codec<>((sweeping, out) -> out.bool(sweeping), Decoder::bool),
             Duration.ofSeconds(5));
 
     private Calls() {}

@@ -39,7 +39,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * On the lowest member that is up, builds each new view and audits the others, one at a time. On every other, passes doubts on to
+ * On the lowest member that is up, builds each new view and audits the others. On every other, passes doubts on to
  * that one. It keeps nothing on disk: a successor starts over. Only the messenger's loop may touch it, unless a method says otherwise.
  */
 public final class Steward {
@@ -47,6 +47,9 @@ public final class Steward {
     private static final Duration LOOK_EVERY = Duration.ofSeconds(1);
     private static final int RESTS_IF_URGENT = 3;
     private static final int RESTS_IN_ROUTINE = 19;
+
+    /** They share the time of one, so that a small view need not wait for a large one. */
+    private static final int AUDITS_AT_ONCE = 4;
 
     /** The node that it works on. {@code change} is that of the schema. */
     public record Site(
@@ -81,7 +84,7 @@ public final class Steward {
     private final Doubts doubts;
     private final Findings findings = new Findings();
     private final Map<TableId, Agenda> agendas = new TreeMap<>();
-    private boolean auditing;
+    private int audits;
 
     public Steward(Site site, Doubts doubts) {
         this.site = site;
@@ -91,7 +94,16 @@ public final class Steward {
     /** Any node works for the steward, with the coordinator of the loop on which it is called. */
     public void answerOn(
             Switchboard switchboard, MetadataExchange exchange, Function<Loop, LoopCoordinator> coordinators) {
-        var means = new Audit.Means(site.local(), site.clock(), findings, site.change());
+        var means = new Audit.Means(
+                site.local(),
+                site.clock(),
+                findings,
+                site.change(),
+                loop -> Futures.each(
+                                site.upMembers(),
+                                member -> switchboard.messenger(loop).ask(member, Calls.SWEEPING, Nothing.NOTHING))
+                        .thenApply(answers -> answers.contains(true)));
+        switchboard.handle(Calls.SWEEPING, (_, _) -> completedFuture(doubts.isSweeping()));
         switchboard.handle(
                 Calls.STEP,
                 (step, loop) -> exchange.catchUp(step.steward(), loop)
@@ -157,12 +169,13 @@ public final class Steward {
         List<Projection> due =
                 views.stream().filter(view -> agendaOf(view).isDue(now)).toList();
         due.stream().filter(view -> view.view().isUnbuilt()).forEach(this::build);
-        // While data moves, a write may for a moment be only where reads do not go.
-        if (!auditing && site.local().placement().metadata().move() == null) {
+
+        if (site.local().placement().metadata().move() == null) {
             due.stream()
                     .filter(view -> !view.view().isUnbuilt())
-                    .min(Comparator.comparingLong(view -> agendaOf(view).dueSince() - now))
-                    .ifPresent(this::audit);
+                    .sorted(Comparator.comparingLong(view -> agendaOf(view).dueSince() - now))
+                    .limit(AUDITS_AT_ONCE - audits)
+                    .forEach(this::audit);
         }
     }
 
@@ -212,11 +225,17 @@ public final class Steward {
                         stretches(view, Stretch.Task.FIND_GHOSTS), stretches(view, Stretch.Task.FIND_MISSING))
                 .toList();
         var pass = new Pass(
-                site, () -> agendas.values().stream().anyMatch(Agenda::isUrgent) ? RESTS_IF_URGENT : RESTS_IN_ROUTINE);
-        auditing = true;
+                site,
+                () -> audits
+                                * (1
+                                        + (agendas.values().stream().anyMatch(Agenda::isUrgent)
+                                                ? RESTS_IF_URGENT
+                                                : RESTS_IN_ROUTINE))
+                        - 1);
+        audits++;
         Futures.forget(run(pass, agenda.begin(whole, site.clock().nanos()), view)
                 .whenComplete((_, _) -> {
-                    auditing = false;
+                    audits--;
                     agenda.end(pass.left(), pass.hasMended(), site.clock().nanos());
                     if (pass.hasMended()) {
                         LOG.info(

@@ -30,7 +30,9 @@ import dev.ringfort.core.schema.Table;
 import dev.ringfort.core.schema.TableId;
 import dev.ringfort.core.schema.TableOptions;
 import dev.ringfort.core.type.Numbers;
+import dev.ringfort.core.view.Address;
 import dev.ringfort.core.view.Projection;
+import java.net.InetAddress;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -89,6 +91,35 @@ class ViewsTest {
     }
 
     @Test
+    void aWriteThatOvertakesOneWhichIsSlowToReadStillEndsTheOldRow() {
+        start(8, 1, new Replication.Simple(1));
+        createViews();
+        Machine machine = cluster.machine(0);
+        Bytes filler = Bytes.wrap(new byte[5000]);
+        IntStream.range(0, 100)
+                .forEach(row -> write(row(
+                        1,
+                        row,
+                        new CellWriter(64)
+                                .value(Cells.FIRST_USER_COLUMN, Bytes.EMPTY, filler, 1, 0, 0)
+                                .finish())));
+        write(row(1, 100, value(0, 1)));
+        cluster.simulation().await(machine.node().store().maintenance().flush(Set.of(base().id())));
+        var all = new ChunkWriter(256).partition(Registers.key(1), Deletion.NONE, Cells.NONE);
+        IntStream.rangeClosed(0, 100).forEach(row -> all.add(new Row(place(row), value(10, 10))));
+        Mutation slow = Mutation.of(base().id(), all.finish());
+        for (int i = 0; i < 3; i++) {
+            var _ = machine.readLocally(new Address(Registers.key(1), place(100)).query(base().id(), 0));
+        }
+
+        cluster.simulation()
+                .await(machine.onLoop(loop -> Futures.all(Stream.of(slow, row(1, 100, value(11, 11)))
+                        .map(write -> machine.cluster().coordinator(loop).write(List.of(write), Consistency.ONE))
+                        .toList())));
+        assertViewsFollow(Consistency.ONE);
+    }
+
+    @Test
     void aViewIsBuiltFromWhatIsThereWhileWritesGoOn() {
         start(1, 4, THREE);
         IntStream.range(0, 30).forEach(key -> fill(key, 100));
@@ -104,22 +135,51 @@ class ViewsTest {
         assertViewsFollow(Consistency.QUORUM);
     }
 
-    @Test
-    void aDeletionOfMoreThanReplicasReportEmptiesTheViewsAtOnce() {
+    @ParameterizedTest
+    @ValueSource(strings = {"partition", "named rows", "move", "keyed"})
+    void aWriteThatReplacesMoreThanReplicasReportIsInTheViewsAtOnce(String kind) {
         start(2, 3, THREE);
         createViews();
-        Bytes large = Bytes.wrap(new byte[40_000]);
-        for (int row = 0; row < 100; row++) {
-            write(row(
-                    1,
-                    row,
-                    new CellWriter(64)
-                            .value(Cells.FIRST_USER_COLUMN, Bytes.EMPTY, large, ++timestamp, 0, 0)
-                            .finish()));
+        fillWithLargeRows();
+        var named = new ChunkWriter(256).partition(Registers.key(1), Deletion.NONE, Cells.NONE);
+        Cells cells = kind.equals("move")
+                ? value(1, ++timestamp)
+                : new CellWriter(16).erasure(Cells.ROW, ++timestamp, now()).finish();
+        IntStream.range(0, 100).forEach(row -> named.add(new Row(place(row), cells)));
+        switch (kind) {
+            case "partition" -> write(deletion(1, timestamp));
+            case "keyed" ->
+                cluster.simulation()
+                        .await(cluster.machine(0)
+                                .lead(
+                                        new Errand(
+                                                deletion(1, timestamp).updates().getFirst(),
+                                                false,
+                                                new Claim(Bytes.utf8("key"), Bytes.EMPTY, 60, now()),
+                                                60),
+                                        Consistency.QUORUM));
+            default -> write(Mutation.of(base().id(), named.finish()));
         }
-        write(deletion(1, ++timestamp));
 
-        views().forEach(view -> assertThat(facts(view, Consistency.QUORUM)).isEmpty());
+        assertThat(facts(base(), Consistency.QUORUM)).hasSize(kind.equals("move") ? 100 : 0);
+        assertViewsFollow(Consistency.QUORUM);
+    }
+
+    @Test
+    void anAuditLeavesAloneWhatASlowSweepHasTakenOut() {
+        start(7, 3, THREE);
+        createViews();
+        fillWithLargeRows();
+        cluster.simulation().runFor(Duration.ofSeconds(10));
+        Set<InetAddress> ofSweep = Set.of(cluster.machine(0).address());
+        for (int round = 0; round < 8; round++) {
+            cluster.network().delay((from, _) -> ofSweep.contains(from) ? 900_000_000 : 100_000);
+            write(deletion(1, ++timestamp));
+            cluster.network().delay((_, _) -> 100_000);
+            assertViewsFollow(Consistency.QUORUM);
+            fillWithLargeRows();
+        }
+        assertThat(views()).allMatch(view -> view.view().era() == 0);
     }
 
     @Test
@@ -297,6 +357,18 @@ class ViewsTest {
         var out = new ChunkWriter(256).partition(Registers.key(key), Deletion.NONE, Cells.NONE);
         IntStream.range(0, rows).forEach(row -> out.add(new Row(place(row), value(row, ++timestamp))));
         write(Mutation.of(base().id(), out.finish()));
+    }
+
+    private void fillWithLargeRows() {
+        Bytes large = Bytes.wrap(new byte[40_000]);
+        for (int row = 0; row < 100; row++) {
+            write(row(
+                    1,
+                    row,
+                    new CellWriter(64)
+                            .value(Cells.FIRST_USER_COLUMN, Bytes.EMPTY, large, ++timestamp, 0, 0)
+                            .finish()));
+        }
     }
 
     private void write(Mutation mutation) {

@@ -22,16 +22,16 @@ import java.util.List;
  * The rows of one partition that a write may change.
  *
  * @param slices as a {@link Query} wants them
- * @param deletesRanges whether it names any rows otherwise than one by one
+ *
  */
-public record Footprint(PartitionKey key, List<Slice> slices, boolean deletesRanges) {
+public record Footprint(PartitionKey key, List<Slice> slices) {
     public static Footprint of(Chunk write) {
         Partition partition = requireNonNull(write.partitions().next());
         if (!partition.deletion().isNone()) {
-            return new Footprint(partition.key(), Query.EVERY_ROW, true);
+            return new Footprint(partition.key(), Query.EVERY_ROW);
         }
         List<Slice> slices = new ArrayList<>(1);
-        boolean deletesRanges = false;
+
         Clustering open = null;
         Cursor<Entry> entries = partition.entries();
         for (Entry entry = entries.next(); entry != null; entry = entries.next()) {
@@ -40,12 +40,12 @@ public record Footprint(PartitionKey key, List<Slice> slices, boolean deletesRan
                     append(new Slice(open, cut), slices);
                 }
                 open = deletion.isNone() ? null : cut;
-                deletesRanges = true;
+
             } else if (open == null) {
                 append(Slice.of(entry.place()), slices);
             }
         }
-        return new Footprint(partition.key(), slices, deletesRanges);
+        return new Footprint(partition.key(), slices);
     }
 
     public Query query(TableId table, long now) {

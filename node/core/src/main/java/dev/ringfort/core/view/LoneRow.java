@@ -4,9 +4,11 @@ import dev.ringfort.core.data.Boundary;
 import dev.ringfort.core.data.CellReader;
 import dev.ringfort.core.data.CellWriter;
 import dev.ringfort.core.data.Cells;
+import dev.ringfort.core.data.Chunk;
 import dev.ringfort.core.data.ChunkWriter;
 import dev.ringfort.core.data.Cursor;
 import dev.ringfort.core.data.Deletion;
+import dev.ringfort.core.data.Direction;
 import dev.ringfort.core.data.Entry;
 import dev.ringfort.core.data.Partition;
 import dev.ringfort.core.data.Row;
@@ -39,6 +41,19 @@ public record LoneRow(Address address, Cells cells) {
         return rows;
     }
 
+    /** The one row that was read, or else what deletes it. */
+    public static LoneRow at(Address address, Chunk read) {
+        Cells hidingNothing =
+                new CellWriter(16).erasure(Cells.ROW, Long.MIN_VALUE + 1, 0).finish();
+        var placeholder = new Partition(
+                address.key(),
+                Deletion.NONE,
+                Cells.NONE,
+                Cursor.over(List.of(new Row(address.place(), hidingNothing))));
+        return in(Merge.partitions(List.of(read.partitions(), Cursor.over(List.of(placeholder))), Direction.FORWARD))
+                .getFirst();
+    }
+
     /** What a query at that second sees of it, in a form that can be compared: no cells, if it sees no row. */
     public Cells shown(long now) {
         if (!cells.isLive(now)) {
@@ -69,7 +84,7 @@ public record LoneRow(Address address, Cells cells) {
     }
 
     /** Whether it is live, or was before it expired. */
-    boolean hasValues() {
+    public boolean hasValues() {
         return cells.isLive(0);
     }
 

@@ -14,10 +14,12 @@ import dev.ringfort.core.data.Entry;
 import dev.ringfort.core.data.Partition;
 import dev.ringfort.core.data.Row;
 import dev.ringfort.core.merge.Merge;
+import dev.ringfort.core.request.Mutation;
 import dev.ringfort.core.schema.Column;
 import dev.ringfort.core.schema.Keys;
 import dev.ringfort.core.schema.Table;
 import dev.ringfort.core.schema.View;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -123,6 +125,13 @@ public final class Projection {
             }
         }
         return List.copyOf(changes.values());
+    }
+
+    /** The {@link #changes}, as writes. */
+    public List<Mutation> mutations(List<Chunk> versions, long now) {
+        List<Mutation> mutations = new ArrayList<>(2);
+        changes(versions, now).forEach(row -> mutations.addAll(row.mutations(view.id())));
+        return mutations;
     }
 
     /** False if the write cannot change the view. */

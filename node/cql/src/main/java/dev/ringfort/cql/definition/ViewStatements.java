@@ -48,6 +48,10 @@ final class ViewStatements {
                 .target(new Statement.TableName(keyspaceName, create.base().table()))
                 .layout();
         var where = new ViewClauses(create.where(), new Expressions(compilation, layout));
+        if (!compilation.isDeterministic()) {
+            throw new CqlException.Invalid(
+                    "A materialized view cannot be restricted by a function whose value changes, such as now().");
+        }
         TableOptions options = requireLasting(TableOption.create(TableStatements.withoutId(create.properties())));
         return execution -> {
             var view = new View(layout.table().name(), create.columns().isEmpty(), where.evaluate(execution), 0, false);

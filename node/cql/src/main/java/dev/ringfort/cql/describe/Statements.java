@@ -73,6 +73,8 @@ final class Statements {
                         "CREATE MATERIALIZED VIEW " + cql(view.keyspace()) + "." + cql(view.name()) + " AS",
                         "SELECT "
                                 + (definition.selectsAll()
+                                                && base.columns(Column.Kind.STATIC)
+                                                        .isEmpty()
                                         ? "*"
                                         : names(inOrderOfDefinition(view.columns().stream())
                                                 .toList())),

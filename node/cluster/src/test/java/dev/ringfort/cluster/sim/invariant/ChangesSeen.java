@@ -25,8 +25,8 @@ public final class ChangesSeen implements Observer {
             Set.of("kill", "power cut", "pause", "hung disk", "long absence", "death in disk call");
 
     private final World world;
-    private final Map<Strike, String> recent = new IdentityHashMap<>();
-    private final Map<Strike, Long> ends = new IdentityHashMap<>();
+    private final IdentityHashMap<Strike, String> recent = new IdentityHashMap<>();
+    private final IdentityHashMap<Strike, Long> ends = new IdentityHashMap<>();
     private long checked;
 
     public ChangesSeen(World world) {
