@@ -78,6 +78,13 @@ public final class AdminApi {
      */
     public static final String ROLES = "/v1/roles";
 
+    /**
+     * GET gives, and PUT takes, {@link ManagedGroup.All} the workload groups that a resource manages. PUT makes them exactly
+     * those, in one change: it adopts a group that CQL made under a listed name, takes the listed roles out of other groups,
+     * and drops managed groups that are not listed, of which {@code default} only loses its settings. Idempotent.
+     */
+    public static final String WORKLOAD_GROUPS = "/v1/workload-groups";
+
     /** PUT takes an {@link Account}, which becomes a superuser with that password. 409 if a resource manages the role. */
     public static final String SUPERUSER = "/v1/superuser";
 

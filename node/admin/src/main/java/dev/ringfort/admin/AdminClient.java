@@ -118,14 +118,7 @@ public final class AdminClient implements AutoCloseable {
 
     /** Empty if there is no such keyspace. */
     public Optional<KeyspaceSettings> keyspace(InetSocketAddress node, String name) throws AdminException {
-        try {
-            return Optional.of(get(node, keyspacePath(name), KeyspaceSettings.class));
-        } catch (Refused e) {
-            if (e.isNotFound()) {
-                return Optional.empty();
-            }
-            throw e;
-        }
+        return find(node, keyspacePath(name), KeyspaceSettings.class);
     }
 
     /** Creates or adopts the keyspace, and gives it the replication. */
@@ -159,6 +152,16 @@ public final class AdminClient implements AutoCloseable {
                 AdminApi.ROLES + "?" + AdminApi.MANAGED_BY + "=" + escape(managedBy),
                 null,
                 timeouts.change());
+    }
+
+    /** Empty if the node is of a version that has no workload groups. */
+    public Optional<ManagedGroup.All> managedGroups(InetSocketAddress node) throws AdminException {
+        return find(node, AdminApi.WORKLOAD_GROUPS, ManagedGroup.All.class);
+    }
+
+    /** Makes the managed workload groups exactly these. */
+    public void manageGroups(InetSocketAddress node, ManagedGroup.All groups) throws AdminException {
+        call(node, "PUT", AdminApi.WORKLOAD_GROUPS, groups, timeouts.change());
     }
 
     public void resetSuperuser(InetSocketAddress node, Account account) throws AdminException {
@@ -226,6 +229,18 @@ public final class AdminClient implements AutoCloseable {
             if (!e.isNotFound()) {
                 throw e;
             }
+        }
+    }
+
+    private <T extends Record> Optional<T> find(InetSocketAddress node, String path, Class<T> type)
+            throws AdminException {
+        try {
+            return Optional.of(get(node, path, type));
+        } catch (Refused e) {
+            if (e.isNotFound()) {
+                return Optional.empty();
+            }
+            throw e;
         }
     }
 

@@ -7,6 +7,7 @@ import static java.net.HttpURLConnection.HTTP_UNAVAILABLE;
 
 import dev.ringfort.admin.AdminApi;
 import dev.ringfort.admin.KeyspaceSettings;
+import dev.ringfort.admin.ManagedGroup;
 import dev.ringfort.admin.NodeInfo;
 import dev.ringfort.admin.TableSelection;
 import dev.ringfort.cluster.healing.NotHealedException;
@@ -21,6 +22,7 @@ import dev.ringfort.cluster.metadata.RecoveryRefusedException;
 import dev.ringfort.cluster.metadatalog.Recovered;
 import dev.ringfort.cluster.node.Cluster;
 import dev.ringfort.cluster.node.Node;
+import dev.ringfort.cluster.policy.Workloads;
 import dev.ringfort.core.port.Futures;
 import dev.ringfort.core.schema.Keyspace;
 import dev.ringfort.core.schema.Replication;
@@ -46,6 +48,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.random.RandomGenerator;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -115,6 +118,7 @@ public final class AdminRoutes {
             case AdminApi.THROUGHPUT -> members().throughput(request);
             case AdminApi.ROLES -> roles().managed(request);
             case AdminApi.SUPERUSER -> roles().resetSuperuser(request);
+            case AdminApi.WORKLOAD_GROUPS -> workloadGroups(request);
             case AdminApi.DRAIN -> drain(request);
             case AdminApi.RECOVER_METADATA -> recoverMetadata(request);
             case AdminApi.FLUSH -> maintain(request, node.store().maintenance()::flush);
@@ -196,6 +200,18 @@ public final class AdminRoutes {
                 : ManagedKeyspaces.letGo(
                         name, request.parameter(AdminApi.MANAGED_BY).orElse(""), drop(request));
         cluster.changeSchema(change).join();
+        return Response.DONE;
+    }
+
+    private Response workloadGroups(Request request) {
+        request.requireMethod("GET", "PUT");
+        Cluster cluster = cluster();
+        if (request.method().equals("GET")) {
+            return Response.json(ManagedGroups.shown(cluster.metadata().workloads()));
+        }
+        UnaryOperator<Workloads> change = ManagedGroups.manage(request.json(ManagedGroup.All.class));
+        cluster.change(metadata -> metadata.withWorkloads(change.apply(metadata.workloads())))
+                .join();
         return Response.DONE;
     }
 

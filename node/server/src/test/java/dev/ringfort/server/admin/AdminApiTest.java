@@ -11,6 +11,7 @@ import dev.ringfort.admin.AdminJson;
 import dev.ringfort.admin.Enrollment;
 import dev.ringfort.admin.Failure;
 import dev.ringfort.admin.KeyspaceSettings;
+import dev.ringfort.admin.ManagedGroup;
 import dev.ringfort.admin.NodeInfo;
 import dev.ringfort.admin.Ring;
 import dev.ringfort.admin.TableSelection;
@@ -221,6 +222,41 @@ class AdminApiTest {
 
     private static HttpRequest.Builder request(String path) {
         return HttpRequest.newBuilder(URI.create("http://" + SERVING + ":7080" + path));
+    }
+
+    @Test
+    void theManagedWorkloadGroupsAreExactlyThoseLastPut() throws Exception {
+        var groups = new ManagedGroup.All(List.of(
+                new ManagedGroup(
+                        "web", "WeakAffinitizedByQuery", 86_400_000L, List.of("ANY", "ALL"), List.of("not yet")),
+                new ManagedGroup("default", "Strong", 0L, List.of(), List.of())));
+
+        admin.manageGroups(NODE, groups);
+        Ring.Epoch epoch = admin.ring(NODE).epoch();
+        admin.manageGroups(NODE, groups);
+        assertThat(admin.managedGroups(NODE)).contains(groups);
+        assertThat(admin.ring(NODE).epoch()).isEqualTo(epoch);
+
+        admin.manageGroups(NODE, ManagedGroup.All.NONE);
+        assertThat(admin.managedGroups(NODE)).contains(ManagedGroup.All.NONE);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            a b | Weak | 1        | ALL  | shop | 1 to 48 letters
+            web | Soft | 1        | ALL  | shop | Strong, Weak, WeakAffinitizedByQuery, WeakAffinitizedByDatabase
+            web | Weak | -1       | ALL  | shop | from 0 to 86400000
+            web | Weak | 86400001 | ALL  | shop | from 0 to 86400000
+            web | Weak | 1        | MOST | shop | ANY, ONE, TWO
+            web | Weak | 1        | ALL  | ''   | 1 to 256 characters
+            """)
+    void aBadWorkloadGroupIsRefusedWithTheRightValues(
+            String name, String consistency, long millis, String level, String role, String advice) throws Exception {
+        var good = new ManagedGroup("a", "Weak", 1L, List.of(), List.of());
+        var bad = new ManagedGroup(name, consistency, millis, List.of(level), List.of(role));
+
+        assertRefused(() -> admin.manageGroups(NODE, new ManagedGroup.All(List.of(good, bad))), 400, advice);
+        assertThat(admin.managedGroups(NODE)).contains(ManagedGroup.All.NONE);
     }
 
     private HttpResponse<String> probe(String host, String path) throws Exception {
