@@ -158,7 +158,8 @@ spec:
                       description: True or False.
                       type: string
                     type:
-                      description: 'What the condition is about: Ready.'
+                      description: 'What the condition is about: Ready, or on a Keyspace
+                        also Warning.'
                       type: string
                   required:
                   - status

@@ -28,4 +28,4 @@ metadata:
 spec:
   cluster: orders
   name: order_history
-  replication: {serving: 3, analytics: 2}
+  replication: {serving: 3, analytics: 3}

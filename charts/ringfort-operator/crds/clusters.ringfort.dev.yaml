@@ -1073,6 +1073,84 @@ spec:
                     pattern: ^([a-z0-9]([a-z0-9.-]*[a-z0-9])?)?$
                     type: string
                 type: object
+              workloadGroups:
+                description: Policies for the requests of roles, which CQL then cannot
+                  change. A group that CQL made is adopted if it is named here, and
+                  otherwise left alone. One that is taken out is dropped. A change
+                  restarts nothing.
+                items:
+                  properties:
+                    forbiddenConsistencyLevels:
+                      description: The consistency levels at which its roles' requests
+                        are refused, such as ALL and ANY.
+                      items:
+                        enum:
+                        - ALL
+                        - ANY
+                        - EACH_QUORUM
+                        - LOCAL_ONE
+                        - LOCAL_QUORUM
+                        - LOCAL_SERIAL
+                        - ONE
+                        - QUORUM
+                        - SERIAL
+                        - THREE
+                        - TWO
+                        type: string
+                      maxItems: 11
+                      type: array
+                      x-kubernetes-list-type: set
+                    maxStaleness:
+                      default: 60s
+                      description: 'The oldest that the answer to a weak read may
+                        be, from 0s to 24h: a whole number with ms, s, m or h, such
+                        as 500ms, 30s or 5m.'
+                      maxLength: 10
+                      pattern: ^([0-9]{1,8}(ms|s|m)|[0-9]{1,2}h)$
+                      type: string
+                    name:
+                      description: The name that CQL sees. Case matters. The group
+                        'default' holds for every role that is in no other.
+                      maxLength: 48
+                      minLength: 1
+                      pattern: ^[A-Za-z0-9_-]+$
+                      type: string
+                    queryConsistency:
+                      default: Strong
+                      description: How its roles read unless a request or a connection
+                        says otherwise. Strong never uses the results cache. Weak
+                        may be answered from a node's cache; WeakAffinitizedByQuery
+                        uses the same node's for the same query, and WeakAffinitizedByDatabase
+                        for the same keyspace.
+                      enum:
+                      - Strong
+                      - Weak
+                      - WeakAffinitizedByDatabase
+                      - WeakAffinitizedByQuery
+                      type: string
+                    roles:
+                      description: Its roles, by the names that CQL sees. They need
+                        not exist yet. A role is in one group at most.
+                      items:
+                        maxLength: 128
+                        minLength: 1
+                        pattern: ^[^\p{Cc}\p{Z}]([^\p{Cc}]*[^\p{Cc}\p{Z}])?$
+                        type: string
+                      maxItems: 32
+                      type: array
+                      x-kubernetes-list-type: set
+                  required:
+                  - name
+                  type: object
+                  x-kubernetes-validations:
+                  - message: maxStaleness is at most 24h
+                    rule: '!has(self.maxStaleness) || duration(self.maxStaleness)
+                      <= duration(''24h'')'
+                maxItems: 16
+                type: array
+                x-kubernetes-list-map-keys:
+                - name
+                x-kubernetes-list-type: map
             required:
             - datacenters
             type: object
@@ -1086,6 +1164,11 @@ spec:
                 : '''') == (has(oldSelf.security) && has(oldSelf.security.tlsSecretName)
                 ? oldSelf.security.tlsSecretName : '''') || (has(oldSelf.paused) &&
                 oldSelf.paused && has(self.paused) && self.paused)'
+            - fieldPath: .workloadGroups
+              message: a role can be in only one workload group
+              rule: '!has(self.workloadGroups) || self.workloadGroups.all(g, !has(g.roles)
+                || g.roles.all(r, self.workloadGroups.exists_one(h, has(h.roles) &&
+                r in h.roles)))'
           status:
             description: The cluster as the operator last saw it.
             properties:
@@ -1113,7 +1196,8 @@ spec:
                       description: True or False.
                       type: string
                     type:
-                      description: 'What the condition is about: Ready.'
+                      description: 'What the condition is about: Ready, or on a Keyspace
+                        also Warning.'
                       type: string
                   required:
                   - status

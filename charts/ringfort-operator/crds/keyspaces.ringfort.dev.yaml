@@ -85,7 +85,8 @@ spec:
                   minimum: 1.0
                   type: integer
                 description: How many replicas each datacenter holds. After a change,
-                  the Keyspace is Ready once the new replicas have the data.
+                  the Keyspace is Ready once the new replicas have the data. A factor
+                  of 2 draws a warning, since a quorum then needs both replicas.
                 maxProperties: 32
                 minProperties: 1
                 type: object
@@ -102,7 +103,8 @@ spec:
             properties:
               conditions:
                 description: Ready is True when the keyspace exists as specified,
-                  every replica has its data, and this resource manages it.
+                  every replica has its data, and this resource manages it. Warning
+                  is there while the spec has a replication factor of 2 in any datacenter.
                 items:
                   properties:
                     lastTransitionTime:
@@ -121,7 +123,8 @@ spec:
                       description: True or False.
                       type: string
                     type:
-                      description: 'What the condition is about: Ready.'
+                      description: 'What the condition is about: Ready, or on a Keyspace
+                        also Warning.'
                       type: string
                   required:
                   - status

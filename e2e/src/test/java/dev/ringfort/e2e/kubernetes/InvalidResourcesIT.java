@@ -58,6 +58,22 @@ class InvalidResourcesIT {
                 .contains("spec.grants[0].keyspace", "spec.grants[0].permissions[0]");
     }
 
+    @Test
+    void aWorkloadGroupThatNoNodeWouldTakeIsRefused() {
+        String cluster = "{datacenters: [{name: dc_east, nodes: 3}], workloadGroups: [%s]}";
+
+        assertThat(
+                        refusalOf(
+                                "Cluster",
+                                cluster.formatted(
+                                        "{name: a, queryConsistency: Soft, maxStaleness: soon, forbiddenConsistencyLevels: [MOST]}")))
+                .contains("WeakAffinitizedByQuery", "spec.workloadGroups[0].maxStaleness", "LOCAL_QUORUM");
+        assertThat(refusalOf(
+                        "Cluster",
+                        cluster.formatted("{name: a, maxStaleness: 25h, roles: [web]}, {name: b, roles: [web]}")))
+                .contains("at most 24h", "only one workload group");
+    }
+
     private static String refusalOf(String kind, String spec) {
         Program.Outcome outcome = SCENARIO.kubectl("apply", "-f", "-")
                 .reading("""

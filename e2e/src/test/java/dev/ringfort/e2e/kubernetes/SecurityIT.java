@@ -16,6 +16,8 @@ import dev.ringfort.e2e.program.Program;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.SecretBuilder;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
 import javax.net.ssl.SSLHandshakeException;
 import org.junit.jupiter.api.MethodOrderer;
@@ -179,6 +181,30 @@ class SecurityIT {
 
     @Test
     @Order(6)
+    void aWorkloadGroupOfTheSpecHasARolesReadsCachedAndCqlCannotAlterIt() {
+        String uid = node().getMetadata().getUid();
+        try (CqlSession session = Application.connect("datacenter1", List.of(node()), login());
+                CqlSession superuser =
+                        Application.connect("datacenter1", List.of(node()), Login.of(scenario, "trial-superuser"))) {
+            cluster.patch(
+                    "workloadGroups: [{name: cached, queryConsistency: Weak, maxStaleness: 5m, roles: [trial-client]}]");
+            cluster.awaitReady();
+
+            assertThat(readsFromTheCache(session)).isFalse();
+            assertThat(readsFromTheCache(session)).isTrue();
+            assertThat(readsFromTheCache(superuser)).isFalse();
+            assertThatThrownBy(() -> superuser.execute("ALTER WORKLOAD GROUP cached WITH query_consistency = 'Strong'"))
+                    .hasMessageContaining("managed by the Kubernetes Cluster resource");
+
+            cluster.patch("workloadGroups: null");
+            cluster.awaitReady();
+            assertThat(readsFromTheCache(session)).isFalse();
+        }
+        assertThat(node().getMetadata().getUid()).isEqualTo(uid);
+    }
+
+    @Test
+    @Order(7)
     void aRoleInAnotherNamespaceDoesNotFindTheCluster() {
         scenario.kubectl("--namespace", "default", "apply", "-f", "-")
                 .reading(client.manifest("cluster: trial"))
@@ -200,7 +226,7 @@ class SecurityIT {
     }
 
     @Test
-    @Order(7)
+    @Order(8)
     void anAuthorityStaysTrustedUntilTheOneAfterItsSuccessor() throws IOException {
         Login first = login();
         String uid = node().getMetadata().getUid();
@@ -219,7 +245,7 @@ class SecurityIT {
     }
 
     @Test
-    @Order(8)
+    @Order(9)
     void theUsersOwnSecretsTakeThePlaceOfTheOperators() throws IOException {
         Login generated = Login.of(scenario, "trial-superuser");
         String own = "security: {tlsSecretName: other-tls, superuserSecretName: chosen}";
@@ -238,7 +264,7 @@ class SecurityIT {
     }
 
     @Test
-    @Order(9)
+    @Order(10)
     void noPasswordIsInALogAnEventAStatusOrAPodAndTheOperatorCannotListSecrets() {
         String operator = scenario.client()
                 .pods()
@@ -263,6 +289,14 @@ class SecurityIT {
                         .output())
                 .startsWith("no");
         Resource.keyspace(scenario, "scratch").delete();
+    }
+
+    private static boolean readsFromTheCache(CqlSession session) {
+        ByteBuffer cache = session.execute("SELECT v FROM scratch.t WHERE k = 1")
+                .getExecutionInfo()
+                .getIncomingPayload()
+                .get("cache");
+        return StandardCharsets.UTF_8.encode("hit").equals(cache);
     }
 
     private static void assertRefused(CqlSessionBuilder builder, String words) {

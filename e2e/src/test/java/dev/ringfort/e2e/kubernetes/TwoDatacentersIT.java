@@ -262,6 +262,23 @@ class TwoDatacentersIT {
         }
     }
 
+    @Test
+    @Order(12)
+    void aReplicationFactorOfTwoIsWarnedOfForAsLongAsItLasts() {
+        String left = shop.readyPods(EAST).isEmpty() ? WEST : EAST;
+
+        keyspace.patch("replication: {%s: 2}".formatted(left));
+        keyspace.awaitReady();
+        assertThat(keyspace.read().at("/status/conditions").findValuesAsText("reason"))
+                .containsExactly("Ready", "ReplicationFactorTwo");
+        assertThat(keyspace.warnings()).containsOnlyOnce("ReplicationFactorTwo");
+
+        keyspace.patch("replication: {%s: 3}".formatted(left));
+        keyspace.awaitReady();
+        assertThat(keyspace.read().at("/status/conditions").findValuesAsText("reason"))
+                .containsExactly("Ready");
+    }
+
     private String datacenterWithTwoVoters() throws AdminException {
         List<String> votes = ring(EAST).members().stream()
                 .filter(Ring.Member::voter)

@@ -37,6 +37,7 @@ record Actions(KubernetesClient client, AdminClient admin, Reporter reporter, Cl
             case Step.Store store -> Secrets.store(client, store.secret());
             case Step.SetRole set -> admin.manageRole(set.through(), set.role());
             case Step.DropRole drop -> admin.dropRoleOf(drop.through(), drop.managedBy());
+            case Step.SetGroups set -> admin.manageGroups(set.through(), set.all());
             case Step.Enroll enroll -> admin.enroll(enroll.address(), enroll.enrollment());
             case Step.Decommission leaver ->
                 admin.decommission(leaver.address(), new Decommission(leaver.hostId(), false));
@@ -66,6 +67,7 @@ record Actions(KubernetesClient client, AdminClient admin, Reporter reporter, Cl
                     case Step.Stay _ -> "Staying";
                     case Step.Store _, Step.SetRole _ -> "Secured";
                     case Step.DropRole _ -> "RoleDropped";
+                    case Step.SetGroups _ -> "WorkloadGroupsChanged";
                     case Step.ShutOut _ -> "Removed";
                     case Step.Recover _ -> "MetadataRecovered";
                     case Step.Throttle _ -> "Throttled";

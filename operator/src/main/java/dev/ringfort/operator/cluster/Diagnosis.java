@@ -44,6 +44,7 @@ record Diagnosis(Desired desired, Observed observed) {
                         observed.strangers().map(Diagnosis::stranger),
                         slots.flatMap(slot -> finding(slot).stream()),
                         move().stream(),
+                        new Grouping(desired, observed).findings(),
                         new Restarts(new Provisioning(desired, observed), observed).findings(),
                         observed.workloads().filter(Workload::deleting).map(Diagnosis::deleting))
                 .flatMap(Function.identity())

@@ -33,6 +33,7 @@ final class Observed {
     private final SortedMap<Slot, Claim> claims = new TreeMap<>();
     private final Map<Slot, Ledger.Seat> seats = new HashMap<>();
     private final Optional<List<Replication>> keyspaces;
+    private final Grouping.Seen groups;
 
     /** The newest view of the ring. */
     private final Optional<Ring> ring;
@@ -44,7 +45,7 @@ final class Observed {
 
     /** The objects are the StatefulSets, Services and disruption budgets that carry the cluster's labels, and while it is being deleted its Secrets. */
     Observed(Optional<Ledger> ledger, List<HasMetadata> objects, List<NodePod> pods, List<Claim> claims) {
-        this(ledger, objects, pods, claims, Optional.empty());
+        this(ledger, objects, pods, claims, Optional.empty(), new Grouping.Seen.NoNode());
     }
 
     private Observed(
@@ -52,10 +53,12 @@ final class Observed {
             List<HasMetadata> objects,
             List<NodePod> pods,
             List<Claim> claims,
-            Optional<List<Replication>> keyspaces) {
+            Optional<List<Replication>> keyspaces,
+            Grouping.Seen groups) {
         this.ledger = ledger;
         this.objects = List.copyOf(objects);
         this.keyspaces = keyspaces;
+        this.groups = groups;
         pods.forEach(pod -> this.pods.put(pod.slot(), pod));
         claims.forEach(claim -> this.claims.put(claim.slot(), claim));
         seats().forEach(seat -> seats.put(seat.slot(), seat));
@@ -73,7 +76,11 @@ final class Observed {
     }
 
     Observed with(List<Replication> keyspaces) {
-        return new Observed(ledger, objects, pods().toList(), claims().toList(), Optional.of(keyspaces));
+        return new Observed(ledger, objects, pods().toList(), claims().toList(), Optional.of(keyspaces), groups);
+    }
+
+    Observed with(Grouping.Seen groups) {
+        return new Observed(ledger, objects, pods().toList(), claims().toList(), keyspaces, groups);
     }
 
     Optional<Ledger> ledger() {
@@ -307,6 +314,10 @@ final class Observed {
 
     Stream<Replication> keyspaces() {
         return keyspaces.stream().flatMap(List::stream);
+    }
+
+    Grouping.Seen groups() {
+        return groups;
     }
 
     private Stream<Ring> views() {

@@ -63,13 +63,31 @@ record Observer(KubernetesClient client, AdminClient admin, Survey survey) {
         List<Claim> claims = list(PersistentVolumeClaim.class, secret).stream()
                 .flatMap(claim -> names.slotOf(claim).map(slot -> Claim.of(slot, claim)).stream())
                 .toList();
-        var observed = new Observed(secret.ledger(), objects, surveyed(names, pods), claims);
+        Observed observed = withGroups(new Observed(secret.ledger(), objects, surveyed(names, pods), claims));
         return observed.contacts()
                 .findFirst()
                 .filter(_ -> observed.keyspacesMatter(desired))
                 .flatMap(node -> keyspaces(node.address(), secret))
                 .map(observed::with)
                 .orElse(observed);
+    }
+
+    private Observed withGroups(Observed observed) {
+        return observed.contacts()
+                .findFirst()
+                .map(node -> observed.with(groups(node.address())))
+                .orElse(observed);
+    }
+
+    private Grouping.Seen groups(InetSocketAddress node) {
+        try {
+            return admin.managedGroups(node)
+                    .<Grouping.Seen>map(Grouping.Seen.Groups::new)
+                    .orElseGet(Grouping.Seen.TooOld::new);
+        } catch (AdminException e) {
+            LOG.debug("A node did not tell its workload groups: {}", e.getMessage());
+            return new Grouping.Seen.Untold();
+        }
     }
 
     /** Those that have a table or a resource. A node itself stands up for any other. */

@@ -47,6 +47,7 @@ final class Planner {
                 provisioning::actions,
                 () -> volumes.growth(provisioning),
                 new Throttling(desired, observed)::actions,
+                new Grouping(desired, observed)::actions,
                 // Before restarts, which would be wasted on those that leave.
                 new Shrinking(desired, observed)::actions,
                 new Restarts(provisioning, observed)::actions);

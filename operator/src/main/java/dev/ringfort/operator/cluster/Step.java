@@ -6,6 +6,7 @@ import static java.net.HttpURLConnection.HTTP_UNAVAILABLE;
 
 import dev.ringfort.admin.AdminException;
 import dev.ringfort.admin.Enrollment;
+import dev.ringfort.admin.ManagedGroup;
 import dev.ringfort.admin.ManagedRole;
 import dev.ringfort.admin.Throughput;
 import dev.ringfort.operator.ledger.Ledger;
@@ -89,6 +90,15 @@ sealed interface Step {
         @Override
         public String describe() {
             return "drop role " + role + ", whose resource is gone";
+        }
+    }
+
+    /** Makes the managed workload groups exactly these. */
+    record SetGroups(InetSocketAddress through, ManagedGroup.All all) implements Action {
+        @Override
+        public String describe() {
+            return "set the workload groups to "
+                    + all.groups().stream().map(ManagedGroup::name).toList();
         }
     }
 

@@ -2,6 +2,7 @@ package dev.ringfort.operator.keyspace;
 
 import dev.ringfort.admin.KeyspaceSettings;
 import dev.ringfort.admin.Ring;
+import dev.ringfort.operator.report.Caution;
 import dev.ringfort.operator.report.Finding;
 import dev.ringfort.operator.report.Reason;
 import dev.ringfort.operator.resource.ClusterSpec;
@@ -9,6 +10,7 @@ import dev.ringfort.operator.resource.Datacenter;
 import dev.ringfort.operator.resource.DeletionPolicy;
 import dev.ringfort.operator.resource.Keyspace;
 import dev.ringfort.operator.resource.KeyspaceSpec;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -19,6 +21,21 @@ record KeyspacePlanner(Keyspace resource) {
 
     KeyspaceStep next(Sighting sighting) {
         return resource.isMarkedForDeletion() ? toDelete(sighting) : toApply(sighting);
+    }
+
+    /** It judges the spec alone, so it comes before the keyspace does, and stays put while no node answers. */
+    Optional<Caution> caution() {
+        List<String> pairs = spec().replication().entrySet().stream()
+                .filter(entry -> entry.getValue() == 2)
+                .map(Map.Entry::getKey)
+                .sorted()
+                .toList();
+        return pairs.isEmpty()
+                ? Optional.empty()
+                : Optional.of(new Caution(
+                        "ReplicationFactorTwo",
+                        "The replication factor is 2 in %s, so a quorum there needs both replicas, and fails while either is down or restarts. Use 3."
+                                .formatted(String.join(", ", pairs))));
     }
 
     static String describe(Map<String, Integer> replication) {

@@ -157,7 +157,8 @@ public final class KeyspaceReconciler implements Reconciler<Keyspace>, Cleaner<K
                 resource,
                 context,
                 outcome.verdict(),
-                ready -> new KeyspaceStatus(
-                        ready.observedGeneration(), List.of(ready), outcome.replication(), outcome.progress()));
+                new KeyspacePlanner(resource).caution(),
+                conditions -> new KeyspaceStatus(
+                        resource.getMetadata().getGeneration(), conditions, outcome.replication(), outcome.progress()));
     }
 }

@@ -29,6 +29,7 @@ public enum Reason {
     UNKNOWN_DATACENTER(true),
     TOO_FEW_NODES(true),
     POD_FAILING(true),
+    NODES_TOO_OLD(true),
     PAUSED(false),
     CLUSTER_NOT_FOUND(false),
     WAITING_FOR_CLUSTER(false),

@@ -15,8 +15,10 @@ import io.javaoperatorsdk.operator.api.reconciler.Context;
 import io.javaoperatorsdk.operator.api.reconciler.PrimaryUpdateAndCacheUtils;
 import java.time.InstantSource;
 import java.time.temporal.ChronoUnit;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -39,14 +41,34 @@ public final class Reporter {
      */
     public <S extends Status, R extends CustomResource<?, S>> void publish(
             R resource, Context<R> context, Verdict verdict, Function<Condition, S> statusWith) {
+        publish(resource, context, verdict, Optional.empty(), conditions -> statusWith.apply(conditions.getFirst()));
+    }
+
+    /**
+     * The same, with any caution beside the verdict.
+     *
+     * @param statusWith makes the whole status around its conditions, of which Ready is the first
+     */
+    public <S extends Status, R extends CustomResource<?, S>> void publish(
+            R resource,
+            Context<R> context,
+            Verdict verdict,
+            Optional<Caution> caution,
+            Function<List<Condition>, S> statusWith) {
         Optional<Condition> before = Optional.ofNullable(resource.getStatus()).flatMap(Status::ready);
-        Condition ready = verdict.condition(before, resource.getMetadata().getGeneration(), clock.instant());
-        S status = statusWith.apply(ready);
+        Optional<Condition> warned = Optional.ofNullable(resource.getStatus()).flatMap(Status::warning);
+        long generation = resource.getMetadata().getGeneration();
+        Condition ready = verdict.condition(before, generation, clock.instant());
+        Optional<Condition> warning = caution.map(found -> found.condition(warned, generation, clock.instant()));
+        S status = statusWith.apply(
+                Stream.concat(Stream.of(ready), warning.stream()).toList());
         if (status.equals(resource.getStatus())) {
             return;
         }
         verdict.newWarnings(before)
                 .forEach(finding -> warn(resource, finding.reason().word(), finding.message()));
+        caution.filter(found -> found.isNews(warned))
+                .ifPresent(found -> warn(resource, found.reason(), found.message()));
         if (verdict.ready() && before.filter(ready::equals).isEmpty()) {
             note(resource, ready.reason(), ready.message());
         }

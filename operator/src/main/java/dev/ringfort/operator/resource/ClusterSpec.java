@@ -16,7 +16,9 @@ import org.jspecify.annotations.Nullable;
 
 /** What a user asks of a cluster. */
 @SchemaCustomizer(value = SchemaAddition.class, input = """
-        {"properties": {"datacenters": {"x-kubernetes-list-type": "map", "x-kubernetes-list-map-keys": ["name"]}}}
+        {"properties": {
+          "datacenters": {"x-kubernetes-list-type": "map", "x-kubernetes-list-map-keys": ["name"]},
+          "workloadGroups": {"x-kubernetes-list-type": "map", "x-kubernetes-list-map-keys": ["name"]}}}
         """)
 @ValidationRule(
         value = "self.datacenters.exists(d, !has(d.lost) || !d.lost)",
@@ -27,6 +29,11 @@ import org.jspecify.annotations.Nullable;
                 "(has(self.security) && has(self.security.tlsSecretName) ? self.security.tlsSecretName : '') == (has(oldSelf.security) && has(oldSelf.security.tlsSecretName) ? oldSelf.security.tlsSecretName : '') || (has(oldSelf.paused) && oldSelf.paused && has(self.paused) && self.paused)",
         message =
                 "nodes with different certificates could not reach each other; set spec.paused first, and then change spec.security.tlsSecretName")
+@ValidationRule(
+        value =
+                "!has(self.workloadGroups) || self.workloadGroups.all(g, !has(g.roles) || g.roles.all(r, self.workloadGroups.exists_one(h, has(h.roles) && r in h.roles)))",
+        fieldPath = ".workloadGroups",
+        message = "a role can be in only one workload group")
 public record ClusterSpec(
         @Required
         @Size(min = 1, max = 32)
@@ -59,6 +66,12 @@ public record ClusterSpec(
                 "Certificates, the superuser and the NetworkPolicy. TLS and logins are always on, and need nothing here.")
         @Nullable
         Security security,
+
+        @Size(max = 16)
+        @JsonPropertyDescription(
+                "Policies for the requests of roles, which CQL then cannot change. A group that CQL made is adopted if it is named here, and otherwise left alone. One that is taken out is dropped. A change restarts nothing.")
+        @Nullable
+        List<WorkloadGroup> workloadGroups,
 
         @Size(max = 64)
         @JsonPropertyDescription(

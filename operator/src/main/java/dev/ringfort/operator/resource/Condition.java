@@ -5,7 +5,7 @@ import io.fabric8.generator.annotation.Required;
 
 /** A condition in the form that {@code kubectl wait} and other tools expect. */
 public record Condition(
-        @Required @JsonPropertyDescription("What the condition is about: Ready.")
+        @Required @JsonPropertyDescription("What the condition is about: Ready, or on a Keyspace also Warning.")
         String type,
 
         @Required @JsonPropertyDescription("True or False.") String status,
@@ -23,6 +23,7 @@ public record Condition(
         String lastTransitionTime) {
 
     public static final String READY = "Ready";
+    public static final String WARNING = "Warning";
 
     static final String READY_PATH = ".status.conditions[?(@.type==\"Ready\")]";
     static final String LIST_SCHEMA = """

@@ -34,7 +34,7 @@ public record KeyspaceSpec(
         @Required
         @Size(min = 1, max = 32)
         @JsonPropertyDescription(
-                "How many replicas each datacenter holds. After a change, the Keyspace is Ready once the new replicas have the data.")
+                "How many replicas each datacenter holds. After a change, the Keyspace is Ready once the new replicas have the data. A factor of 2 draws a warning, since a quorum then needs both replicas.")
         Map<String, @Min(1) @Max(256) Integer> replication,
 
         @Default("Retain")

@@ -12,7 +12,7 @@ public record KeyspaceStatus(
         long observedGeneration,
 
         @JsonPropertyDescription(
-                "Ready is True when the keyspace exists as specified, every replica has its data, and this resource manages it.")
+                "Ready is True when the keyspace exists as specified, every replica has its data, and this resource manages it. Warning is there while the spec has a replication factor of 2 in any datacenter.")
         List<Condition> conditions,
 
         @JsonPropertyDescription("The replication that it has or is moving to, such as dc_east:3,dc_west:3.") @Nullable

@@ -10,9 +10,17 @@ public sealed interface Status permits ClusterStatus, KeyspaceStatus, RoleStatus
     List<Condition> conditions();
 
     default Optional<Condition> ready() {
+        return condition(Condition.READY);
+    }
+
+    default Optional<Condition> warning() {
+        return condition(Condition.WARNING);
+    }
+
+    private Optional<Condition> condition(String type) {
         return Optional.ofNullable(conditions()).stream()
                 .flatMap(List::stream)
-                .filter(condition -> Condition.READY.equals(condition.type()))
+                .filter(condition -> type.equals(condition.type()))
                 .findFirst();
     }
 }

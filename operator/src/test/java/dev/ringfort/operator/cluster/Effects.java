@@ -39,6 +39,7 @@ record Effects(World world) {
             }
             case Step.Store _, Step.SetRole _, Step.DropRole _ ->
                 throw new AssertionError("not the planner's: " + action.describe());
+            case Step.SetGroups set -> world.nodes.manage(set.all());
             case Step.Forget _ -> world.ledger = null;
             case Step.Hold(boolean held) ->
                 world.cluster.getMetadata().setFinalizers(held ? List.of(Teardown.FINALIZER) : List.of());

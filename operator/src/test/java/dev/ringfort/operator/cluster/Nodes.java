@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ringfort.admin.AdminException.Refused;
 import dev.ringfort.admin.Enrollment;
+import dev.ringfort.admin.ManagedGroup;
 import dev.ringfort.admin.Move;
 import dev.ringfort.admin.NodeInfo;
 import dev.ringfort.admin.Ring;
@@ -51,6 +52,10 @@ final class Nodes {
     final Set<Slot> stuck = new HashSet<>();
 
     final Map<Slot, Throughput> limits = new TreeMap<>();
+
+    /** What a node says of the managed workload groups. */
+    Grouping.Seen groups = new Grouping.Seen.Groups(ManagedGroup.All.NONE);
+
     long bytesOnDisk;
     int recoveries;
     private Set<UUID> up = Set.of();
@@ -122,6 +127,12 @@ final class Nodes {
             throw new Refused(409, "one of them is up");
         }
         hostIds.forEach(this::lose);
+    }
+
+    void manage(ManagedGroup.All all) throws Refused {
+        requireQuorum();
+        assertThat(groups).isInstanceOf(Grouping.Seen.Groups.class);
+        groups = new Grouping.Seen.Groups(all);
     }
 
     /** Returns the voters that it shuts out. */

@@ -252,9 +252,11 @@ final class World {
                         .map(slot -> observe(slot, running.containsKey(slot)))
                         .toList(),
                 claims);
-        return observed.contacts().findAny().isPresent() && observed.keyspacesMatter(desired())
-                ? observed.with(List.copyOf(nodes.keyspaces.values()))
-                : observed;
+        if (observed.contacts().findAny().isEmpty()) {
+            return observed;
+        }
+        Observed asked = observed.with(nodes.groups);
+        return asked.keyspacesMatter(desired()) ? asked.with(List.copyOf(nodes.keyspaces.values())) : asked;
     }
 
     private NodePod observe(Slot slot, boolean runs) {

@@ -34,6 +34,19 @@ class KeyspacePlannerTest {
     }
 
     @Test
+    void aFactorOfTwoInAnyDatacenterDrawsACautionAndTheKeyspaceIsStillReady() {
+        assertThat(applied("replication: {west: 2, north: 3, east: 2}").caution())
+                .hasValueSatisfying(caution -> {
+                    assertThat(caution.reason()).isEqualTo("ReplicationFactorTwo");
+                    assertThat(caution.message()).contains("2 in east, west, so");
+                });
+        assertThat(applied("replication: {east: 1, west: 1, north: 3}").caution())
+                .isEmpty();
+        assertThat(applied("replication: {east: 2}").next(existing(2, "app", true)))
+                .isEqualTo(new KeyspaceStep.Settled());
+    }
+
+    @Test
     void aKeyspaceIsNotReadyWhileItHasFewerNodesThanReplicas() {
         assertThat(reason(applied("replication: {east: 4}").next(existing(4, "app", true))))
                 .isEqualTo(Reason.WAITING_FOR_CLUSTER);
