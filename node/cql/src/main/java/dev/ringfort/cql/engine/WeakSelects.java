@@ -1,11 +1,14 @@
 package dev.ringfort.cql.engine;
 
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.CompletableFuture.failedFuture;
+
 import dev.ringfort.cluster.cache.Oracle;
+import dev.ringfort.cluster.cache.WeakAnswer;
 import dev.ringfort.cluster.cache.WeakRead;
 import dev.ringfort.cluster.metadata.Metadata;
 import dev.ringfort.cluster.policy.QueryConsistency;
 import dev.ringfort.core.bytes.Bytes;
-import dev.ringfort.core.port.Futures;
 import dev.ringfort.core.port.Loop;
 import dev.ringfort.core.schema.Schema;
 import dev.ringfort.core.schema.Table;
@@ -20,6 +23,7 @@ import dev.ringfort.cql.weak.Question;
 import java.time.Duration;
 import java.util.LinkedHashSet;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.concurrent.CompletableFuture;
@@ -70,35 +74,34 @@ final class WeakSelects implements Oracle {
             Compiled statement, Execution execution, QueryConsistency consistency, Duration maxStaleness) {
         Context context = execution.context();
         Table table = statement.soleTable();
-        ResultMetadata columns = statement.plan().resultMetadata();
         WeakRead read = Question.of(
                         statement.cql(), statement.impliedKeyspace(), execution.values(), execution.options())
                 .asRead(consistency, table.keyspace(), maxStaleness);
         return context.cluster()
                 .readWeakly(read, context.loop())
-                .handle((answer, failure) -> {
-                    if (failure != null) {
-                        return statement.fits(context.cluster().metadata().schema())
-                                ? CompletableFuture.<Result>failedFuture(Futures.cause(failure))
-                                : statement.plan().run(execution);
-                    }
-                    KeptRows kept = KeptRows.decode(answer.value());
-                    if (!kept.table().equals(table.id()) || !kept.columns().equals(columns.id())) {
-                        return statement.plan().run(execution);
-                    }
-                    kept.warnings().forEach(execution::warn);
-                    execution.trace(
-                            answer.cached()
-                                    ? "Found the rows in the results cache"
-                                    : "Read the rows for the results cache");
-                    return CompletableFuture.<Result>completedFuture(new Result.WeakRows(
-                            new Result.Rows(columns, kept.count(), kept.data(), kept.pagingState()),
-                            consistency,
-                            answer.cached(),
-                            answer.age(),
-                            answer.node().value()));
-                })
-                .thenCompose(Function.identity());
+                .thenApply(answer -> rowsOf(answer, statement, execution, consistency))
+                .exceptionallyCompose(
+                        failure -> statement.fits(context.cluster().metadata().schema())
+                                ? failedFuture(failure)
+                                : completedFuture(Optional.empty()))
+                .thenCompose(rows -> rows.map(CompletableFuture::completedFuture)
+                        .orElseGet(() -> statement.plan().run(execution)));
+    }
+
+    /** Nothing if they are of another version of the table. */
+    private static Optional<Result> rowsOf(
+            WeakAnswer answer, Compiled statement, Execution execution, QueryConsistency consistency) {
+        ResultMetadata columns = statement.plan().resultMetadata();
+        KeptRows kept = KeptRows.decode(answer.value());
+        if (!kept.table().equals(statement.soleTable().id()) || !kept.columns().equals(columns.id())) {
+            return Optional.empty();
+        }
+        kept.warnings().forEach(execution::warn);
+        execution.trace(
+                answer.cached() ? "Found the rows in the results cache" : "Read the rows for the results cache");
+        var rows = new Result.Rows(columns, kept.count(), kept.data(), kept.pagingState());
+        return Optional.of(new Result.WeakRows(
+                rows, consistency, answer.cached(), answer.age(), answer.node().value()));
     }
 
     @Override

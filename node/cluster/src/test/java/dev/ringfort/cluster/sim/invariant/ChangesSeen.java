@@ -10,7 +10,6 @@ import dev.ringfort.cluster.sim.world.Strike;
 import dev.ringfort.cluster.sim.world.World;
 import java.time.Duration;
 import java.util.IdentityHashMap;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 
