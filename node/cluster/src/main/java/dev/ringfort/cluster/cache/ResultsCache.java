@@ -75,7 +75,7 @@ public final class ResultsCache {
                 value -> new WeakAnswer(value, !found.isNew(), Duration.ofNanos(clock.nanos() - entry.began), self);
         if (found.isNew()) {
             return Futures.attempt(work)
-                    .whenComplete((value, failure) -> finish(question, entry, value, failure))
+                    .whenComplete((value, failure) -> finish(question, entry, maxStaleness, value, failure))
                     .thenApply(dated);
         }
         return entry.answer.state() == Future.State.SUCCESS
@@ -83,12 +83,17 @@ public final class ResultsCache {
                 : entry.answer.whenCompleteAsync((_, _) -> {}, loop).thenApply(dated);
     }
 
-    private synchronized Found find(Bytes question, Duration maxStaleness, Epoch current) {
+    /** Forgets what was begun under older metadata. */
+    public synchronized void follow(Epoch current) {
         if (epoch.isBefore(current)) {
             entries.clear();
             bytes = 0;
             epoch = current;
         }
+    }
+
+    private synchronized Found find(Bytes question, Duration maxStaleness, Epoch current) {
+        follow(current);
         long now = clock.nanos();
         Entry known = entries.get(question);
         if (known != null && now - known.began < maxStaleness.toNanos()) {
@@ -106,8 +111,8 @@ public final class ResultsCache {
         return new Found(fresh, true);
     }
 
-    private void finish(Bytes question, Entry entry, @Nullable Bytes value, @Nullable Throwable failure) {
-        Bytes kept = value == null || value.length() > capacity / LARGEST_PART ? null : value.detached();
+    private void finish(Bytes question, Entry entry, Duration maxStaleness, @Nullable Bytes value, @Nullable Throwable failure) {
+        Bytes kept = value == null || maxStaleness.isZero() || value.length() > capacity / LARGEST_PART ? null : value.detached();
         settle(question, entry, kept);
         if (failure == null) {
             entry.answer.complete(kept == null ? requireNonNull(value) : kept);

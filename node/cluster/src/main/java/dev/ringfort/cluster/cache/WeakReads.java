@@ -1,5 +1,6 @@
 package dev.ringfort.cluster.cache;
 
+import dev.ringfort.core.request.Mutation;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
@@ -31,10 +32,10 @@ import org.jspecify.annotations.Nullable;
 /** Has a weak read answered by the node of this datacenter that its affinity picks. Safe on any thread. */
 public final class WeakReads {
     /** A larger answer does not cross a link: the node that wants it works it out. */
-    private static final int LARGEST_SENT = 4 << 20;
+    private static final int LARGEST_SENT = Mutation.LARGEST;
 
     /** A node that is up and has not answered in time is still at work, and is asked again so often. */
-    private static final int MOST_WAITS = 3;
+    private static final int MOST_WAITS = 6;
 
     private static final Verb<Forwarded, WeakAnswer> VERB = new Verb<>(
             Verb.Code.WEAK_READ,
@@ -95,7 +96,7 @@ public final class WeakReads {
                     }
                     boolean slow = waits > 0 && CallException.is(CallException.Reason.TIMED_OUT, failure);
                     return slow
-                            ? read(read, failed, waits - 1, loop)
+                            ? read(read.after(VERB.timeout()), failed, waits - 1, loop)
                             : read(
                                     read,
                                     Stream.concat(failed.stream(), Stream.of(chosen))

@@ -116,7 +116,7 @@ final class Upkeep {
         }
     }
 
-    /** A sweep can take longer than a write may be on its way. One that only deletes brings nothing back by counting as new. */
+    /** A sweep can take longer than a write may be on its way. It brings nothing back by counting as new if it only deletes, or while no later delete can have been purged. */
     private WriteRequest renewed() {
         boolean onlyDeletes = mutation.updates().stream()
                 .allMatch(update -> requireNonNull(update.data().partitions().next())
@@ -124,7 +124,8 @@ final class Upkeep {
                                 .isEmpty()
                         && LoneRow.in(update.data().partitions()).stream().noneMatch(LoneRow::hasValues));
         long now = writing.now();
-        return onlyDeletes
+        boolean withinGrace = views.stream().allMatch(view -> now - origin.madeAt() < view.base().options().gcGraceSeconds() / 2);
+return onlyDeletes || withinGrace
                 ? new WriteRequest(new Origin(origin.routedBy(), now), new Redating(now).of(mutation))
                 : new WriteRequest(origin, mutation);
     }

@@ -1,5 +1,7 @@
 package dev.ringfort.cluster.policy;
 
+import dev.ringfort.cluster.access.Rights;
+import java.util.Comparator;
 import static java.util.Objects.requireNonNull;
 
 import dev.ringfort.cluster.access.Login;
@@ -21,6 +23,10 @@ public record Workloads(SortedMap<String, WorkloadGroup> byName) {
 
     public static final Workloads INITIAL = of(Stream.empty());
 
+    private static final Comparator<WorkloadGroup> FRESHEST_FIRST = Comparator.<WorkloadGroup, Boolean>comparing(group -> group.consistency() != QueryConsistency.STRONG)
+            .thenComparing(WorkloadGroup::maxStaleness)
+            .thenComparing(WorkloadGroup::name);
+
     public Stream<WorkloadGroup> stream() {
         return byName.values().stream();
     }
@@ -34,13 +40,16 @@ public record Workloads(SortedMap<String, WorkloadGroup> byName) {
         return stream().filter(group -> group.roles().contains(role)).findAny();
     }
 
-    /** The role's own, or else that of the nearest role that it has been granted. */
+    /** The default one for a connection without a login. */
     public WorkloadGroup groupOf(@Nullable Login login, Roles roles) {
-        return Optional.ofNullable(login).flatMap(roles::rightsOf).stream()
-                .flatMap(rights -> rights.roles().stream())
-                .flatMap(role -> listing(role.name()).stream())
-                .findFirst()
-                .orElseGet(() -> requireNonNull(byName.get(DEFAULT)));
+        return Optional.ofNullable(login).flatMap(roles::rightsOf).map(this::groupOf).orElseGet(this::byDefault);
+    }
+
+    /** The role's own, or else the freshest of those of the roles that it has been granted. So a further grant never makes its reads staler than another did. */
+    public WorkloadGroup groupOf(Rights rights) {
+        return listing(rights.role().name())
+                .or(() -> rights.roles().stream().flatMap(role -> listing(role.name()).stream()).min(FRESHEST_FIRST))
+                .orElseGet(this::byDefault);
     }
 
     /** Its roles leave the groups that they were in. */
@@ -77,7 +86,11 @@ public record Workloads(SortedMap<String, WorkloadGroup> byName) {
         return of(in.list(WorkloadGroup::decode).stream());
     }
 
-    /** Of two groups with one name, the later stays. */
+    private WorkloadGroup byDefault() {
+ return requireNonNull(byName.get(DEFAULT));
+}
+
+/** Of two groups with one name, the later stays. */
     private static Workloads of(Stream<WorkloadGroup> groups) {
         SortedMap<String, WorkloadGroup> byName = new TreeMap<>(Map.of(DEFAULT, WorkloadGroup.named(DEFAULT)));
         groups.forEachOrdered(group -> byName.put(group.name(), group));

@@ -90,6 +90,16 @@ class WeakReadsTest {
     }
 
     @Test
+    void aReadThatTakesLongerThanItsBoundIsStillWorkedOutOnce() {
+        int key = chosen().indexOf(id(1));
+        computed = 0;
+        work = Duration.ofSeconds(22);
+        Machine via = cluster.machine(0);
+        cluster.simulation().await(via.onLoop(loop -> via.cluster().readWeakly(new WeakRead(Bytes.utf8("slow"), Numbers.ofInt(key), Duration.ofSeconds(2)), loop)));
+        assertThat(computed).isOne();
+    }
+
+    @Test
     void theCacheStaysWithinItsMemoryAndKeepsWhatIsUsed() {
         answerBytes = 100_000;
         for (int key = 1; key < 100; key++) {

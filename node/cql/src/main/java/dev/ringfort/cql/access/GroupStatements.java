@@ -1,5 +1,6 @@
 package dev.ringfort.cql.access;
 
+import dev.ringfort.cluster.access.Roles;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
@@ -63,7 +64,11 @@ public final class GroupStatements {
                     if (group.name().equals(Workloads.DEFAULT)) {
                         throw new CqlException.Invalid("The default workload group cannot be dropped, only altered.");
                     }
-                    return all.without(group.name());
+                    if (!group.roles().isEmpty()) {
+                    throw new CqlException.Invalid("The workload group %s still has the roles %s. Give them another first, as with ALTER ROLE ... WITH WORKLOAD GROUP = default."
+                            .formatted(group.name(), String.join(", ", group.roles())));
+                }
+                return all.without(group.name());
                 });
             case Workload.ListGroups _ -> GroupStatements::list;
         };
@@ -76,6 +81,19 @@ public final class GroupStatements {
         return name.equals(Workloads.DEFAULT)
                 ? all.unassigning(role)
                 : all.assigning(role, requireUnmanaged(existing(name, all)));
+    }
+
+    /** A group goes with a granted role, so granting or revoking one could be a way out of it. */
+    static void requireRightToRegroup(Caller caller, Roles next, Workloads all) {
+        if (caller.rights().isSuperuser() || all.stream().allMatch(group -> group.roles().isEmpty())) {
+            return;
+        }
+        Roles before = caller.roles();
+        if (before.stream().anyMatch(role -> next.find(role.name())
+                .filter(after -> !all.groupOf(next.rightsOf(after)).equals(all.groupOf(before.rightsOf(role))))
+                .isPresent())) {
+            caller.requireSuperuser("make a change that gives a role another workload group");
+        }
     }
 
     private static Plan create(Workload.CreateGroup create) {

@@ -79,7 +79,8 @@ record RolesPlan(
                         throw new CqlException.Invalid(
                                 "No superuser could log in after that. Create another one first.");
                     }
-                    Metadata changed = metadata.withRoles(next);
+                    GroupStatements.requireRightToRegroup(caller, next, metadata.workloads());
+Metadata changed = metadata.withRoles(next);
                     return assignment == null
                                     || metadata.roles().find(assignment.role()).isEmpty() != assignment.ofNewRole()
                             ? changed

@@ -119,7 +119,7 @@ final class Compiled {
     Usage usage(Metadata metadata) {
         Reviewed known = reviewed;
         if (known == null || !known.epoch().equals(metadata.epoch())) {
-            known = new Reviewed(metadata.epoch(), Usage.of(touchesData ? tables : List.of(), conditional, metadata));
+            known = new Reviewed(metadata.epoch(), Usage.of(touchesData ? tables : List.of(), plan instanceof WriteStatement, conditional, metadata));
             reviewed = known;
         }
         return known.usage();

@@ -49,8 +49,8 @@ final class Policing {
         for (int i = 0; i < keyspaces.size(); i++) {
             Usage.Spread spread = keyspaces.get(i);
             Mistake mistake = switch (options.consistency()) {
-                case ANY -> Mistake.ANY;
-                case ALL -> Mistake.ALL;
+                case ANY -> usage.writes() && i == 0 ? Mistake.ANY : null;
+                case ALL -> i == 0 ? Mistake.ALL : null;
                 case QUORUM -> spread.acrossDatacenters() ? Mistake.QUORUM_ACROSS_DATACENTERS : null;
                 case ONE -> spread.acrossDatacenters() ? Mistake.ONE_ACROSS_DATACENTERS : null;
                 default -> null;

@@ -12,7 +12,7 @@ import java.util.List;
  * @param keyspaces those whose data it reads or writes. System tables answer at any level, and do not count
  * @param conditional whether it also uses the serial level
  */
-record Usage(List<Spread> keyspaces, boolean conditional) {
+record Usage(List<Spread> keyspaces, boolean writes, boolean conditional) {
     /** What matters of a keyspace's replication. */
     record Spread(String keyspace, boolean acrossDatacenters, boolean factorTwo) {
         static Spread of(Keyspace keyspace, Metadata metadata) {
@@ -31,25 +31,23 @@ record Usage(List<Spread> keyspaces, boolean conditional) {
         }
     }
 
-    static Usage together(List<Usage> usages) {
+    /** Of the statements of a batch. */
+static Usage together(List<Usage> usages) {
         return usages.size() == 1
                 ? usages.getFirst()
                 : new Usage(
                         usages.stream()
                                 .flatMap(usage -> usage.keyspaces().stream())
-                                .distinct()
-                                .toList(),
-                        usages.stream().anyMatch(Usage::conditional));
+                                .distinct().toList(), true, usages.stream().anyMatch(Usage::conditional));
     }
 
-    static Usage of(List<Table> tables, boolean conditional, Metadata metadata) {
+    static Usage of(List<Table> tables, boolean writes, boolean conditional, Metadata metadata) {
         return new Usage(
                 tables.stream()
                         .map(Table::keyspace)
                         .distinct()
                         .flatMap(name -> metadata.schema().keyspace(name).stream())
                         .map(keyspace -> Spread.of(keyspace, metadata))
-                        .toList(),
-                conditional);
+                        .toList(), writes, conditional);
     }
 }

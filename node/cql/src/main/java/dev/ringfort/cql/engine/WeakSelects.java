@@ -61,12 +61,14 @@ final class WeakSelects implements Oracle {
     }
 
     void remember(Compiled statement, @Nullable String keyspace) {
+        var text = new Text(statement.cql(), keyspace);
+        if (statement.cql().length() > LONGEST_REMEMBERED || statement.equals(remembered.get(text))) {
+            return;
+        }
         if (remembered.size() >= MOST_REMEMBERED) {
             remembered.clear();
         }
-        if (statement.cql().length() <= LONGEST_REMEMBERED) {
-            remembered.put(new Text(statement.cql(), keyspace), statement);
-        }
+        remembered.put(text, statement);
     }
 
     /** For a statement that {@link Compiled#isCacheable}. Under a schema that has changed meanwhile, it runs as a strong one. */
@@ -111,9 +113,7 @@ final class WeakSelects implements Oracle {
         Compiled statement = known != null
                 ? known
                 : new Compiled(question.cql(), new Catalog(metadata.schema(), system), question.keyspace());
-        if (known == null) {
-            remember(statement, question.keyspace());
-        }
+        remember(statement, question.keyspace());
         Set<String> warnings = new LinkedHashSet<>();
         return statement
                 .plan()

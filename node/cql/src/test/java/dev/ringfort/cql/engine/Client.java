@@ -23,7 +23,7 @@ import java.util.stream.Stream;
 
 /** A session on a {@link MemoryCluster}, using the keyspace {@code ks}, whose calls wait for their answers. */
 final class Client {
-    static final Options PLAIN = Options.of(Level.ONE, Values.NONE);
+    static final Options PLAIN = Options.of(Level.LOCAL_ONE, Values.NONE);
 
     final Simulation simulation = new Simulation(1);
     final MemoryCluster cluster = new MemoryCluster();
@@ -63,7 +63,7 @@ final class Client {
     }
 
     static Options with(Bytes... values) {
-        return Options.of(Level.ONE, Values.of(values));
+        return Options.of(Level.LOCAL_ONE, Values.of(values));
     }
 
     @CanIgnoreReturnValue

@@ -26,7 +26,7 @@ class DevCommandTest {
                     CREATE KEYSPACE app WITH replication = {'class': 'NetworkTopologyStrategy', 'east': 2, 'west': 1};
                     CREATE TABLE app.t (k text PRIMARY KEY);
                     CONSISTENCY ALL
-                    INSERT INTO app.t (k) VALUES ('kept')""").succeeds();
+                    INSERT INTO app.t (k) VALUES ('kept')""").succeedsWithWarnings();
             assertThat(ringfort("admin", "-h", FIRST, "status", "app").succeeds())
                     .containsSubsequence("Datacenter: east", "Owns (effective)", "UN  127.0.125.51", "100.0%")
                     .containsSubsequence("UN  127.0.125.52", "100.0%", "Datacenter: west", "UN  127.0.125.53");
@@ -39,8 +39,7 @@ class DevCommandTest {
         ringfort("node", "--listen", FIRST, "--data", folder).failsWith(1, "holds a whole local cluster");
 
         try (Invocation _ = ringfort("dev", "--listen", FIRST, "--data", folder).serving(FIRST)) {
-            assertThat(ringfort("shell", "127.0.125.53", "-e", "CONSISTENCY ALL; SELECT * FROM app.t")
-                            .succeeds())
+            assertThat(ringfort("shell", "127.0.125.53", "-e", "CONSISTENCY ALL; SELECT * FROM app.t").succeedsWithWarnings())
                     .contains(" kept\n");
         }
     }

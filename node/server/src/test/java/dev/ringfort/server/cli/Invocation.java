@@ -51,6 +51,13 @@ final class Invocation implements AutoCloseable {
 
     /** Waits for the command to end well, and gives its output. */
     @CanIgnoreReturnValue
+    /** For a command that must succeed, and may print only warnings beside its output. */
+    String succeedsWithWarnings() {
+        assertThat(exitCode()).as(err::toString).isZero();
+        assertThat(err.toString().lines()).isNotEmpty().allMatch(line -> line.startsWith("Warning: "));
+        return out.toString();
+    }
+
     String succeeds() {
         assertThat(exitCode()).as(err::toString).isZero();
         assertThat(err.toString()).isEmpty();

@@ -93,7 +93,7 @@ class QueryConsistencyTest {
         run(
                 "TRUNCATE ks.t",
                 "GRANT SELECT, MODIFY ON ks.t TO ann",
-                "DROP WORKLOAD GROUP IF EXISTS g",
+                "ALTER ROLE ann WITH WORKLOAD GROUP = default", "ALTER ROLE staff WITH WORKLOAD GROUP = default", "DROP WORKLOAD GROUP IF EXISTS g",
                 "CREATE WORKLOAD GROUP g",
                 "ALTER ROLE ann WITH WORKLOAD GROUP = g");
     }
@@ -142,12 +142,17 @@ class QueryConsistencyTest {
                 .containsExactly("default[]1m", "g[staff]1m");
         assertThat(ann.execute("LIST WORKLOAD GROUPS").map(row -> row.getString("name")))
                 .containsExactly("g");
-        for (String change : List.of(
+        run("GRANT AUTHORIZE ON ROLE staff TO ann");
+for (String change : List.of("REVOKE staff FROM ann", 
                 "ALTER ROLE ann WITH WORKLOAD GROUP = default",
                 "DROP WORKLOAD GROUP g",
                 "CREATE WORKLOAD GROUP mine")) {
-            assertThatThrownBy(() -> ann.execute(change)).isInstanceOf(UnauthorizedException.class);
-        }
+            assertThatThrownBy(() -> ann.execute(change)).isInstanceOf(UnauthorizedException.class); }
+        assertThatThrownBy(() -> run("DROP WORKLOAD GROUP g")).hasMessageContaining("still has the roles staff");
+
+        run("CREATE WORKLOAD GROUP strong", "CREATE ROLE tellers WITH WORKLOAD GROUP = strong", "GRANT tellers TO ann");
+        assertThat(said(ann.execute(COUNT), "queryconsistency")).isNull();
+        run("DROP ROLE tellers", "DROP WORKLOAD GROUP strong");
     }
 
     @Test
