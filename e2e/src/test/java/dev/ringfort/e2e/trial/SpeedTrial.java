@@ -34,10 +34,12 @@ final class SpeedTrial extends Trial {
     @Option(names = "--lookup", description = "What the table of single rows has for FIND: ${COMPLETION-CANDIDATES}.")
     private Tables.Lookup lookup = Tables.Lookup.NONE;
 
-    @Option(names = "--flushed", description = "Have Ringfort flush the rows before they are measured. It needs --alone.")
-private boolean flushed;
+    @Option(
+            names = "--flushed",
+            description = "Have Ringfort flush the rows before they are measured. It needs --alone.")
+    private boolean flushed;
 
-@Option(names = "--seconds", description = "Of one round.")
+    @Option(names = "--seconds", description = "Of one round.")
     private double seconds = 10;
 
     @Option(names = "--memory", description = "For each Ringfort node. Each of Cassandra's has a heap of 4 GiB.")
@@ -56,7 +58,7 @@ private boolean flushed;
         require(rows > 0 && rows % Tables.PARTITION_ROWS == 0, "--rows must be a multiple of 100");
         require(lookup != Tables.Lookup.NONE || !workloads.contains(Workload.FIND), "FIND needs --lookup");
         require(alone || !flushed, "--flushed needs --alone");
-require(seconds > 0, "--seconds must be more than 0");
+        require(seconds > 0, "--seconds must be more than 0");
     }
 
     @Override
@@ -127,9 +129,9 @@ require(seconds > 0, "--seconds must be more than 0");
             Meter.right(generator.load(tables.earlier()));
             Meter.right(generator.load(tables));
             if (flushed) {
- servers.forEach(server -> server.admin().flush());
-}
-var meter = new Meter(servers, generator, seconds);
+                servers.forEach(server -> server.admin().flush());
+            }
+            var meter = new Meter(servers, generator, seconds);
             Map<Workload, Speed.Throughput> measured = new EnumMap<>(Workload.class);
             for (Workload workload : workloads) {
                 Speed.Throughput figures = meter.throughput(workload);

@@ -111,8 +111,11 @@ public final class ResultsCache {
         return new Found(fresh, true);
     }
 
-    private void finish(Bytes question, Entry entry, Duration maxStaleness, @Nullable Bytes value, @Nullable Throwable failure) {
-        Bytes kept = value == null || maxStaleness.isZero() || value.length() > capacity / LARGEST_PART ? null : value.detached();
+    private void finish(
+            Bytes question, Entry entry, Duration maxStaleness, @Nullable Bytes value, @Nullable Throwable failure) {
+        Bytes kept = value == null || maxStaleness.isZero() || value.length() > capacity / LARGEST_PART
+                ? null
+                : value.detached();
         settle(question, entry, kept);
         if (failure == null) {
             entry.answer.complete(kept == null ? requireNonNull(value) : kept);

@@ -1,6 +1,5 @@
 package dev.ringfort.cluster.cache;
 
-import dev.ringfort.core.request.Mutation;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
@@ -22,6 +21,7 @@ import dev.ringfort.core.bytes.Decoder;
 import dev.ringfort.core.bytes.Encoder;
 import dev.ringfort.core.bytes.Murmur3;
 import dev.ringfort.core.port.Loop;
+import dev.ringfort.core.request.Mutation;
 import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;

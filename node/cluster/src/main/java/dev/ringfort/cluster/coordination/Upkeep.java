@@ -124,8 +124,9 @@ final class Upkeep {
                                 .isEmpty()
                         && LoneRow.in(update.data().partitions()).stream().noneMatch(LoneRow::hasValues));
         long now = writing.now();
-        boolean withinGrace = views.stream().allMatch(view -> now - origin.madeAt() < view.base().options().gcGraceSeconds() / 2);
-return onlyDeletes || withinGrace
+        boolean withinGrace = views.stream()
+                .allMatch(view -> now - origin.madeAt() < view.base().options().gcGraceSeconds() / 2);
+        return onlyDeletes || withinGrace
                 ? new WriteRequest(new Origin(origin.routedBy(), now), new Redating(now).of(mutation))
                 : new WriteRequest(origin, mutation);
     }

@@ -328,7 +328,7 @@ final class Membership implements Cluster {
 
     private void metadataChanged(@Nullable Metadata before, Metadata after) {
         voting.followGeneration();
-results.follow(after.epoch());
+        results.follow(after.epoch());
         hasMetadata.complete(null);
         retireIfDeparted();
         if (before == null || !before.placementEpoch().equals(after.placementEpoch())) {

@@ -1,14 +1,14 @@
 package dev.ringfort.cluster.policy;
 
-import dev.ringfort.cluster.access.Rights;
-import java.util.Comparator;
 import static java.util.Objects.requireNonNull;
 
 import dev.ringfort.cluster.access.Login;
+import dev.ringfort.cluster.access.Rights;
 import dev.ringfort.cluster.access.Roles;
 import dev.ringfort.core.bytes.Decoder;
 import dev.ringfort.core.bytes.Encoder;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
@@ -23,7 +23,8 @@ public record Workloads(SortedMap<String, WorkloadGroup> byName) {
 
     public static final Workloads INITIAL = of(Stream.empty());
 
-    private static final Comparator<WorkloadGroup> FRESHEST_FIRST = Comparator.<WorkloadGroup, Boolean>comparing(group -> group.consistency() != QueryConsistency.STRONG)
+    private static final Comparator<WorkloadGroup> FRESHEST_FIRST = Comparator.<WorkloadGroup, Boolean>comparing(
+                    group -> group.consistency() != QueryConsistency.STRONG)
             .thenComparing(WorkloadGroup::maxStaleness)
             .thenComparing(WorkloadGroup::name);
 
@@ -42,13 +43,18 @@ public record Workloads(SortedMap<String, WorkloadGroup> byName) {
 
     /** The default one for a connection without a login. */
     public WorkloadGroup groupOf(@Nullable Login login, Roles roles) {
-        return Optional.ofNullable(login).flatMap(roles::rightsOf).map(this::groupOf).orElseGet(this::byDefault);
+        return Optional.ofNullable(login)
+                .flatMap(roles::rightsOf)
+                .map(this::groupOf)
+                .orElseGet(this::byDefault);
     }
 
     /** The role's own, or else the freshest of those of the roles that it has been granted. So a further grant never makes its reads staler than another did. */
     public WorkloadGroup groupOf(Rights rights) {
         return listing(rights.role().name())
-                .or(() -> rights.roles().stream().flatMap(role -> listing(role.name()).stream()).min(FRESHEST_FIRST))
+                .or(() -> rights.roles().stream()
+                        .flatMap(role -> listing(role.name()).stream())
+                        .min(FRESHEST_FIRST))
                 .orElseGet(this::byDefault);
     }
 
@@ -87,10 +93,10 @@ public record Workloads(SortedMap<String, WorkloadGroup> byName) {
     }
 
     private WorkloadGroup byDefault() {
- return requireNonNull(byName.get(DEFAULT));
-}
+        return requireNonNull(byName.get(DEFAULT));
+    }
 
-/** Of two groups with one name, the later stays. */
+    /** Of two groups with one name, the later stays. */
     private static Workloads of(Stream<WorkloadGroup> groups) {
         SortedMap<String, WorkloadGroup> byName = new TreeMap<>(Map.of(DEFAULT, WorkloadGroup.named(DEFAULT)));
         groups.forEachOrdered(group -> byName.put(group.name(), group));

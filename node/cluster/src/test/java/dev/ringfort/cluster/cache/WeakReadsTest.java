@@ -95,7 +95,10 @@ class WeakReadsTest {
         computed = 0;
         work = Duration.ofSeconds(22);
         Machine via = cluster.machine(0);
-        cluster.simulation().await(via.onLoop(loop -> via.cluster().readWeakly(new WeakRead(Bytes.utf8("slow"), Numbers.ofInt(key), Duration.ofSeconds(2)), loop)));
+        cluster.simulation()
+                .await(via.onLoop(loop -> via.cluster()
+                        .readWeakly(
+                                new WeakRead(Bytes.utf8("slow"), Numbers.ofInt(key), Duration.ofSeconds(2)), loop)));
         assertThat(computed).isOne();
     }
 

@@ -1,6 +1,5 @@
 package dev.ringfort.cql.access;
 
-import dev.ringfort.cluster.access.Roles;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
@@ -8,6 +7,7 @@ import dev.ringfort.cluster.access.Grant;
 import dev.ringfort.cluster.access.Login;
 import dev.ringfort.cluster.access.Permission;
 import dev.ringfort.cluster.access.Resource;
+import dev.ringfort.cluster.access.Roles;
 import dev.ringfort.cluster.metadata.Metadata;
 import dev.ringfort.cluster.policy.QueryConsistency;
 import dev.ringfort.cluster.policy.WorkloadGroup;
@@ -65,10 +65,11 @@ public final class GroupStatements {
                         throw new CqlException.Invalid("The default workload group cannot be dropped, only altered.");
                     }
                     if (!group.roles().isEmpty()) {
-                    throw new CqlException.Invalid("The workload group %s still has the roles %s. Give them another first, as with ALTER ROLE ... WITH WORKLOAD GROUP = default."
-                            .formatted(group.name(), String.join(", ", group.roles())));
-                }
-                return all.without(group.name());
+                        throw new CqlException.Invalid(
+                                "The workload group %s still has the roles %s. Give them another first, as with ALTER ROLE ... WITH WORKLOAD GROUP = default."
+                                        .formatted(group.name(), String.join(", ", group.roles())));
+                    }
+                    return all.without(group.name());
                 });
             case Workload.ListGroups _ -> GroupStatements::list;
         };
@@ -85,13 +86,15 @@ public final class GroupStatements {
 
     /** A group goes with a granted role, so granting or revoking one could be a way out of it. */
     static void requireRightToRegroup(Caller caller, Roles next, Workloads all) {
-        if (caller.rights().isSuperuser() || all.stream().allMatch(group -> group.roles().isEmpty())) {
+        if (caller.rights().isSuperuser()
+                || all.stream().allMatch(group -> group.roles().isEmpty())) {
             return;
         }
         Roles before = caller.roles();
-        if (before.stream().anyMatch(role -> next.find(role.name())
-                .filter(after -> !all.groupOf(next.rightsOf(after)).equals(all.groupOf(before.rightsOf(role))))
-                .isPresent())) {
+        if (before.stream()
+                .anyMatch(role -> next.find(role.name())
+                        .filter(after -> !all.groupOf(next.rightsOf(after)).equals(all.groupOf(before.rightsOf(role))))
+                        .isPresent())) {
             caller.requireSuperuser("make a change that gives a role another workload group");
         }
     }

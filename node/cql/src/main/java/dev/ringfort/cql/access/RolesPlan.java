@@ -80,7 +80,7 @@ record RolesPlan(
                                 "No superuser could log in after that. Create another one first.");
                     }
                     GroupStatements.requireRightToRegroup(caller, next, metadata.workloads());
-Metadata changed = metadata.withRoles(next);
+                    Metadata changed = metadata.withRoles(next);
                     return assignment == null
                                     || metadata.roles().find(assignment.role()).isEmpty() != assignment.ofNewRole()
                             ? changed

@@ -119,7 +119,9 @@ final class Compiled {
     Usage usage(Metadata metadata) {
         Reviewed known = reviewed;
         if (known == null || !known.epoch().equals(metadata.epoch())) {
-            known = new Reviewed(metadata.epoch(), Usage.of(touchesData ? tables : List.of(), plan instanceof WriteStatement, conditional, metadata));
+            known = new Reviewed(
+                    metadata.epoch(),
+                    Usage.of(touchesData ? tables : List.of(), plan instanceof WriteStatement, conditional, metadata));
             reviewed = known;
         }
         return known.usage();
@@ -157,9 +159,11 @@ final class Compiled {
             return true;
         }
         for (Table table : tables) {
-            if (!schema.keyspace(table.keyspace())
+            if (schema.keyspace(table.keyspace())
                     .flatMap(keyspace -> keyspace.table(table.name()))
-                    .equals(Optional.of(table))) {
+                    .filter(now ->
+                            now.id().equals(table.id()) && now.asClientsSeeIt().equals(table.asClientsSeeIt()))
+                    .isEmpty()) {
                 return false;
             }
         }

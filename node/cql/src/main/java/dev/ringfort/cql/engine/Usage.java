@@ -32,13 +32,16 @@ record Usage(List<Spread> keyspaces, boolean writes, boolean conditional) {
     }
 
     /** Of the statements of a batch. */
-static Usage together(List<Usage> usages) {
+    static Usage together(List<Usage> usages) {
         return usages.size() == 1
                 ? usages.getFirst()
                 : new Usage(
                         usages.stream()
                                 .flatMap(usage -> usage.keyspaces().stream())
-                                .distinct().toList(), true, usages.stream().anyMatch(Usage::conditional));
+                                .distinct()
+                                .toList(),
+                        true,
+                        usages.stream().anyMatch(Usage::conditional));
     }
 
     static Usage of(List<Table> tables, boolean writes, boolean conditional, Metadata metadata) {
@@ -48,6 +51,8 @@ static Usage together(List<Usage> usages) {
                         .distinct()
                         .flatMap(name -> metadata.schema().keyspace(name).stream())
                         .map(keyspace -> Spread.of(keyspace, metadata))
-                        .toList(), writes, conditional);
+                        .toList(),
+                writes,
+                conditional);
     }
 }

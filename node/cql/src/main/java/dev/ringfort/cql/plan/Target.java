@@ -22,7 +22,7 @@ public record Target(Layout layout, @Nullable SystemSource system) {
     }
 
     public CompletableFuture<Page> read(Query query, Execution execution) {
-        return layout.table().isUnbuilt()
+        return Unbuilt.isStill(layout.table(), execution.context())
                 ? Unbuilt.await(layout.table(), execution).thenCompose(_ -> readNow(query, execution))
                 : readNow(query, execution);
     }

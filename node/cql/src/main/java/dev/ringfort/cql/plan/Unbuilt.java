@@ -15,18 +15,24 @@ final class Unbuilt {
 
     private Unbuilt() {}
 
+    /** A plan outlives the building of its view, so only the present schema can tell. */
+    static boolean isStill(Table table, Context context) {
+        return table.isUnbuilt()
+                && context.cluster()
+                        .metadata()
+                        .schema()
+                        .keyspace(table.keyspace())
+                        .flatMap(keyspace -> keyspace.table(table.name()))
+                        .filter(now -> now.id().equals(table.id()) && now.isUnbuilt())
+                        .isPresent();
+    }
+
     /** Completes on the request's loop, also if the view is gone. */
     static CompletableFuture<Void> await(Table view, Execution execution) {
         Context context = execution.context();
         long deadline = context.clock().nanos() + PATIENCE.toNanos();
         return Futures.repeat(context.loop(), () -> {
-            boolean building = context.cluster()
-                    .metadata()
-                    .schema()
-                    .keyspace(view.keyspace())
-                    .flatMap(keyspace -> keyspace.table(view.name()))
-                    .filter(now -> now.id().equals(view.id()) && now.isUnbuilt())
-                    .isPresent();
+            boolean building = isStill(view, context);
             if (building && context.clock().nanos() - deadline > 0) {
                 throw new CqlException.ReadTimeout(
                         "The materialized view %s is still being built. It can be read once system.built_views lists it."

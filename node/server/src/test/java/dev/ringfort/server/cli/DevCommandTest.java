@@ -39,7 +39,8 @@ class DevCommandTest {
         ringfort("node", "--listen", FIRST, "--data", folder).failsWith(1, "holds a whole local cluster");
 
         try (Invocation _ = ringfort("dev", "--listen", FIRST, "--data", folder).serving(FIRST)) {
-            assertThat(ringfort("shell", "127.0.125.53", "-e", "CONSISTENCY ALL; SELECT * FROM app.t").succeedsWithWarnings())
+            assertThat(ringfort("shell", "127.0.125.53", "-e", "CONSISTENCY ALL; SELECT * FROM app.t")
+                            .succeedsWithWarnings())
                     .contains(" kept\n");
         }
     }

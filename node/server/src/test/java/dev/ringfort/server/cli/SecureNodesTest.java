@@ -83,7 +83,8 @@ class SecureNodesTest {
             try (var _ =
                     ringfort(node(TWO, "--credentials", keys, "--seeds", ONE)).serving(TWO)) {
                 String large = "INSERT INTO app.t (k, v) VALUES (1, '" + "x".repeat(1 << 20) + "')";
-                ringfort("shell", TWO, "--credentials", keys, "-e", SCHEMA + "CONSISTENCY ALL;" + large).succeedsWithWarnings();
+                ringfort("shell", TWO, "--credentials", keys, "-e", SCHEMA + "CONSISTENCY ALL;" + large)
+                        .succeedsWithWarnings();
                 ringfort("shell", ONE, "-e", "LIST ROLES").failsWith(1, "needs TLS");
                 ringfort("shell", ONE, "--credentials", credentials("other"), "-e", "LIST ROLES")
                         .failsWith(1, "no TLS with");
@@ -94,7 +95,8 @@ class SecureNodesTest {
                 awaitLoaded(keys, ONE);
                 awaitLoaded(keys, TWO);
 
-                assertThat(ringfort("shell", TWO, "--credentials", client, "-e", "CONSISTENCY ALL; SELECT k FROM app.t").succeedsWithWarnings())
+                assertThat(ringfort("shell", TWO, "--credentials", client, "-e", "CONSISTENCY ALL; SELECT k FROM app.t")
+                                .succeedsWithWarnings())
                         .contains("(1 row");
             }
             assertThat(ringfort("shell", ONE, "--credentials", client, "-e", "LIST ROLES")

@@ -93,7 +93,9 @@ class QueryConsistencyTest {
         run(
                 "TRUNCATE ks.t",
                 "GRANT SELECT, MODIFY ON ks.t TO ann",
-                "ALTER ROLE ann WITH WORKLOAD GROUP = default", "ALTER ROLE staff WITH WORKLOAD GROUP = default", "DROP WORKLOAD GROUP IF EXISTS g",
+                "ALTER ROLE ann WITH WORKLOAD GROUP = default",
+                "ALTER ROLE staff WITH WORKLOAD GROUP = default",
+                "DROP WORKLOAD GROUP IF EXISTS g",
                 "CREATE WORKLOAD GROUP g",
                 "ALTER ROLE ann WITH WORKLOAD GROUP = g");
     }
@@ -143,11 +145,13 @@ class QueryConsistencyTest {
         assertThat(ann.execute("LIST WORKLOAD GROUPS").map(row -> row.getString("name")))
                 .containsExactly("g");
         run("GRANT AUTHORIZE ON ROLE staff TO ann");
-for (String change : List.of("REVOKE staff FROM ann", 
+        for (String change : List.of(
+                "REVOKE staff FROM ann",
                 "ALTER ROLE ann WITH WORKLOAD GROUP = default",
                 "DROP WORKLOAD GROUP g",
                 "CREATE WORKLOAD GROUP mine")) {
-            assertThatThrownBy(() -> ann.execute(change)).isInstanceOf(UnauthorizedException.class); }
+            assertThatThrownBy(() -> ann.execute(change)).isInstanceOf(UnauthorizedException.class);
+        }
         assertThatThrownBy(() -> run("DROP WORKLOAD GROUP g")).hasMessageContaining("still has the roles staff");
 
         run("CREATE WORKLOAD GROUP strong", "CREATE ROLE tellers WITH WORKLOAD GROUP = strong", "GRANT tellers TO ann");
