@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param affinity reads that have the same go to the same node; null to stay on this one
  */
 public record WeakRead(Bytes question, @Nullable Bytes affinity, Duration maxStaleness) {
-    /** The same read once it has waited at least so long. Its bound runs from when it began. */
+    /** The same read once it has waited so long. Its bound runs from when it began. */
     WeakRead after(Duration waited) {
         return new WeakRead(question, affinity, maxStaleness.plus(waited));
     }

@@ -20,6 +20,7 @@ import dev.ringfort.core.bytes.Bytes;
 import dev.ringfort.core.bytes.Decoder;
 import dev.ringfort.core.bytes.Encoder;
 import dev.ringfort.core.bytes.Murmur3;
+import dev.ringfort.core.port.Clock;
 import dev.ringfort.core.port.Loop;
 import dev.ringfort.core.request.Mutation;
 import java.time.Duration;
@@ -59,10 +60,17 @@ public final class WeakReads {
     private final MetadataExchange exchange;
     private final Peers peers;
     private final ResultsCache cache;
+    private final Clock clock;
     private volatile @Nullable Oracle oracle;
 
     public WeakReads(
-            Switchboard switchboard, LocalMetadata local, MetadataExchange exchange, Peers peers, ResultsCache cache) {
+            Switchboard switchboard,
+            LocalMetadata local,
+            MetadataExchange exchange,
+            Peers peers,
+            ResultsCache cache,
+            Clock clock) {
+        this.clock = clock;
         this.switchboard = switchboard;
         this.local = local;
         this.exchange = exchange;
@@ -86,6 +94,7 @@ public final class WeakReads {
         if (chosen.equals(self)) {
             return readHere(read.question(), read.maxStaleness(), loop);
         }
+        long asked = clock.nanos();
         return switchboard
                 .messenger(loop)
                 .ask(chosen, VERB, new Forwarded(new Stamp(self, local.epoch()), read.question(), read.maxStaleness()))
@@ -96,7 +105,7 @@ public final class WeakReads {
                     }
                     boolean slow = waits > 0 && CallException.is(CallException.Reason.TIMED_OUT, failure);
                     return slow
-                            ? read(read.after(VERB.timeout()), failed, waits - 1, loop)
+                            ? read(read.after(Duration.ofNanos(clock.nanos() - asked)), failed, waits - 1, loop)
                             : read(
                                     read,
                                     Stream.concat(failed.stream(), Stream.of(chosen))

@@ -150,7 +150,7 @@ final class Membership implements Cluster {
         published = new PublishedTables(switchboard);
         pursuit = new Pursuit(local, exchange, ports.clock());
         results = new ResultsCache(self, ports.clock(), settings.resultsMemory());
-        weakReads = new WeakReads(switchboard, local, exchange, peers, results);
+        weakReads = new WeakReads(switchboard, local, exchange, peers, results, ports.clock());
         Loop first = ports.scheduler().requestLoops().getFirst();
         movement = new Movement(
                 new Site(

@@ -35,9 +35,10 @@ final class TracingTest {
                         "127.0.0.1",
                         "Execute CQL3 prepared query",
                         "INSERT INTO t (k) VALUES (1)",
-                        "\"consistency_level\": \"ONE\"")
+                        "\"consistency_level\": \"LOCAL_ONE\"")
                 .doesNotContain("null");
-        assertThat(activities(traced)).containsSubsequence("Running", "to ks.t at ONE", "have the write", "Answering");
+        assertThat(activities(traced))
+                .containsSubsequence("Running", "to ks.t at LOCAL_ONE", "have the write", "Answering");
     }
 
     @Test

@@ -49,15 +49,16 @@ final class Invocation implements AutoCloseable {
         return this;
     }
 
-    /** Waits for the command to end well, and gives its output. */
-    @CanIgnoreReturnValue
     /** For a command that must succeed, and may print only warnings beside its output. */
+    @CanIgnoreReturnValue
     String succeedsWithWarnings() {
         assertThat(exitCode()).as(err::toString).isZero();
         assertThat(err.toString().lines()).isNotEmpty().allMatch(line -> line.startsWith("Warning: "));
         return out.toString();
     }
 
+    /** Waits for the command to end well, and gives its output. */
+    @CanIgnoreReturnValue
     String succeeds() {
         assertThat(exitCode()).as(err::toString).isZero();
         assertThat(err.toString()).isEmpty();
