@@ -1,7 +1,6 @@
 package dev.ringfort.cluster.cache;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import dev.ringfort.cluster.gossip.Peers;
@@ -21,11 +20,14 @@ import dev.ringfort.core.bytes.Decoder;
 import dev.ringfort.core.bytes.Encoder;
 import dev.ringfort.core.bytes.Murmur3;
 import dev.ringfort.core.port.Clock;
+import dev.ringfort.core.port.Futures;
 import dev.ringfort.core.port.Loop;
 import dev.ringfort.core.request.Mutation;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -35,13 +37,15 @@ public final class WeakReads {
     /** A larger answer does not cross a link: the node that wants it works it out. */
     private static final int LARGEST_SENT = Mutation.LARGEST;
 
-    /** A node that is up and has not answered in time is still at work, and is asked again so often. */
-    private static final int MOST_WAITS = 6;
+    /** After this long a node answers that it is still at work, so that a slow read is told from a silent node. */
+    private static final Duration SIGN_OF_LIFE = Duration.ofSeconds(2);
 
-    private static final Verb<Forwarded, WeakAnswer> VERB = new Verb<>(
+    private static final Verb<Forwarded, Optional<WeakAnswer>> VERB = new Verb<>(
             Verb.Code.WEAK_READ,
             new Codec<>(Forwarded::encode, Forwarded::decode),
-            new Codec<>(WeakAnswer::encode, WeakAnswer::decode),
+            new Codec<>(
+                    (answer, out) -> out.nullable(answer.orElse(null), WeakAnswer::encode),
+                    in -> Optional.ofNullable(in.nullable(WeakAnswer::decode))),
             Replica.TIMEOUT);
 
     private record Forwarded(Stamp sender, Bytes question, Duration maxStaleness) {
@@ -85,10 +89,10 @@ public final class WeakReads {
 
     /** Called on a request loop, where it completes. It fails only as this node's own oracle does. */
     public CompletableFuture<WeakAnswer> read(WeakRead read, Loop loop) {
-        return read(read, Set.of(), MOST_WAITS, loop);
+        return read(read, Set.of(), loop);
     }
 
-    private CompletableFuture<WeakAnswer> read(WeakRead read, Set<HostId> failed, int waits, Loop loop) {
+    private CompletableFuture<WeakAnswer> read(WeakRead read, Set<HostId> failed, Loop loop) {
         HostId self = switchboard.self();
         HostId chosen = read.affinity() == null ? self : choose(read.affinity(), failed);
         if (chosen.equals(self)) {
@@ -98,21 +102,17 @@ public final class WeakReads {
         return switchboard
                 .messenger(loop)
                 .ask(chosen, VERB, new Forwarded(new Stamp(self, local.epoch()), read.question(), read.maxStaleness()))
-                .exceptionallyCompose(failure -> {
-                    // Any other node would fail in the same way, and only this one can tell the client how.
-                    if (CallException.is(CallException.Reason.FAILED, failure)) {
-                        return readHere(read.question(), read.maxStaleness(), loop);
-                    }
-                    boolean slow = waits > 0 && CallException.is(CallException.Reason.TIMED_OUT, failure);
-                    return slow
-                            ? read(read.after(Duration.ofNanos(clock.nanos() - asked)), failed, waits - 1, loop)
-                            : read(
-                                    read,
-                                    Stream.concat(failed.stream(), Stream.of(chosen))
-                                            .collect(Collectors.toSet()),
-                                    waits,
-                                    loop);
-                });
+                .exceptionallyCompose(failure -> (CallException.is(CallException.Reason.FAILED, failure)
+                                // Any other node would fail in the same way, and only this one can tell the client how.
+                                ? readHere(read.question(), read.maxStaleness(), loop)
+                                : read(
+                                        read,
+                                        Stream.concat(failed.stream(), Stream.of(chosen))
+                                                .collect(Collectors.toSet()),
+                                        loop))
+                        .thenApply(Optional::of))
+                .thenCompose(answer -> answer.map(CompletableFuture::completedFuture)
+                        .orElseGet(() -> read(read.after(Duration.ofNanos(clock.nanos() - asked)), failed, loop)));
     }
 
     /** By the highest hash of affinity and node, so a node that comes or goes takes or gives up only its own share. */
@@ -144,17 +144,29 @@ public final class WeakReads {
                 new Encoder(3 * Long.BYTES).i64(hash).uuid(node.value()).toBytes());
     }
 
-    private CompletableFuture<WeakAnswer> answer(Forwarded read, Loop loop) {
+    private CompletableFuture<Optional<WeakAnswer>> answer(Forwarded read, Loop loop) {
         if (oracle == null) {
             return failedFuture(CallException.refused("this node serves no clients yet"));
         }
         if (local.epoch().isBefore(read.sender().epoch())) {
             return exchange.catchUp(read.sender(), loop).thenCompose(_ -> answer(read, loop));
         }
-        return readHere(read.question(), read.maxStaleness(), loop)
-                .thenCompose(answer -> answer.value().length() <= LARGEST_SENT
-                        ? completedFuture(answer)
-                        : failedFuture(new IllegalStateException("the answer is too large to send")));
+        CompletableFuture<Optional<WeakAnswer>> answer = readHere(read.question(), read.maxStaleness(), loop)
+                .thenApply(found -> {
+                    if (found.value().length() > LARGEST_SENT) {
+                        throw new IllegalStateException("the answer is too large to send");
+                    }
+                    return Optional.of(found);
+                });
+        if (!answer.isDone()) {
+            // The timer must not keep the answer, which may be large, for all that time.
+            var waiting = new AtomicReference<@Nullable CompletableFuture<Optional<WeakAnswer>>>(answer);
+            Futures.forget(answer.whenComplete((_, _) -> waiting.set(null)));
+            loop.schedule(
+                    SIGN_OF_LIFE,
+                    () -> Optional.ofNullable(waiting.get()).ifPresent(open -> open.complete(Optional.empty())));
+        }
+        return answer;
     }
 
     private CompletableFuture<WeakAnswer> readHere(Bytes question, Duration maxStaleness, Loop loop) {
