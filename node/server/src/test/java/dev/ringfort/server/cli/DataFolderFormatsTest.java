@@ -1,5 +1,10 @@
 package dev.ringfort.server.cli;
 
+import dev.ringfort.cluster.policy.WorkloadGroup;
+import java.util.TreeSet;
+import java.util.Set;
+import dev.ringfort.cluster.policy.QueryConsistency;
+import java.time.Duration;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ringfort.cluster.access.Role;
@@ -18,7 +23,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * What an earlier release stored must open in this one. Each folder is that of a node which was killed with the same
- * data: in its SSTables and its log, or for format 3 as received from a node that has left. Format 4 adds roles to that, format 5 a journal with receipts and counters, format 6 the file of the epoch, and format 7 indexes and the checksums in the manifest; those were stopped cleanly. They are never changed; a new format adds one.
+ * data: in its SSTables and its log, or for format 3 as received from a node that has left. Format 4 adds roles to that, format 5 a journal with receipts and counters, format 6 the file of the epoch, format 7 indexes and the checksums in the manifest, and format 8 views and workload groups; those were stopped cleanly. They are never changed; a new format adds one.
  */
 class DataFolderFormatsTest {
     private static final String HOST = "127.0.125.71";
@@ -29,7 +34,7 @@ class DataFolderFormatsTest {
     Path data;
 
     @ParameterizedTest
-    @ValueSource(strings = {"format-1", "format-2", "format-3", "format-4", "format-5", "format-6", "format-7"})
+    @ValueSource(strings = {"format-1", "format-2", "format-3", "format-4", "format-5", "format-6", "format-7", "format-8"})
     void aDataFolderOpensWholeAndGoesOnWorking(String name) throws Exception {
         Path fixtures = unpack(name).getParent();
 
@@ -84,6 +89,21 @@ class DataFolderFormatsTest {
                                 .succeeds())
                         .contains("Émile", "(1 row");
             }
+        }
+    }
+
+    @Test
+    void storedViewsGoOnFollowingTheirTableAndGroupsHold() throws Exception {
+        var _ = unpack("format-8");
+        try (Server server = TestServers.serving(data, HOST)) {
+            String owls = "SELECT id, score FROM seen.by_team WHERE team = 'owls'";
+            assertThat(asRoot("shell", HOST, "--query-consistency", "weakconsistency", "-e", owls + ";" + owls).succeeds())
+                    .contains("(1 row", "From the results cache");
+            assertThat(asRoot("shell", HOST, "-e", "UPDATE seen.players SET team = 'owls' WHERE league = 'north' AND id IN (0, 2); " + owls + "; SELECT * FROM seen.by_id").succeeds())
+                    .containsSubsequence("30", "30", "(2 rows", "(3 rows");
+            assertThat(server.joined().join().metadata().workloads().listing("reader"))
+                    .contains(new WorkloadGroup("dashboards", QueryConsistency.WEAK_BY_QUERY, Duration.ofSeconds(30),
+                            new TreeSet<>(Set.of("ALL")), new TreeSet<>(Set.of("reader")), false));
         }
     }
 
