@@ -1,5 +1,6 @@
 package dev.ringfort.cluster.messaging;
 
+import java.util.Optional;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import dev.ringfort.cluster.identity.HostId;
@@ -55,6 +56,8 @@ public final class Messenger {
         }
         InetAddress address = switchboard.addressOf(relay);
         if (address == null) {
+            // The peer has departed. Nothing else would end a long call that it was lost in the middle of.
+            Optional.ofNullable(links.remove(relay)).ifPresent(link -> link.closed("it is no longer a member"));
             var unknown = new CallException(CallException.Reason.UNREACHABLE, "no address is known for " + relay);
             return Collections.nCopies(1 + others.size(), failedFuture(unknown));
         }
