@@ -27,6 +27,7 @@
     <antlr.version>4.13.2</antlr.version>
     <driver.version>4.19.4</driver.version>
     <fabric8.version>7.5.2</fabric8.version>
+    <simpleclient.version>0.16.0</simpleclient.version>
     <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.*</errorprone>
     <errorprone.main>${errorprone} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.ringfort -XepOpt:NullAway:JSpecifyMode=true</errorprone.main>
     <errorprone.test>${errorprone} -Xep:NullAway:OFF -XepOpt:NullAway:AnnotatedPackages=dev.ringfort</errorprone.test>

@@ -57,11 +57,21 @@ spec:
                 description: The nodes' own options. A change restarts the pods one
                   at a time.
                 properties:
+                  logFormat:
+                    description: text or json. The default is text.
+                    pattern: ^(text|json)$
+                    type: string
                   logLevel:
                     description: error, warn, info, debug or trace. The default is
                       info.
                     pattern: ^(error|warn|info|debug|trace)$
                     type: string
+                  slowQueryMillis:
+                    description: A statement that takes this many milliseconds is
+                      logged, without its values; 0 for none. The default is 500.
+                    maximum: 3600000.0
+                    minimum: 0.0
+                    type: integer
                   streamThroughput:
                     anyOf:
                     - type: integer

@@ -12,7 +12,6 @@
 
   <properties>
     <jline.version>4.6.0</jline.version>
-    <simpleclient.version>0.16.0</simpleclient.version>
     <distribution>${project.build.directory}/ringfort</distribution>
   </properties>
 

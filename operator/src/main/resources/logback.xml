@@ -1,8 +1,6 @@
 <configuration>
   <appender name="stdout" class="ch.qos.logback.core.ConsoleAppender">
-    <encoder>
-      <pattern>%d{yyyy-MM-dd'T'HH:mm:ss.SSSX,UTC} %-5level %logger{0}: %msg%n</pattern>
-    </encoder>
+    <encoder class="dev.ringfort.admin.log.TextLines"/>
   </appender>
   <logger name="dev.ringfort" level="${RINGFORT_LOG_LEVEL:-INFO}"/>
   <!-- These two warn of the alpha API version, and of reconcilers that are configured by annotation. -->

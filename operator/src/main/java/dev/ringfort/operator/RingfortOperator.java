@@ -4,10 +4,12 @@ import static io.javaoperatorsdk.operator.api.config.LeaderElectionConfiguration
 
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.ringfort.admin.log.LogFormat;
 import dev.ringfort.operator.cluster.ClusterReconciler;
 import dev.ringfort.operator.cluster.DeletionReconciler;
 import dev.ringfort.operator.contact.AdminClients;
 import dev.ringfort.operator.keyspace.KeyspaceReconciler;
+import dev.ringfort.operator.metrics.OperatorMetrics;
 import dev.ringfort.operator.report.Reporter;
 import dev.ringfort.operator.role.RoleReconciler;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -63,8 +65,17 @@ public final class RingfortOperator implements Callable<Integer> {
             names = "--probe-port",
             defaultValue = "${env:RINGFORT_PROBE_PORT:-8080}",
             paramLabel = "PORT",
-            description = "Where /livez and /readyz are served. Also RINGFORT_PROBE_PORT.")
+            description = "Where /livez, /readyz and /metrics are served. Also RINGFORT_PROBE_PORT.")
     private int probePort;
+
+    @Option(
+            names = "--log-format",
+            defaultValue = "${env:RINGFORT_LOG_FORMAT:-text}",
+            paramLabel = "FORMAT",
+            description = "text or json. Also RINGFORT_LOG_FORMAT.")
+    private LogFormat logFormat = LogFormat.TEXT;
+
+    private final OperatorMetrics metrics = new OperatorMetrics();
 
     @Option(
             names = {"-h", "--help"},
@@ -75,17 +86,23 @@ public final class RingfortOperator implements Callable<Integer> {
     private RingfortOperator() {}
 
     public static void main(String[] args) {
-        System.exit(new CommandLine(new RingfortOperator()).execute(args));
+        System.exit(new CommandLine(new RingfortOperator())
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .execute(args));
     }
 
     @Override
     public Integer call() throws InterruptedException {
+        logFormat.install();
         Operator operator = operator(kubernetes(), new AdminClients());
         RuntimeInfo state = operator.getRuntimeInfo();
         try {
             Probes.serve(
-                    new InetSocketAddress(probePort), () -> state.isStarted() && state.allEventSourcesAreHealthy());
+                    new InetSocketAddress(probePort),
+                    () -> state.isStarted() && state.allEventSourcesAreHealthy(),
+                    metrics);
             operator.start();
+            metrics.startListingResources();
         } catch (IOException e) {
             LOG.error("Cannot serve the probes on port {}: {}", probePort, e.getMessage());
             return 1;
@@ -103,8 +120,9 @@ public final class RingfortOperator implements Callable<Integer> {
     private Operator operator(KubernetesClient client, AdminClients admins) {
         var reporter = new Reporter(client, InstantSource.system());
         var election = aLeaderElectionConfiguration(lease).build();
-        var operator = new Operator(
-                settings -> settings.withKubernetesClient(client).withLeaderElectionConfiguration(election));
+        var operator = new Operator(settings -> settings.withKubernetesClient(client)
+                .withLeaderElectionConfiguration(election)
+                .withMetrics(metrics));
         var clusters = new ClusterReconciler(client, admins, reporter, nodeImage);
         operator.register(clusters, this::configure);
         operator.register(new DeletionReconciler(client, clusters), this::configure);

@@ -72,6 +72,12 @@ public record PodSettings(
         if (config.logLevel() != null) {
             options.put("LOG_LEVEL", config.logLevel());
         }
+        if (config.logFormat() != null) {
+            options.put("LOG_FORMAT", config.logFormat());
+        }
+        if (config.slowQueryMillis() != null) {
+            options.put("SLOW_QUERY_MILLIS", config.slowQueryMillis().toString());
+        }
         if (config.streamThroughput() != null) {
             options.put("STREAM_THROUGHPUT", config.streamThroughput().toString());
         }

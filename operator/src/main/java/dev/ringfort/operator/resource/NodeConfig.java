@@ -2,6 +2,8 @@ package dev.ringfort.operator.resource;
 
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.crdv2.generator.v1.SchemaCustomizer;
+import io.fabric8.generator.annotation.Max;
+import io.fabric8.generator.annotation.Min;
 import io.fabric8.generator.annotation.Pattern;
 import io.fabric8.kubernetes.api.model.Quantity;
 import org.jspecify.annotations.Nullable;
@@ -16,10 +18,20 @@ public record NodeConfig(
         @Nullable
         String logLevel,
 
+        @Pattern("^(text|json)$") @JsonPropertyDescription("text or json. The default is text.") @Nullable
+        String logFormat,
+
+        @Min(0)
+        @Max(3_600_000)
+        @JsonPropertyDescription(
+                "A statement that takes this many milliseconds is logged, without its values; 0 for none. The default is 500.")
+        @Nullable
+        Integer slowQueryMillis,
+
         @JsonPropertyDescription(
                 "The most that a node sends to new replicas in a second, with a unit, such as 100Mi, and at least 64Ki; 0 for no limit.")
         @Nullable
         Quantity streamThroughput) {
 
-    public static final NodeConfig UNSET = new NodeConfig(null, null);
+    public static final NodeConfig UNSET = new NodeConfig(null, null, null, null);
 }

@@ -79,11 +79,16 @@ class ManifestsTest {
 
     @Test
     void configurationAndPullSecretsReachThePods() {
-        PodSpec pod = pod("config: {logLevel: debug, streamThroughput: 0}, imagePullSecrets: [{name: registry}]");
+        PodSpec pod = pod(
+                "config: {logLevel: debug, logFormat: json, slowQueryMillis: 0, streamThroughput: 0}, imagePullSecrets: [{name: registry}]");
 
         assertThat(pod.getContainers().getFirst().getEnv())
                 .map(variable -> variable.getName() + "=" + variable.getValue())
-                .contains("RINGFORT_LOG_LEVEL=debug", "RINGFORT_STREAM_THROUGHPUT=0");
+                .contains(
+                        "RINGFORT_LOG_LEVEL=debug",
+                        "RINGFORT_LOG_FORMAT=json",
+                        "RINGFORT_SLOW_QUERY_MILLIS=0",
+                        "RINGFORT_STREAM_THROUGHPUT=0");
         assertThat(pod.getImagePullSecrets()).containsExactly(new LocalObjectReference("registry"));
     }
 

@@ -132,6 +132,11 @@ public final class Movement {
         return site.metadata().isFullMember(site.self()) ? site.cleanUp() : Futures.done();
     }
 
+    /** What this process has sent to new replicas. */
+    public long streamedBytes() {
+        return sender.sentBytes();
+    }
+
     /** In bytes a second; zero for none. */
     public long streamLimit() {
         return sender.limit();

@@ -136,6 +136,11 @@ public final class Convergence {
         return hints.bytes();
     }
 
+    /** Of the oldest hint; zero if there is none. */
+    public Duration hintAge() {
+        return Duration.ofSeconds(Math.max(0, ports.clock().seconds() - hints.oldest()));
+    }
+
     /** Whether any hint or batch waits here. */
     boolean keepsWrites() {
         return Math.min(hints.oldest(), batches.oldest()) != Long.MAX_VALUE;

@@ -33,6 +33,7 @@ public final class Sender {
     private final Map<HostId, Open> byReceiver = new TreeMap<>();
     private long bytesPerSecond;
     private long notBefore;
+    private long sentBytes;
 
     /** @param bytesPerSecond for all receivers together; zero for no limit */
     public Sender(Transfers transfers, LocalMetadata local, Ports ports, long bytesPerSecond) {
@@ -57,6 +58,10 @@ public final class Sender {
                         .thenApply(parcel -> keep(pack.receiver(), parcel))
                         .whenCompleteAsync((_, _) -> {}, loop));
         switchboard.handle(Calls.CRATE, (crate, loop) -> send(crate, loop).whenCompleteAsync((_, _) -> {}, loop));
+    }
+
+    public synchronized long sentBytes() {
+        return sentBytes;
     }
 
     public synchronized long limit() {
@@ -103,6 +108,7 @@ public final class Sender {
             return failedFuture(CallException.refused("the sender no longer has the parcel"));
         }
         Parcel parcel = found.get();
+        sentBytes += parcel.bytesOf(crate.number());
         long now = ports.clock().nanos();
         long wait = Math.max(0, notBefore - now);
         if (bytesPerSecond > 0) {

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param nowInSeconds overrides the server's clock for expiry, or {@link #ABSENT}
  * @param warnings where the request's warnings go
  * @param queryConsistency from the custom payload
+ * @param onlooker who is told what the request turns out to be
  */
 public record Options(
         Level consistency,
@@ -26,7 +27,8 @@ public record Options(
         long nowInSeconds,
         Warnings warnings,
         Idempotency idempotency,
-        @Nullable QueryConsistency queryConsistency) {
+        @Nullable QueryConsistency queryConsistency,
+        Onlooker onlooker) {
     public static final long ABSENT = Long.MIN_VALUE;
 
     public static Options of(Level consistency, Values values) {
@@ -41,7 +43,8 @@ public record Options(
                 ABSENT,
                 Warnings.IGNORED,
                 Idempotency.NONE,
-                null);
+                null,
+                Onlooker.NOBODY);
     }
 
     public Options paged(int rows, @Nullable Bytes state) {
@@ -56,7 +59,8 @@ public record Options(
                 nowInSeconds,
                 warnings,
                 idempotency,
-                queryConsistency);
+                queryConsistency,
+                onlooker);
     }
 
     public Options warningTo(Warnings listener) {
@@ -71,6 +75,7 @@ public record Options(
                 nowInSeconds,
                 listener,
                 idempotency,
-                queryConsistency);
+                queryConsistency,
+                onlooker);
     }
 }

@@ -13,6 +13,8 @@ import dev.ringfort.cql.access.Guard;
 import dev.ringfort.cql.api.Batch;
 import dev.ringfort.cql.api.CqlException;
 import dev.ringfort.cql.api.Limits;
+import dev.ringfort.cql.api.Onlooker;
+import dev.ringfort.cql.api.Operation;
 import dev.ringfort.cql.api.Options;
 import dev.ringfort.cql.api.Result;
 import dev.ringfort.cql.api.SchemaChange;
@@ -143,6 +145,7 @@ final class ClientSession implements Session {
                         case Batch.Prepared known -> prepared.find(known.id(), schema());
                     })
                     .toList();
+            recognize(statements, options.onlooker());
             List<WriteRun.Bound> writes = new ArrayList<>(statements.size());
             for (int i = 0; i < statements.size(); i++) {
                 Compiled statement = statements.get(i);
@@ -177,6 +180,16 @@ final class ClientSession implements Session {
         return prepared.textOf(preparedId);
     }
 
+    private static void recognize(List<Compiled> batch, Onlooker onlooker) {
+        Operation operation = Operation.BATCH;
+        for (int i = 0; i < batch.size(); i++) {
+            if (batch.get(i).operation() == Operation.CONDITIONAL) {
+                operation = Operation.CONDITIONAL;
+            }
+        }
+        onlooker.recognize(operation, batch.isEmpty() ? "" : batch.getFirst().cql());
+    }
+
     private void require(List<Grant> needs) {
         guard.require(untraced.cluster().metadata().roles(), needs);
     }
@@ -194,6 +207,7 @@ final class ClientSession implements Session {
 
     private CompletableFuture<Result> run(
             Context context, Compiled statement, Options options, @Nullable Bytes preparedId) {
+        options.onlooker().recognize(statement.operation(), statement.cql());
         require(statement.needs());
         Execution execution = Execution.start(
                 context,

@@ -13,6 +13,7 @@ import dev.ringfort.cql.access.AccessPlans;
 import dev.ringfort.cql.access.GroupStatements;
 import dev.ringfort.cql.access.Needs;
 import dev.ringfort.cql.api.Limits;
+import dev.ringfort.cql.api.Operation;
 import dev.ringfort.cql.api.Result;
 import dev.ringfort.cql.definition.DefinitionPlan;
 import dev.ringfort.cql.describe.DescribePlan;
@@ -53,6 +54,7 @@ final class Compiled {
     private final boolean touchesData;
     private final boolean conditional;
     private final boolean cacheable;
+    private final Operation operation;
     private final @Nullable QueryConsistency queryConsistency;
     private final Plan plan;
     private final List<Grant> needs;
@@ -88,6 +90,13 @@ final class Compiled {
         fitting = catalog.schema();
         touchesData = plan instanceof WriteStatement || parsed.statement() instanceof Select;
         conditional = isConditional(parsed.statement());
+        operation = switch (parsed.statement()) {
+            case Select _ -> tables.isEmpty() ? Operation.OTHER : Operation.READ;
+            case Modification _ -> conditional ? Operation.CONDITIONAL : Operation.WRITE;
+            case Modification.Batch _ -> conditional ? Operation.CONDITIONAL : Operation.BATCH;
+            case Definition _ -> Operation.SCHEMA;
+            case Describe _, AccessControl _, Workload _, Statement.Use _ -> Operation.OTHER;
+        };
         queryConsistency = parsed.statement() instanceof Select select ? select.queryConsistency() : null;
         cacheable = parsed.statement() instanceof Select
                 && hasOneTable()
@@ -103,6 +112,10 @@ final class Compiled {
 
     String cql() {
         return cql;
+    }
+
+    Operation operation() {
+        return operation;
     }
 
     /** Whether it is a SELECT of a user's table, whose rows depend on nothing but that. */

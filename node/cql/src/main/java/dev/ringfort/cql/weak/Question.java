@@ -7,6 +7,7 @@ import dev.ringfort.core.bytes.Decoder;
 import dev.ringfort.core.bytes.Encoder;
 import dev.ringfort.cql.api.Idempotency;
 import dev.ringfort.cql.api.Level;
+import dev.ringfort.cql.api.Onlooker;
 import dev.ringfort.cql.api.Options;
 import dev.ringfort.cql.api.Values;
 import dev.ringfort.cql.api.Warnings;
@@ -92,7 +93,8 @@ public record Question(
                 nowInSeconds,
                 warnings,
                 Idempotency.NONE,
-                null);
+                null,
+                Onlooker.NOBODY);
     }
 
     private static Values decodeValues(Decoder in) {

@@ -13,6 +13,7 @@ import dev.ringfort.cql.api.Batch;
 import dev.ringfort.cql.api.CqlException;
 import dev.ringfort.cql.api.Idempotency;
 import dev.ringfort.cql.api.Level;
+import dev.ringfort.cql.api.Onlooker;
 import dev.ringfort.cql.api.Options;
 import dev.ringfort.cql.api.Result;
 import dev.ringfort.cql.api.Session;
@@ -46,7 +47,8 @@ final class ElementsTest {
                         Options.ABSENT,
                         Warnings.IGNORED,
                         Idempotency.NONE,
-                        null)));
+                        null,
+                        Onlooker.NOBODY)));
     }
 
     private List<Integer> list() {

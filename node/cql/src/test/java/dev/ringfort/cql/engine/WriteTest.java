@@ -15,6 +15,7 @@ import dev.ringfort.cql.api.CqlException;
 import dev.ringfort.cql.api.Idempotency;
 import dev.ringfort.cql.api.Level;
 import dev.ringfort.cql.api.Limits;
+import dev.ringfort.cql.api.Onlooker;
 import dev.ringfort.cql.api.Options;
 import dev.ringfort.cql.api.Result;
 import dev.ringfort.cql.api.Values;
@@ -119,7 +120,18 @@ final class WriteTest {
     void theClientMayGiveTheTimestampTheKeyspaceAndThePresent() {
         client.run("USE system");
         Function<Long, Options> at = now -> new Options(
-                Level.ONE, Values.NONE, 0, null, Level.SERIAL, 42, "ks", now, Warnings.IGNORED, Idempotency.NONE, null);
+                Level.ONE,
+                Values.NONE,
+                0,
+                null,
+                Level.SERIAL,
+                42,
+                "ks",
+                now,
+                Warnings.IGNORED,
+                Idempotency.NONE,
+                null,
+                Onlooker.NOBODY);
         client.run("INSERT INTO t (k, c, v) VALUES (1, 1, 0x) USING TTL 10", at.apply(1000L));
         assertThat(Shown.rows((Result.Rows) client.run("SELECT writetime(v), ttl(v) FROM t", at.apply(1003L))))
                 .containsExactly("42 | 7");

@@ -1,5 +1,6 @@
 package dev.ringfort.server.cli;
 
+import dev.ringfort.admin.log.LogFormat;
 import dev.ringfort.core.port.LocalDisk;
 import dev.ringfort.server.dev.Layout;
 import dev.ringfort.server.dev.LocalCluster;
@@ -67,6 +68,10 @@ final class DevCommand implements Runnable {
     @Nullable
     String logLevel;
 
+    @Option(names = "--log-format", paramLabel = "FORMAT", description = "text (default) or json.")
+    @Nullable
+    String logFormat;
+
     @Mixin
     SecurityOptions securityOptions = new SecurityOptions();
 
@@ -86,6 +91,7 @@ final class DevCommand implements Runnable {
         surroundings
                 .logLevel()
                 .accept(sources.find("log-level", logLevel, Parse::logLevel).orElse(Level.WARN));
+        sources.find("log-format", logFormat, LogFormat::parse).ifPresent(surroundings.logFormat());
         Security security = securityOptions.security(sources);
         CompletableFuture<Void> stop = surroundings.stopSignal().get();
         try (var parts = new Parts()) {

@@ -1,21 +1,17 @@
 package dev.ringfort.server.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import ch.qos.logback.classic.Level;
 import ch.qos.logback.classic.Logger;
 import ch.qos.logback.classic.LoggerContext;
-import ch.qos.logback.classic.encoder.PatternLayoutEncoder;
 import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.classic.spi.IThrowableProxy;
 import ch.qos.logback.core.ConsoleAppender;
+import dev.ringfort.admin.log.TextLines;
 import java.util.function.Consumer;
 import org.slf4j.LoggerFactory;
 
 /** The process's log, on the standard error. It is set up in code because reading XML would slow every start. */
 final class Logs {
-    private static final String PATTERN = "%d{yyyy-MM-dd'T'HH:mm:ss.SSSX,UTC} %-5level [%thread] %logger{0}: %msg%n";
-
     /** The code with which the JVM itself ends when its heap is exhausted. */
     private static final int OUT_OF_MEMORY = 3;
 
@@ -25,14 +21,11 @@ final class Logs {
     static Consumer<org.slf4j.event.Level> install() {
         var context = (LoggerContext) LoggerFactory.getILoggerFactory();
         context.reset();
-        var encoder = new PatternLayoutEncoder();
-        encoder.setContext(context);
-        encoder.setPattern(PATTERN);
-        encoder.setCharset(UTF_8);
-        encoder.start();
         var console = new LastWords();
         console.setContext(context);
         console.setTarget("System.err");
+        var encoder = new TextLines();
+        encoder.start();
         console.setEncoder(encoder);
         console.start();
         Logger root = context.getLogger(Logger.ROOT_LOGGER_NAME);

@@ -2,6 +2,7 @@ package dev.ringfort.server.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.ringfort.admin.log.LogFormat;
 import java.io.BufferedWriter;
 import java.io.Console;
 import java.io.FileDescriptor;
@@ -39,7 +40,8 @@ public final class Main {
                         .filter(Console::isTerminal)
                         .isPresent(),
                 this::watchForStop,
-                Logs.install());
+                Logs.install(),
+                LogFormat::install);
         Thread.setDefaultUncaughtExceptionHandler((thread, failure) ->
                 LoggerFactory.getLogger(Main.class).error("The thread {} failed.", thread.getName(), failure));
         try {

@@ -1,5 +1,6 @@
 package dev.ringfort.server.cli;
 
+import dev.ringfort.admin.log.LogFormat;
 import dev.ringfort.cluster.identity.StartupException;
 import dev.ringfort.cluster.node.Node;
 import dev.ringfort.cluster.node.NodeSettings;
@@ -41,7 +42,9 @@ final class NodeCommand implements Runnable {
             "also-loopback",
             "await-enrollment",
             "instance",
-            "log-level");
+            "log-level",
+            "log-format",
+            "slow-query-millis");
 
     @Option(names = "--data", paramLabel = "DIR", description = "Where the node keeps everything.")
     @Nullable
@@ -114,6 +117,17 @@ final class NodeCommand implements Runnable {
     @Nullable
     String logLevel;
 
+    @Option(names = "--log-format", paramLabel = "FORMAT", description = "text (default) or json.")
+    @Nullable
+    String logFormat;
+
+    @Option(
+            names = "--slow-query-millis",
+            paramLabel = "N",
+            description = "Log statements that take this long; 0 for none. Default: 500.")
+    @Nullable
+    String slowQueryMillis;
+
     @Option(names = "--config", paramLabel = "FILE", description = "A YAML file with any of the options above.")
     @Nullable
     String config;
@@ -135,6 +149,7 @@ final class NodeCommand implements Runnable {
         surroundings
                 .logLevel()
                 .accept(sources().find("log-level", logLevel, Parse::logLevel).orElse(Level.INFO));
+        sources().find("log-format", logFormat, LogFormat::parse).ifPresent(surroundings.logFormat());
         CompletableFuture<Void> stop = surroundings.stopSignal().get();
         try (Server server = Server.start(settings)) {
             budget.log();
@@ -170,6 +185,8 @@ final class NodeCommand implements Runnable {
                 sources.require("listen", listen, Parse::listenAddress),
                 flag(sources, "also-loopback", alsoLoopback),
                 Runtime.getRuntime().availableProcessors(),
+                sources.find("slow-query-millis", slowQueryMillis, Parse::millis)
+                        .orElse(ServerSettings.DEFAULT_SLOW_QUERY),
                 securityOptions.security(sources),
                 node);
     }

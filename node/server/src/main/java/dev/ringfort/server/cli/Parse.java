@@ -9,6 +9,7 @@ import java.net.UnknownHostException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -77,6 +78,13 @@ final class Parse {
         int power = prefix == null ? 0 : "KMGT".indexOf(prefix.toUpperCase(Locale.ROOT)) + 1;
         return (long)
                 (Double.parseDouble(quantity.group(1)) * Math.pow(quantity.group(3) == null ? 1000 : 1024, power));
+    }
+
+    static Duration millis(String text) {
+        if (!text.matches("[0-9]{1,10}")) {
+            throw new IllegalArgumentException("'" + text + "' is not a whole number of milliseconds, such as 500");
+        }
+        return Duration.ofMillis(Long.parseLong(text));
     }
 
     static long throughput(String text) {

@@ -107,8 +107,15 @@ public final class LocalCluster implements AutoCloseable {
                     NodeSettings.DEFAULT_STREAM_BYTES_PER_SECOND,
                     storageMemory);
             if (!Node.hasRetired(node.folder(), new LocalDisk())) {
-                servers.add(parts.add(Server.start(
-                        new ServerSettings(name, null, addresses.get(i), false, requestLoops, security, node))));
+                servers.add(parts.add(Server.start(new ServerSettings(
+                        name,
+                        null,
+                        addresses.get(i),
+                        false,
+                        requestLoops,
+                        ServerSettings.DEFAULT_SLOW_QUERY,
+                        security,
+                        node))));
             }
         }
     }

@@ -3,6 +3,7 @@ package dev.ringfort.server.monitoring;
 import dev.ringfort.cql.api.Mistake;
 import dev.ringfort.server.protocol.ClientStatistics;
 import io.prometheus.client.Collector;
+import io.prometheus.client.Collector.MetricFamilySamples;
 import io.prometheus.client.CounterMetricFamily;
 import java.util.List;
 import java.util.Locale;
@@ -30,6 +31,9 @@ public final class ClientMetrics extends Collector {
                 NodeMetrics.gauge("client_held_bytes", "Requests in flight and answers not yet sent.", now.heldBytes()),
                 byKind("ringfort_client_requests_total", "Messages from clients.", now.requests()),
                 byKind("ringfort_client_errors_total", "Errors sent to clients.", now.errors()),
+                LatencyMetrics.durations(now.statements()),
+                LatencyMetrics.errors(now.statements()),
+                NodeMetrics.counter("slow_queries", "Slow statements, whether logged or not.", now.slowQueries()),
                 byKind(
                         "ringfort_consistency_mistakes_total",
                         "Requests with a classic mistake in their level or their keyspace's replication.",

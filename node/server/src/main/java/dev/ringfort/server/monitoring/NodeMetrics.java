@@ -1,13 +1,11 @@
 package dev.ringfort.server.monitoring;
 
 import dev.ringfort.cluster.cache.ResultsCache;
-import dev.ringfort.cluster.gossip.Peer;
-import dev.ringfort.cluster.metadata.Metadata;
-import dev.ringfort.cluster.node.Cluster;
 import dev.ringfort.cluster.node.Node;
 import dev.ringfort.cluster.view.Findings;
 import dev.ringfort.storage.store.StoreStats;
 import io.prometheus.client.Collector;
+import io.prometheus.client.Collector.MetricFamilySamples;
 import io.prometheus.client.CounterMetricFamily;
 import io.prometheus.client.GaugeMetricFamily;
 import java.util.ArrayList;
@@ -28,12 +26,12 @@ public final class NodeMetrics extends Collector {
     public List<MetricFamilySamples> collect() {
         List<MetricFamilySamples> all = new ArrayList<>(List.of(identity(), state()));
         node.cluster().ifPresent(cluster -> {
-            all.addAll(membership(cluster));
+            all.addAll(new ReplicationMetrics(node, cluster, cluster.metadata()).collect());
             all.addAll(storage(node.store().stats()));
             all.add(gauge(
-                    "hint_bytes",
-                    "Hints that wait for other nodes.",
-                    node.convergence().hintBytes()));
+                    "disk_spare_bytes",
+                    "Free space on the disk, less the reserve.",
+                    node.store().spareBytes()));
             all.add(gauge(
                     "losses",
                     "Damaged files whose data is not refilled yet, for each table.",
@@ -65,20 +63,6 @@ public final class NodeMetrics extends Collector {
             states.addMetric(List.of(state.name()), state == current ? 1 : 0);
         }
         return states;
-    }
-
-    private static List<MetricFamilySamples> membership(Cluster cluster) {
-        Metadata metadata = cluster.metadata();
-        long up = metadata.members().keySet().stream()
-                .filter(id -> cluster.peer(id).filter(Peer::up).isPresent())
-                .count();
-        return List.of(
-                gauge("members", "Members of the cluster.", metadata.members().size()),
-                gauge("members_up", "Members that this node hears from, itself included.", up),
-                gauge(
-                        "metadata_epoch",
-                        "The number of this node's newest metadata.",
-                        metadata.epoch().number()));
     }
 
     private static List<MetricFamilySamples> views(Findings findings) {
@@ -116,6 +100,12 @@ public final class NodeMetrics extends Collector {
                         "compactions_under_way",
                         "Merges that have begun and not ended.",
                         stats.mergings().size()),
+                gauge(
+                        "compaction_remaining_bytes",
+                        "What those merges have yet to read.",
+                        stats.mergings().stream()
+                                .mapToLong(merge -> Math.max(0, merge.totalBytes() - merge.completedBytes()))
+                                .sum()),
                 gauge(
                         "write_limit_bytes_per_second",
                         "What writes are slowed to for compaction to catch up; 0 for no limit.",

@@ -145,7 +145,7 @@ public final class Server implements AutoCloseable {
                 Release.VERSION,
                 heap / 10,
                 Mutation.largestFor(heap));
-        NativeServer clients = serving.add(new NativeServer(runtime, cluster, logins, engine));
+        NativeServer clients = serving.add(new NativeServer(runtime, cluster, logins, engine, settings.slowQuery()));
         monitor.register(new ClientMetrics(clients::statistics, engine::count));
         clients.start();
         node.setServing(true);

@@ -2,6 +2,7 @@ package dev.ringfort.server.node;
 
 import dev.ringfort.cluster.node.NodeSettings;
 import java.net.InetAddress;
+import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param listen the address of every port, and the one that other nodes and clients are told of
  * @param alsoLoopback whether every port is opened on 127.0.0.1 too
  * @param requestLoops how many threads run requests
+ * @param slowQuery a statement that takes this long is logged; zero for none
  */
 public record ServerSettings(
         String name,
@@ -19,5 +21,8 @@ public record ServerSettings(
         InetAddress listen,
         boolean alsoLoopback,
         int requestLoops,
+        Duration slowQuery,
         Security security,
-        NodeSettings node) {}
+        NodeSettings node) {
+    public static final Duration DEFAULT_SLOW_QUERY = Duration.ofMillis(500);
+}

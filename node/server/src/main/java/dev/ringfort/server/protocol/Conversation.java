@@ -166,14 +166,14 @@ final class Conversation {
     private void dispatch(Envelope envelope, Request request) {
         switch (request) {
             case Request.Execute(Bytes id, Options options, KnownColumns known) ->
-                follow(envelope, known, sessionFor(envelope).execute(id, options));
+                follow(envelope, known, begin(envelope, options).execute(id, options));
             case Request.Query(String cql, Options options, KnownColumns known) ->
-                follow(envelope, known, sessionFor(envelope).query(cql, options));
+                follow(envelope, known, begin(envelope, options).query(cql, options));
             case Request.RunBatch(Batch batch, Options options) ->
                 follow(
                         envelope,
                         KnownColumns.Unverified.NONE,
-                        sessionFor(envelope).batch(batch, options));
+                        begin(envelope, options).batch(batch, options));
             case Request.Prepare prepare ->
                 follow(
                         envelope,
@@ -219,6 +219,11 @@ final class Conversation {
         session = opened;
         Optional.ofNullable(preferred).ifPresent(opened::prefer);
         inbound.trust();
+    }
+
+    private Session begin(Envelope statement, Options options) {
+        statement.start(options.consistency(), System.nanoTime());
+        return sessionFor(statement);
     }
 
     private Session sessionFor(Envelope request) {
@@ -269,6 +274,7 @@ final class Conversation {
         try {
             Results.encode(result, known, request.version(), outbound.answer(request, Opcode.RESULT));
             outbound.end();
+            counters.ended(request, reception.client(), null);
         } catch (RuntimeException bug) {
             fail(request, bug);
         }
@@ -277,7 +283,7 @@ final class Conversation {
     private void fail(Envelope request, Throwable failure) {
         switch (failure) {
             case CqlException error -> {
-                counters.count(Errors.codeOf(error));
+                counters.ended(request, reception.client(), Errors.codeOf(error));
                 Errors.encode(error, request.version(), outbound.answer(request, Opcode.ERROR));
                 outbound.end();
                 ending |= error instanceof CqlException.Unauthorized refusal && refusal.endsConnection();
@@ -294,7 +300,7 @@ final class Conversation {
     }
 
     private void refuse(Arrival request, ErrorCode code, String reason) {
-        counters.count(code);
+        counters.ended(request, reception.client(), code);
         Errors.encode(code, reason, outbound.answer(request, Opcode.ERROR));
         outbound.end();
     }

@@ -2,8 +2,12 @@ package dev.ringfort.server.protocol;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.ringfort.cql.api.Level;
+import dev.ringfort.server.protocol.frame.Arrival;
+import dev.ringfort.server.protocol.frame.Envelope;
 import dev.ringfort.server.protocol.frame.ErrorCode;
 import dev.ringfort.server.protocol.frame.Opcode;
+import java.net.InetAddress;
 import java.util.Collections;
 import java.util.EnumMap;
 import java.util.List;
@@ -13,8 +17,9 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** Counts requests and errors by kind. Safe on any thread. */
+/** Counts requests and errors by kind, and times statements. Safe on any thread. */
 final class Counters {
     private static final List<Opcode> REQUESTS = List.of(
             Opcode.STARTUP,
@@ -29,7 +34,11 @@ final class Counters {
     private final Map<Opcode, LongAdder> requests = new EnumMap<>(Opcode.class);
     private final Map<ErrorCode, LongAdder> errors = new EnumMap<>(ErrorCode.class);
 
-    Counters() {
+    private final Timings timings = new Timings();
+    private final SlowQueries slow;
+
+    Counters(SlowQueries slow) {
+        this.slow = slow;
         REQUESTS.forEach(opcode -> requests.put(opcode, new LongAdder()));
         Stream.of(ErrorCode.values()).forEach(code -> errors.put(code, new LongAdder()));
     }
@@ -42,8 +51,24 @@ final class Counters {
         requireNonNull(errors.get(error)).increment();
     }
 
+    /** Called once for a request that has its answer, or else its error. */
+    void ended(Arrival request, InetAddress client, @Nullable ErrorCode error) {
+        if (error != null) {
+            count(error);
+        }
+        if (request instanceof Envelope statement && statement.level() != null) {
+            Level level = statement.level();
+            long nanos = System.nanoTime() - statement.startNanos();
+            timings.record(statement.operation(), level, nanos, error);
+            if (slow.isSlow(nanos)) {
+                slow.note(new SlowQueries.Query(statement.operation(), level, nanos, error, client, statement.cql()));
+            }
+        }
+    }
+
     ClientStatistics snapshot(int connections, long heldBytes) {
-        return new ClientStatistics(connections, heldBytes, sums(requests), sums(errors));
+        return new ClientStatistics(
+                connections, heldBytes, sums(requests), sums(errors), timings.snapshot(), slow.count());
     }
 
     private static SortedMap<String, Long> sums(Map<? extends Enum<?>, LongAdder> counters) {

@@ -46,7 +46,7 @@ public final class NativeServer implements AutoCloseable {
     private final ClientMemory memory;
     private final Admission admission;
     private final Lobby lobby;
-    private final Counters counters = new Counters();
+    private final Counters counters;
     private final Set<Connection> connections = ConcurrentHashMap.newKeySet();
     private final CompletableFuture<Boolean> drained = new CompletableFuture<>();
 
@@ -75,16 +75,25 @@ public final class NativeServer implements AutoCloseable {
         }
     }
 
-    public NativeServer(NodeRuntime runtime, Cluster cluster, Logins logins, Engine engine) {
-        this(runtime, cluster, logins, engine::newSession, Limits.standard());
+    /** @param slowQuery from when on a statement is logged as slow; zero for never */
+    public NativeServer(NodeRuntime runtime, Cluster cluster, Logins logins, Engine engine, Duration slowQuery) {
+        this(runtime, cluster, logins, engine::newSession, Limits.standard(), slowQuery);
     }
 
-    NativeServer(NodeRuntime runtime, Cluster cluster, Logins logins, Reception.Sessions sessions, Limits limits) {
+    NativeServer(
+            NodeRuntime runtime,
+            Cluster cluster,
+            Logins logins,
+            Reception.Sessions sessions,
+            Limits limits,
+            Duration slowQuery) {
         this.logins = logins;
         this.runtime = runtime;
         this.cluster = cluster;
         this.sessions = sessions;
         this.limits = limits;
+        this.counters = new Counters(new SlowQueries(
+                slowQuery, System::nanoTime, runtime.ports().scheduler().newWorker("slow-queries")));
         this.memory = new ClientMemory(limits.memory());
         this.admission = new Admission(limits.connections());
         this.lobby = new Lobby(Math.min(Lobby.standardPlaces(), Math.ceilDiv(limits.connections(), 2)), limits.stall());

@@ -32,6 +32,7 @@ final class Invocation implements AutoCloseable {
                 new PrintWriter(err),
                 false,
                 () -> stop,
+                _ -> {},
                 _ -> {});
         String[] words = Arrays.stream(arguments).map(String::valueOf).toArray(String[]::new);
         exitCode = CompletableFuture.supplyAsync(() -> Ringfort.run(surroundings, words), Thread.ofPlatform()::start);

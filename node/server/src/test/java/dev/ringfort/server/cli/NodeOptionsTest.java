@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -39,6 +40,8 @@ class NodeOptionsTest {
                 Map.entry("replace", "127.0.125.9"),
                 Map.entry("stream-throughput", "20Mi"),
                 Map.entry("instance", "pod-7"),
+                Map.entry("slow-query-millis", "50"),
+                Map.entry("log-format", "JSON"),
                 Map.entry("also-loopback", "true"),
                 Map.entry("await-enrollment", "true"));
         var node = new NodeSettings(
@@ -57,6 +60,7 @@ class NodeOptionsTest {
                 InetAddress.ofLiteral("127.0.125.31"),
                 true,
                 Runtime.getRuntime().availableProcessors(),
+                Duration.ofMillis(50),
                 Security.NONE,
                 node);
         List<String> options = new ArrayList<>();

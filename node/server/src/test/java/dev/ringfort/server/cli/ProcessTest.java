@@ -58,6 +58,31 @@ class ProcessTest {
     }
 
     @Test
+    void aNodeLogsJsonWithItsSlowQueriesButNotTheirValues() throws Exception {
+        String address = "127.0.153.21";
+        start(
+                Main.class.getName(),
+                "node",
+                "--data=" + folder.resolve("data"),
+                "--listen=" + address,
+                "--log-format=json",
+                "--slow-query-millis=1");
+        await().atMost(TestServers.PATIENCE).until(() -> Invocation.isOpen(address, 9042));
+
+        await().atMost(TestServers.PATIENCE).untilAsserted(() -> {
+            ringfort(
+                            "shell",
+                            address,
+                            "-e",
+                            "CREATE KEYSPACE IF NOT EXISTS ks WITH replication = {'class': 'SimpleStrategy', 'replication_factor': 1}; CREATE TABLE IF NOT EXISTS ks.t (k text PRIMARY KEY); INSERT INTO ks.t (k) VALUES ('secret') IF NOT EXISTS")
+                    .succeeds();
+            assertThat(output()).contains("\"statement\":\"INSERT INTO ks.t (k) VALUES (?) IF NOT EXISTS\"");
+        });
+        assertThat(output()).doesNotContain("secret");
+        assertThat(output().lines()).allMatch(line -> line.startsWith("{\"time\":"));
+    }
+
+    @Test
     void runningOutOfDirectMemoryEndsTheProcessEvenIfTheErrorIsCaught() throws Exception {
         start("-XX:MaxDirectMemorySize=1m", Greedy.class.getName());
 

@@ -31,8 +31,15 @@ public final class TestServers {
                 null,
                 NodeSettings.DEFAULT_STREAM_BYTES_PER_SECOND,
                 STORAGE_MEMORY);
-        return Server.start(
-                new ServerSettings(address, "at " + address, InetAddress.ofLiteral(address), false, 1, security, node));
+        return Server.start(new ServerSettings(
+                address,
+                "at " + address,
+                InetAddress.ofLiteral(address),
+                false,
+                1,
+                ServerSettings.DEFAULT_SLOW_QUERY,
+                security,
+                node));
     }
 
     public static Server serving(Path folder, String address, String... seeds) {

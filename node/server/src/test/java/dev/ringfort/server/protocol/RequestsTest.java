@@ -62,7 +62,8 @@ class RequestsTest {
                         v5 ? 0xffff_fffeL : Options.ABSENT,
                         options.warnings(),
                         Idempotency.NONE,
-                        null));
+                        null,
+                        options.onlooker()));
     }
 
     @ParameterizedTest
@@ -80,8 +81,9 @@ class RequestsTest {
         ScriptedNode.Call call = node.calls.take();
         assertThat(call.subject()).isEqualTo(Bytes.wrap(ID));
         assertThat(call.options())
-                .isEqualTo(Options.of(Level.ONE, call.options().values())
-                        .warningTo(call.options().warnings()));
+                .usingRecursiveComparison()
+                .ignoringFields("warnings", "onlooker")
+                .isEqualTo(Options.of(Level.ONE, call.options().values()));
         assertThat(answer.tracingId).isEqualTo(ScriptedNode.TRACE);
         assertThat(call.options().values().names()).containsExactly("key");
         assertThat(describe(call.options().values())).containsExactly("0x01");
@@ -145,7 +147,8 @@ class RequestsTest {
                         Options.ABSENT,
                         call.options().warnings(),
                         Idempotency.NONE,
-                        null));
+                        null,
+                        call.options().onlooker()));
     }
 
     @ParameterizedTest

@@ -65,7 +65,7 @@ final class ScriptedNode implements AutoCloseable {
                 false,
                 runtime.ports().scheduler().newWorker("logins"),
                 runtime.ports().clock());
-        server = new NativeServer(runtime, cluster, logins, (_, _) -> new ScriptedSession(), limits);
+        server = new NativeServer(runtime, cluster, logins, (_, _) -> new ScriptedSession(), limits, Duration.ZERO);
         server.start();
     }
 

@@ -26,6 +26,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 
 /**
  * The store's part in repair, on a worker of its own that works a quarter of the time at most. Safe on any thread; no
@@ -60,6 +61,7 @@ public final class Repairs {
     private final Clock clock;
     private final long readBytes;
     private final Loop worker;
+    private final RepairWaits waits;
 
     /** The worker's own. */
     private long notBefore;
@@ -82,10 +84,18 @@ public final class Repairs {
         this.scheduler = scheduler;
         this.clock = clock;
         worker = scheduler.newWorker("repair");
+        waits = new RepairWaits(clock);
         notBefore = clock.nanos();
     }
 
+    /** The longest that a table has waited for a round that covers all of it, since the store's opening at most. */
+    public Duration longestWait() {
+        reviewWaits();
+        return waits.longest();
+    }
+
     public List<Need> needs() {
+        reviewWaits();
         return catalog.tables().stream()
                 .map(table -> new Need(table.id(), isUnrepaired(table), awaitsHorizon(table)))
                 .filter(need -> need.unrepaired() || need.awaitsHorizon())
@@ -174,7 +184,17 @@ public final class Repairs {
                         List.of(),
                         sources -> sources.replacing(replaced, successors).purgedBefore(purgeHorizon));
             }
+            if (table.sources().runs().stream().filter(cut).allMatch(Run::repaired)) {
+                waits.end(table.id());
+            }
         });
+    }
+
+    private void reviewWaits() {
+        waits.review(catalog.tables().stream()
+                .filter(Repairs::isUnrepaired)
+                .map(StoredTable::id)
+                .collect(Collectors.toSet()));
     }
 
     private static boolean isUnrepaired(StoredTable table) {

@@ -56,6 +56,7 @@ public final class Store {
     private final BlockCache cache;
     private final SsTableFolder sstables;
     private final Catalog catalog;
+    private final Room room;
 
     private final Pace pace;
     private final Inspector inspector;
@@ -86,7 +87,7 @@ public final class Store {
         memoryUsers = new References(this::freeMemory);
         sstables = new SsTableFolder(disk, folder.resolve(Recovery.SSTABLE_FOLDER), cache, scheduler.io(), memoryUsers);
         catalog = new Catalog(Manifest.file(disk, folder), sstables, manifest);
-        var room = new Room(disk, settings, sstables::bytes);
+        room = new Room(disk, settings, sstables::bytes);
         var companions = new Companions(sstables);
         var indexing = new Indexing(companions, room, settings.indexSegmentBytes());
         pace = new Pace(catalog, settings.mergeWidth(), clock, scheduler);
@@ -220,6 +221,11 @@ public final class Store {
     public SizeEstimate estimate(TableId id, TokenRange range) {
         StoredTable table = catalog.get(id);
         return table == null ? SizeEstimate.NOTHING : table.estimate(range);
+    }
+
+    /** The free space less the reserve that writes must leave. Waits for the disk. */
+    public long spareBytes() {
+        return room.spareBytes();
     }
 
     /** The size of the SSTables and of the commit log. */

@@ -2,6 +2,9 @@ package dev.ringfort.server.protocol.frame;
 
 import dev.ringfort.core.bytes.Bytes;
 import dev.ringfort.core.type.Uuids;
+import dev.ringfort.cql.api.Level;
+import dev.ringfort.cql.api.Onlooker;
+import dev.ringfort.cql.api.Operation;
 import dev.ringfort.cql.api.Warnings;
 import java.util.List;
 import java.util.Map;
@@ -10,10 +13,10 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A whole message, its body decompressed. It also collects what its answer will carry ahead of the body, so that a
- * request needs no object of its own for that. Only its connection's loop may touch it.
+ * A whole message, its body decompressed. It also collects what its answer will carry ahead of the body, and what
+ * is measured of it, so that a request needs no object of its own for either. Only its connection's loop may touch it.
  */
-public final class Envelope implements Arrival, Warnings {
+public final class Envelope implements Arrival, Warnings, Onlooker {
     private static final int MOST_WARNINGS = 32;
 
     private final Version version;
@@ -24,6 +27,10 @@ public final class Envelope implements Arrival, Warnings {
     private List<String> warnings = List.of();
     private @Nullable UUID traceId;
     private Map<String, String> payload = Map.of();
+    private @Nullable Level level;
+    private long startNanos;
+    private Operation operation = Operation.OTHER;
+    private @Nullable String cql;
 
     Envelope(Version version, int stream, Opcode opcode, int flags, Bytes body) {
         this.version = version;
@@ -57,6 +64,36 @@ public final class Envelope implements Arrival, Warnings {
 
     public boolean asksForTrace() {
         return (flags & Header.TRACING) != 0;
+    }
+
+    /** Marks it as a statement, whose time is measured. */
+    public void start(Level consistency, long nanos) {
+        level = consistency;
+        startNanos = nanos;
+    }
+
+    @Override
+    public void recognize(Operation kind, String text) {
+        operation = kind;
+        cql = text;
+    }
+
+    /** Null unless it is a statement. */
+    public @Nullable Level level() {
+        return level;
+    }
+
+    public long startNanos() {
+        return startNanos;
+    }
+
+    public Operation operation() {
+        return operation;
+    }
+
+    /** Null until the statement has been compiled. */
+    public @Nullable String cql() {
+        return cql;
     }
 
     public void tracedAs(UUID id) {

@@ -8,7 +8,6 @@ import dev.ringfort.cql.api.Idempotency;
 import dev.ringfort.cql.api.Level;
 import dev.ringfort.cql.api.Options;
 import dev.ringfort.cql.api.Values;
-import dev.ringfort.cql.api.Warnings;
 import dev.ringfort.server.protocol.frame.BodyReader;
 import dev.ringfort.server.protocol.frame.Envelope;
 import dev.ringfort.server.protocol.frame.ProtocolException;
@@ -37,7 +36,7 @@ public final class Requests {
 
     /** What a request's options take from its envelope. */
     private record Beside(
-            Warnings warnings,
+            Envelope envelope,
             Idempotency idempotency,
             @Nullable QueryConsistency queryConsistency) {}
 
@@ -148,9 +147,10 @@ public final class Requests {
                 has(flags, TIMESTAMP) ? timestamp(in) : Options.ABSENT,
                 has(flags, KEYSPACE) ? in.string("the keyspace") : null,
                 has(flags, NOW_IN_SECONDS) ? Integer.toUnsignedLong(in.i32("the current time")) : Options.ABSENT,
-                beside.warnings(),
+                beside.envelope(),
                 beside.idempotency(),
-                beside.queryConsistency());
+                beside.queryConsistency(),
+                beside.envelope());
     }
 
     private static Values values(BodyReader in, boolean named) {
