@@ -17,6 +17,25 @@ replicas: 1
 
 # DEBUG also logs why a pod did not answer.
 logLevel: INFO
+# text or json. The nodes' own is config.logFormat in their Cluster.
+logFormat: text
+
+# Each part's `enabled` is true, false, or auto: only where the Prometheus operator's CRDs are installed.
+monitoring:
+  # For the PodMonitors and the PrometheusRule. kube-prometheus-stack looks for {release: ITS-RELEASE-NAME}.
+  labels: {}
+  podMonitors:
+    enabled: auto
+    interval: 30s
+  alerts:
+    enabled: auto
+    # The names of alerts to leave out, such as RingfortRequestsSlow.
+    disabled: []
+  # A ConfigMap, which Grafana's sidecar finds by these labels.
+  dashboard:
+    enabled: auto
+    labels:
+      grafana_dashboard: "1"
 
 # The rest is for the operator's own pod.
 resources:

@@ -39,6 +39,8 @@ spec:
               value: {{ include "ringfort.name" . }}
             - name: RINGFORT_LOG_LEVEL
               value: {{ .Values.logLevel | quote }}
+            - name: RINGFORT_LOG_FORMAT
+              value: {{ .Values.logFormat | quote }}
           ports:
             - name: probes
               containerPort: 8080

@@ -19,17 +19,20 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.io.TempDir;
 
 /** The life of the two-datacenter example. Each test goes on from where the one before it left the cluster. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
@@ -51,6 +54,16 @@ class TwoDatacentersIT {
 
     /** Read once, since it must stay good through all that follows. */
     private Login login;
+
+    private Watch watch;
+
+    @TempDir
+    static Path prometheusFolder;
+
+    @AfterAll
+    void stopWatching() {
+        Optional.ofNullable(watch).ifPresent(Watch::close);
+    }
 
     @Test
     @Order(1)
@@ -104,6 +117,17 @@ class TwoDatacentersIT {
 
     @Test
     @Order(4)
+    void prometheusScrapesEveryNodeAndEveryQueryOfTheChartFindsItsMetrics() throws Exception {
+        watch = Watch.start(scenario, prometheusFolder);
+        watch.awaitScraped(6);
+
+        watch.assertEveryQueryNamesMetricsThatExist();
+        watch.awaitDataInEveryPanel();
+        await("no alert is raised").until(watch::alerts, List::isEmpty);
+    }
+
+    @Test
+    @Order(5)
     void withOneEasternPodDownLocalQuorumWorksAndAllIsUnavailable() {
         faults.holdReplacements();
         faults.stop(shop.readyPods(EAST).getFirst());
@@ -116,7 +140,22 @@ class TwoDatacentersIT {
     }
 
     @Test
-    @Order(5)
+    @Order(6)
+    void theMemberThatWasStoppedFiresItsAlert() throws AdminException {
+        List<String> down = ring(WEST).members().stream()
+                .filter(member -> !member.up())
+                .map(member -> member.hostId().toString())
+                .toList();
+
+        assertThat(watch.awaitFiring("RingfortMemberDown"))
+                .map(alert -> alert.get("member").asText())
+                .hasSize(1)
+                .isEqualTo(down);
+        watch.close();
+    }
+
+    @Test
+    @Order(7)
     void withTwoEasternPodsDownLocalQuorumIsUnavailableAndLocalOneWorks() {
         faults.kill(List.of(shop.readyPods(EAST).getFirst()));
 
@@ -129,7 +168,7 @@ class TwoDatacentersIT {
     }
 
     @Test
-    @Order(6)
+    @Order(8)
     void podsThatWereDownReturnAndTheClusterIsReadyAgain() {
         faults.releaseReplacements();
 
@@ -140,7 +179,7 @@ class TwoDatacentersIT {
     }
 
     @Test
-    @Order(7)
+    @Order(9)
     void withTheWestCutOffLocalQuorumAndLoginsWorkWhileQuorumAndEachQuorumFail() throws IOException {
         try (var east = connect(EAST);
                 var west = connect(WEST)) {
@@ -167,7 +206,7 @@ class TwoDatacentersIT {
     }
 
     @Test
-    @Order(8)
+    @Order(10)
     void afterEveryPodIsKilledAndReturnsAtANewAddressEveryAcknowledgedRowIsThere() {
         Set<UUID> members = hostIds();
         List<Pod> before = shop.pods();
@@ -199,7 +238,7 @@ class TwoDatacentersIT {
     }
 
     @Test
-    @Order(9)
+    @Order(11)
     void deletingTheClusterAndApplyingItAgainBringsEveryRowBack() {
         Set<UUID> members = hostIds();
         cluster.delete();
@@ -215,7 +254,7 @@ class TwoDatacentersIT {
     }
 
     @Test
-    @Order(10)
+    @Order(12)
     void withTheOperatorStoppedEveryPodReturnsAtAnotherAddressAndTheRingComesBack() {
         Set<UUID> members = hostIds();
         List<Pod> before = shop.pods();
@@ -230,7 +269,7 @@ class TwoDatacentersIT {
     }
 
     @Test
-    @Order(11)
+    @Order(13)
     void theDatacenterWithTwoOfTheThreeVotersIsLostAndTheOtherGoesOnAlone() throws AdminException {
         String lost = datacenterWithTwoVoters();
         String left = lost.equals(EAST) ? WEST : EAST;
@@ -263,7 +302,7 @@ class TwoDatacentersIT {
     }
 
     @Test
-    @Order(12)
+    @Order(14)
     void aReplicationFactorOfTwoIsWarnedOfForAsLongAsItLasts() {
         String left = shop.readyPods(EAST).isEmpty() ? WEST : EAST;
 
