@@ -47,6 +47,12 @@ public final class AdminApi {
     /** GET takes the parameters {@link #KEYSPACE}, {@link #TABLE} and {@link #KEY}, and gives the {@link Members} that hold the key. */
     public static final String ENDPOINTS = "/v1/endpoints";
 
+    /** GET takes the parameters of {@link #ENDPOINTS}, and gives the key's {@link Availability}. */
+    public static final String AVAILABILITY = "/v1/availability";
+
+    /** GET gives the {@link Keyspaces}. */
+    public static final String ALL_KEYSPACES = "/v1/keyspaces";
+
     public static final String TABLE = "table";
     public static final String KEY = "key";
 

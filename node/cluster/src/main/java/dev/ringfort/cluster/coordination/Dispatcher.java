@@ -104,25 +104,12 @@ final class Dispatcher {
         return tally(level, replicas.readers().nodes(), Quota.of(level, replicas.readers(), datacenter));
     }
 
-    /** Whether a move changes any of the replicas that count towards the level. */
-    boolean movesUnder(Consistency level, Replicas replicas) {
-        return replicas.isMoving()
-                && !Quota.of(level, replicas.before(), datacenter)
-                        .equals(Quota.of(level, replicas.after(), datacenter));
-    }
-
     Tally forWrite(Replicas replicas, Consistency level) {
         return tally(level, replicas.writers(), quotas(replicas, level));
     }
 
-    /** While a range moves, a write meets its level among the old replicas and among the new separately. */
     List<Quota> quotas(Replicas replicas, Consistency level) {
-        List<Quota> quotas = Quota.of(level, replicas.before(), datacenter);
-        if (replicas.isMoving()) {
-            quotas = new ArrayList<>(quotas);
-            quotas.addAll(Quota.of(level, replicas.after(), datacenter));
-        }
-        return quotas;
+        return Quota.ofWrite(level, replicas, datacenter);
     }
 
     /** Asks only the replicas that count towards the level. */

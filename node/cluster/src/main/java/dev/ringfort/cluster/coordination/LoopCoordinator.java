@@ -214,7 +214,7 @@ public final class LoopCoordinator implements Coordinator {
         Origin origin = dispatcher.origin(placement);
         CompletableFuture<Page> read =
                 new RepairingRead(dispatcher, origin, query, () -> dispatcher.forRead(replicas, level)).run();
-        if (level == Consistency.ONE || level == Consistency.LOCAL_ONE || !dispatcher.movesUnder(level, replicas)) {
+        if (!Quota.readWritesBack(level, replicas, dispatcher.datacenter())) {
             return read;
         }
         // A write that never completed may be on a quorum of one placement alone. Once it has been read it must stay

@@ -1,6 +1,7 @@
 package dev.ringfort.cluster.coordination;
 
 import dev.ringfort.cluster.placement.Holders;
+import dev.ringfort.cluster.placement.Replicas;
 import dev.ringfort.cluster.ring.Owner;
 import dev.ringfort.core.schema.Replication;
 import java.util.ArrayList;
@@ -38,6 +39,24 @@ record Quota(List<Owner> candidates, int required, @Nullable String datacenter) 
                                 .toList()
                         : of(Consistency.QUORUM, holders, here);
         };
+    }
+
+    /** While a range moves, a write meets its level among the old replicas and among the new separately. */
+    static List<Quota> ofWrite(Consistency level, Replicas replicas, String here) {
+        List<Quota> quotas = of(level, replicas.before(), here);
+        if (replicas.isMoving()) {
+            quotas = new ArrayList<>(quotas);
+            quotas.addAll(of(level, replicas.after(), here));
+        }
+        return quotas;
+    }
+
+    /** Whether a read must write what it saw to both placements, because a move changes who counts towards its level. */
+    static boolean readWritesBack(Consistency level, Replicas replicas, String here) {
+        return replicas.isMoving()
+                && level != Consistency.ONE
+                && level != Consistency.LOCAL_ONE
+                && !of(level, replicas.before(), here).equals(of(level, replicas.after(), here));
     }
 
     private static Quota within(String datacenter, List<Owner> replicas, int required) {

@@ -41,6 +41,7 @@ import dev.ringfort.cluster.movement.Movement;
 import dev.ringfort.cluster.movement.Site;
 import dev.ringfort.cluster.paxos.Acceptor;
 import dev.ringfort.cluster.paxos.OpenProposals;
+import dev.ringfort.cluster.placement.Placement;
 import dev.ringfort.cluster.replica.Floors;
 import dev.ringfort.cluster.replica.Intake;
 import dev.ringfort.cluster.replica.PublishedTables;
@@ -273,6 +274,10 @@ final class Membership implements Cluster {
 
     Recovery recovery() {
         return recovery;
+    }
+
+    Placement placement() {
+        return local.placement();
     }
 
     Movement movement() {

@@ -16,6 +16,7 @@ import dev.ringfort.cluster.metadata.Metadata;
 import dev.ringfort.cluster.metadata.RecoveryRefusedException;
 import dev.ringfort.cluster.metadatalog.Recovered;
 import dev.ringfort.cluster.movement.Movement;
+import dev.ringfort.cluster.placement.Placement;
 import dev.ringfort.core.bytes.Bytes;
 import dev.ringfort.core.port.Disk;
 import dev.ringfort.core.port.Futures;
@@ -173,6 +174,11 @@ public final class Node {
     /** Only for a node that has a {@link #cluster}. */
     public ResultsCache.Figures cachedResults() {
         return requireNonNull(membership).results().figures();
+    }
+
+    /** What requests are routed by now. Only for a node that has a {@link #cluster}. */
+    public Placement placement() {
+        return requireNonNull(membership).placement();
     }
 
     /** Only for a node that has a {@link #cluster}. */

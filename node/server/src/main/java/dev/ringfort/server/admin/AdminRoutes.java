@@ -111,6 +111,8 @@ public final class AdminRoutes {
             case AdminApi.RING -> ring(request);
             case AdminApi.TOKENS -> members().tokens(request);
             case AdminApi.ENDPOINTS -> members().endpoints(request);
+            case AdminApi.AVAILABILITY -> new KeyRoutes(node, cluster()).availability(request);
+            case AdminApi.ALL_KEYSPACES -> new KeyRoutes(node, cluster()).keyspaces(request);
             case AdminApi.DECOMMISSION -> members().decommission(request);
             case AdminApi.STAY -> members().stay(request);
             case AdminApi.REMOVE -> members().remove(request);
@@ -129,7 +131,9 @@ public final class AdminRoutes {
             case AdminApi.COMPACTIONS -> compactions(request);
             case AdminApi.REPAIR -> repair(request);
             case AdminApi.DISCARD_HINTS -> discardHints(request);
-            default -> throw new Refusal(HTTP_NOT_FOUND, "the admin API has nothing at " + path);
+            default ->
+                StatusPage.answer(request)
+                        .orElseThrow(() -> new Refusal(HTTP_NOT_FOUND, "the admin API has nothing at " + path));
         };
     }
 

@@ -100,7 +100,7 @@ final class ManagedKeyspaces {
         return managedBy;
     }
 
-    private static Map<String, Integer> factors(Replication replication) {
+    static Map<String, Integer> factors(Replication replication) {
         return switch (replication) {
             case Replication.Simple(int factor) -> Map.of("replication_factor", factor);
             case Replication.ByDatacenter(var factors) -> factors;

@@ -1,6 +1,5 @@
 package dev.ringfort.server.admin;
 
-import static java.net.HttpURLConnection.HTTP_BAD_REQUEST;
 import static java.net.HttpURLConnection.HTTP_CONFLICT;
 import static java.net.HttpURLConnection.HTTP_NOT_FOUND;
 
@@ -15,23 +14,11 @@ import dev.ringfort.cluster.metadata.Metadata;
 import dev.ringfort.cluster.movement.Movement;
 import dev.ringfort.cluster.node.Cluster;
 import dev.ringfort.cluster.ring.Ring;
-import dev.ringfort.core.bytes.Bytes;
-import dev.ringfort.core.data.PartitionKey;
-import dev.ringfort.core.data.Token;
-import dev.ringfort.core.schema.Column;
-import dev.ringfort.core.schema.Keyspace;
-import dev.ringfort.core.schema.Table;
-import dev.ringfort.core.type.Scalar;
-import dev.ringfort.cql.layout.Layout;
-import dev.ringfort.cql.literal.Literals;
 import dev.ringfort.server.http.Refusal;
 import dev.ringfort.server.http.Request;
 import dev.ringfort.server.http.Response;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Optional;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** The requests about who is in the ring and who holds what, for a node that has a cluster. Safe on any thread that may wait. */
 record MemberRoutes(Cluster cluster, Movement movement) {
@@ -89,46 +76,11 @@ record MemberRoutes(Cluster cluster, Movement movement) {
     Response endpoints(Request request) {
         request.requireMethod("GET");
         Metadata metadata = cluster.metadata();
-        Keyspace keyspace = ManagedKeyspaces.find(metadata.schema(), parameter(request, AdminApi.KEYSPACE));
-        Table table = ManagedKeyspaces.table(keyspace, parameter(request, AdminApi.TABLE));
-        Token token =
-                PartitionKey.of(key(table, parameter(request, AdminApi.KEY))).token();
+        TypedKey key = TypedKey.of(request, metadata.schema());
         Ring ring = Ring.of(metadata.readMembers().stream().map(Member::asOwner).toList());
-        return Response.json(new Members(ring.replicas(token, metadata.readReplication(keyspace)).stream()
+        return Response.json(new Members(ring.replicas(key.token(), metadata.readReplication(key.keyspace())).stream()
                 .map(owner -> owner.id().value())
                 .toList()));
-    }
-
-    /** As nodetool takes it: the parts of a composite key between colons, with a backslash before a colon that is text. */
-    private static Bytes key(Table table, String text) {
-        List<Column> columns = table.partitionKey();
-        List<String> parts = columns.size() == 1
-                ? List.of(text)
-                : Stream.of(text.split("(?<!\\\\):", -1))
-                        .map(part -> part.replace("\\:", ":"))
-                        .toList();
-        if (parts.size() != columns.size()) {
-            throw new Refusal(
-                    HTTP_BAD_REQUEST, "the key needs " + Layout.names(columns) + ", with colons between them");
-        }
-        return Layout.routingKey(IntStream.range(0, parts.size())
-                .mapToObj(i -> value(columns.get(i), parts.get(i)))
-                .toList());
-    }
-
-    private static Bytes value(Column column, String text) {
-        if (!(column.type() instanceof Scalar scalar)) {
-            throw new Refusal(HTTP_BAD_REQUEST, "a key of type " + column.type().cql() + " cannot be given as text");
-        }
-        return Optional.ofNullable(Literals.parse(scalar, text))
-                .orElseThrow(() -> new Refusal(
-                        HTTP_BAD_REQUEST,
-                        "'%s' is not a valid %s for %s".formatted(text, scalar.cql(), column.name())));
-    }
-
-    private static String parameter(Request request, String name) {
-        return request.parameter(name)
-                .orElseThrow(() -> new Refusal(HTTP_BAD_REQUEST, "the parameter " + name + " is missing"));
     }
 
     private List<HostId> members(Request request) {

@@ -1,5 +1,6 @@
 package dev.ringfort.server.cli;
 
+import dev.ringfort.admin.Ports;
 import dev.ringfort.core.port.LocalDisk;
 import dev.ringfort.server.dev.Layout;
 import dev.ringfort.server.dev.LocalCluster;
@@ -143,6 +144,8 @@ final class DevCommand implements Runnable {
                 keptFolder().isPresent()
                         ? "The data is kept in " + folder + "."
                         : "The data is deleted when the cluster stops; --data DIR would keep it.");
+        out.println("The status page is at %s://%s:%d/"
+                .formatted(security.credentials() == null ? "http" : "https", first.getHostAddress(), Ports.ADMIN));
         out.println();
         out.println("In another terminal:");
         out.println("  " + program + " shell" + host + login);

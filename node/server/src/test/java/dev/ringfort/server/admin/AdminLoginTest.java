@@ -75,7 +75,7 @@ class AdminLoginTest {
                 .map(permission -> new ManagedRole.Grant(permission.name(), null, null))
                 .toList();
         asNode.manageRole(NODE, wanted(CLERK, "Role clerk", everything));
-        List<String> paths = new ArrayList<>(List.of("/", AdminApi.KEYSPACES + "app"));
+        List<String> paths = new ArrayList<>(List.of("/", "/status/main.js", AdminApi.KEYSPACES + "app"));
         for (Field constant : AdminApi.class.getFields()) {
             if (constant.get(null) instanceof String path && path.startsWith("/")) {
                 paths.add(path);

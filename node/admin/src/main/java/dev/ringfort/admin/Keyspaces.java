@@ -1,0 +1,15 @@
+package dev.ringfort.admin;
+
+import java.util.List;
+import java.util.Map;
+
+/** The keyspaces that hold users' data, by name. */
+public record Keyspaces(List<Keyspace> keyspaces) {
+    /** @param replication as in {@link KeyspaceSettings} */
+    public record Keyspace(String name, Map<String, Integer> replication, List<Table> tables) {}
+
+    public record Table(String name, List<Column> partitionKey) {}
+
+    /** @param type as CQL spells it */
+    public record Column(String name, String type) {}
+}
