@@ -4,8 +4,7 @@
 const Datacenters = (() => {
   const { html, show } = Dom;
   const { address, bytes, count, health, name, order, percent } = Words;
-  /** More colours than the style sheet has could not be told apart. */
-  const COLOURS = 6;
+  const cards = document.getElementById('datacenters');
 
   let shown;
   let pointed;
@@ -14,17 +13,17 @@ const Datacenters = (() => {
   /** Numbered by address, so that a member keeps its number and colour when it goes down. */
   function numbered(members) {
     return [...members].sort((a, b) => order(address(a), address(b))).map((member, index) =>
-      ({ ...member, number: index + 1, colour: members.length > COLOURS ? `shade-${index % 2}` : `colour-${index}` }));
+      ({ ...member, number: index + 1, colour: Ring.colour(index, members.length) }));
   }
 
   const urgency = (member) => (member.up ? 0 : 2) + (member.state === 'NORMAL' ? 0 : 1);
 
-  function row(member, isTabStop, largestShare) {
+  function row(member, isTabStop) {
     const { view, found } = shown;
     const notes = [
       member.hostId === view.node.hostId && 'this node',
       member.voter && 'voter',
-      found?.replicas.some(({ hostId }) => hostId === member.hostId) && 'has the key',
+      found?.replicas.some(({ hostId }) => hostId === member.hostId) && 'replica',
     ].filter(Boolean);
     return html('tr', { 'data-member': member.hostId, tabindex: isTabStop ? 0 : -1, title: `Host id ${member.hostId}` },
       html('th', { scope: 'row' }, html('div', { class: 'member' },
@@ -33,19 +32,18 @@ const Datacenters = (() => {
       html('td', {}, health(member)),
       html('td', { class: 'rack' }, name(member.rack)),
       html('td', { class: 'amount' }, percent(member.share),
-        html('progress', { value: member.share, max: largestShare || 1, 'aria-hidden': 'true' })),
+        html('progress', { value: member.share,  'aria-hidden': 'true' })),
       html('td', { class: 'amount size' }, bytes(member.bytesOnDisk)));
   }
 
   function table(members) {
     const rows = [...members].sort((a, b) => urgency(b) - urgency(a));
     const tabStop = rows.find(({ hostId }) => hostId === focused) ?? rows[0];
-    const largestShare = Math.max(...members.map((member) => member.share));
     const heading = (words, look) => html('th', { scope: 'col', class: look }, words);
     return html('div', { class: 'members' }, html('table', {},
       html('thead', {}, html('tr', {},
         heading('Member'), heading('Health'), heading('Rack'), heading('Owns', 'amount'), heading('On disk', 'amount size'))),
-      html('tbody', {}, rows.map((member) => row(member, member === tabStop, largestShare)))));
+      html('tbody', {}, rows.map((member) => row(member, member === tabStop)))));
   }
 
   function card(datacenter) {
@@ -62,7 +60,7 @@ const Datacenters = (() => {
   function redraw() {
     const names = [...new Set(shown.view.ring.members.map((member) => member.datacenter))].sort(order);
     show('datacenters', names.map(card), html('p', { class: 'quiet' },
-      'An arc is a range of tokens, numbered for its owner; a hatched one’s owner is down. ',
+      'An arc is a range of tokens, hatched if its owner is down. ',
       shown.found && 'The arrow is the key. ',
       'Point at a member, or use Tab and the arrow keys, to single it out.'));
   }
@@ -70,7 +68,10 @@ const Datacenters = (() => {
   /** `found` is the availability of the typed key, if there is one. */
   function render(view, found) {
     shown = { view, found };
+    const followed = focused;
     redraw();
+    // A member's row moves when its health changes, and the focus goes with it.
+    if (followed) cards.querySelector(`tr[data-member="${CSS.escape(followed)}"]`)?.focus({ preventScroll: true });
   }
 
   const memberAt = (element) => element?.closest('[data-member]')?.dataset.member;
@@ -94,7 +95,6 @@ const Datacenters = (() => {
     to.focus();
   }
 
-  const cards = document.getElementById('datacenters');
   cards.addEventListener('pointerover', (event) => single(memberAt(event.target), focused));
   cards.addEventListener('pointerleave', () => single(undefined, focused));
   cards.addEventListener('focusin', (event) => single(undefined, memberAt(event.target)));

@@ -4,6 +4,7 @@
 const Lookup = (() => {
   const { html, offer, show } = Dom;
   const { address, badge, count, list, name, order } = Words;
+  const MOST_NAMED = 3;
   const EXAMPLES = {
     blob: '0xcafe',
     boolean: 'true',
@@ -41,16 +42,17 @@ const Lookup = (() => {
     return [
       'Type ', list(columns.map((column) => [name(column.name), ' (', name(column.type), ')'])), ' without quotes',
       columns.length > 1 ? ', with colons between the parts and \\: for a colon within one.' : '.',
-      examples.map((type) => ` A ${type} looks like ${EXAMPLES[type]}.`),
+      examples.map((type) => [` A ${type} looks like `, html('span', { class: 'whole' }, EXAMPLES[type]), '.']),
     ];
   }
 
   const isMet = ({ read, write }) => write.available && (read?.available ?? true);
 
   function verdict({ levels }) {
-    const unmet = levels.filter((level) => !isMet(level)).length;
-    return html('p', {}, html('strong', {}, unmet > 0
-      ? badge('bad', `${unmet} of ${levels.length} levels cannot be met`)
+    const unmet = levels.filter((level) => !isMet(level)).map((level) => level.name);
+    const which = unmet.length > MOST_NAMED ? `${unmet.length} of ${levels.length} levels` : unmet.join(', ');
+    return html('p', {}, html('strong', {}, unmet.length > 0
+      ? badge('bad', `${which} cannot be met`)
       : badge('good', 'Every level can be met')));
   }
 
@@ -69,7 +71,7 @@ const Lookup = (() => {
   function needs(level) {
     if (!level.read) return 'a replica, or else a hint';
     return level.write.needs.map(({ datacenter, required, alive }) => html('div', { class: alive < required && 'short' },
-      required, datacenter !== undefined && [' in ', name(datacenter)], `, has ${alive}`));
+      required, datacenter !== undefined && [' in ', name(datacenter)], ' ', html('span', { class: 'whole' }, `(${alive} up)`)));
   }
 
   function levels(found) {
@@ -88,7 +90,7 @@ const Lookup = (() => {
       replicas(view, found),
       levels(found),
       found.replicas.some((replica) => !replica.servesReads) && html('p', { class: 'quiet' },
-        'The key is moving, so a write needs its level among the old replicas and among the new.'),
+        'The key is moving, so a level is counted among its old replicas and again among its new.'),
       html('p', { class: 'quiet' }, 'With this node as the coordinator, so LOCAL means ', name(found.datacenter), '.'),
     ];
   }

@@ -3,6 +3,8 @@
 
 const Ring = (() => {
   const { svg } = Dom;
+  /** Up to so many members have a colour each, and their number beside their arcs. */
+  const MOST_TOLD_APART = 6;
   const RADIUS = 84;
   // Lengths along the ring are in turns.
   const GAP = 0.002;
@@ -31,10 +33,10 @@ const Ring = (() => {
     return `M${from}A${RADIUS},${RADIUS} 0 ${drawn > 0.5 ? 1 : 0} 1 ${to}`;
   }
 
-  function arcs(member, ranges, singled) {
+  function arcs(member, ranges, singled, numbered) {
     const marked = !member.up || member === singled;
     const look = ['arcs', member.colour, !member.up && 'down', member === singled && 'singled'].filter(Boolean).join(' ');
-    const numbers = ranges.filter(({ width }) => width >= ROOM_FOR_A_NUMBER).map(({ middle }) => {
+    const numbers = ranges.filter(({ width }) => numbered && width >= ROOM_FOR_A_NUMBER).map(({ middle }) => {
       const [x, y] = pointAt(middle, RADIUS + 23);
       return svg('text', { x, y }, member.number);
     });
@@ -58,14 +60,17 @@ const Ring = (() => {
   /** `singled` is the member to set off from the rest and `token` that of the typed key, if there are any. */
   function draw(members, tokens, singled, token) {
     const ranges = rangesByMember(members, tokens);
+    const numbered = members.length > 1 && members.length <= MOST_TOLD_APART;
     const upFirst = [...members].sort((a, b) => b.up - a.up);
     const label = `The token ring of ${Words.count(members.length, 'member')}. The table that follows gives their shares.`;
     return svg('svg', { class: singled ? 'ring singling' : 'ring', viewBox: '-116 -116 232 232', role: 'img', 'aria-label': label },
       members.every((member) => ranges.get(member.hostId).length === 0) && svg('circle', { r: RADIUS }),
-      upFirst.map((member) => arcs(member, ranges.get(member.hostId), singled)),
+      upFirst.map((member) => arcs(member, ranges.get(member.hostId), singled, numbered)),
       centre(members, singled),
       token && pointer(token));
   }
 
-  return { draw };
+  const colour = (index, members) => (members > MOST_TOLD_APART ? `shade-${index % 2}` : `colour-${index}`);
+
+  return { colour, draw };
 })();

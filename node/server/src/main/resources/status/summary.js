@@ -8,10 +8,10 @@ const Summary = (() => {
     STARTING: 'This node is starting',
     JOINING: 'This node is joining',
     DRAINED: 'This node is drained',
-    LEFT: 'This node has left the cluster',
   };
 
-  function headline(members) {
+  function headline(node, members) {
+    if (node.state === 'LEFT') return ['warn', 'This node has left the cluster, and no longer follows it'];
     const down = members.filter((member) => !member.up).length;
     if (down > 0) return ['bad', `${down} of ${count(members.length, 'member')} ${down === 1 ? 'is' : 'are'} down`];
     return ['good', members.length === 1 ? 'The only member is up' : `All ${members.length} members are up`];
@@ -28,7 +28,7 @@ const Summary = (() => {
 
   function render({ at, node, ring }) {
     const self = ring.members.find((member) => member.hostId === node.hostId);
-    const [tone, words] = headline(ring.members);
+    const [tone, words] = headline(node, ring.members);
     const size = ring.members.reduce((sum, member) => sum + member.bytesOnDisk, 0);
     document.title = `${words} · ${ring.clusterName}`;
     show('identity',
@@ -39,7 +39,8 @@ const Summary = (() => {
     show('summary', html('div', { class: `card verdict ${tone}` },
       html('strong', {}, badge(tone, words)),
       NOT_SERVING[node.state] && badge('warn', `${NOT_SERVING[node.state]}, and takes no CQL`),
-      quorum(ring.members)));
+      ring.move && badge('busy', 'Data is moving'),
+      node.state !== 'LEFT' && quorum(ring.members)));
   }
 
   function cause(failure) {

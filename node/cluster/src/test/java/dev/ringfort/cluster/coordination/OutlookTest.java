@@ -7,7 +7,6 @@ import dev.ringfort.cluster.sim.Machine;
 import dev.ringfort.cluster.sim.Registers;
 import dev.ringfort.cluster.sim.SimulatedCluster;
 import dev.ringfort.core.schema.Replication;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -24,12 +23,12 @@ class OutlookTest {
     @Test
     void itAgreesWithTheCoordinatorAsReplicasGoDownOneByOne() {
         cluster.simulation().await(coordinator.replicate(registers.table(), factors(3, 3)));
-cluster.simulation().runUntil(() -> coordinator.cluster().metadata().move() == null);
+        cluster.simulation().runUntil(() -> coordinator.cluster().metadata().move() == null);
         assertThat(outlook().replicas().readers().nodes()).hasSize(6);
 
         for (int victim : List.of(5, 4, 2, 3, 1)) {
             cluster.machine(victim).crash();
-cluster.settle();
+            cluster.settle();
             assertAgreement();
         }
         assertThat(outlook().write(Consistency.EACH_QUORUM).needs())
@@ -40,9 +39,9 @@ cluster.settle();
     void whileARangeMovesItCountsBothPlacements() {
         cluster.simulation().await(coordinator.write(registers.set(1, 10), Consistency.ALL));
         var _ = coordinator.replicate(registers.table(), factors(3, 3));
-cluster.simulation().runUntil(() -> outlook().replicas().isMoving());
-cluster.machines().subList(3, 6).forEach(Machine::crash);
-cluster.settle();
+        cluster.simulation().runUntil(() -> outlook().replicas().isMoving());
+        cluster.machines().subList(3, 6).forEach(Machine::crash);
+        cluster.settle();
 
         assertThat(outlook().replicas().isMoving()).isTrue();
         assertThat(outlook().write(Consistency.QUORUM))

@@ -1,6 +1,5 @@
 package dev.ringfort.server.admin;
 
-import org.junit.jupiter.api.AfterEach;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
@@ -25,7 +24,7 @@ import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -39,7 +38,6 @@ class StatusPageTest {
 
     private static Server server;
 
-    
     private final HttpClient http =
             HttpClient.newBuilder().proxy(HttpClient.Builder.NO_PROXY).build();
 
@@ -55,11 +53,11 @@ class StatusPageTest {
     }
 
     @AfterEach
-void closeClient() {
-http.shutdownNow();
-}
+    void closeClient() {
+        http.shutdownNow();
+    }
 
-@AfterAll
+    @AfterAll
     static void stop() {
         server.close();
     }
