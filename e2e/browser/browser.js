@@ -4,7 +4,6 @@ import { chromium } from 'playwright-core';
 
 export const launch = () => chromium.launch({
   executablePath: process.env.BROWSER_CHROMIUM,
-  ignoreDefaultArgs: ['--hide-scrollbars'],
   args: ['--no-proxy-server', `--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE ${process.env.BROWSER_NETWORK}.*`],
 });
 

@@ -50,7 +50,9 @@ const Lookup = (() => {
 
   function verdict({ levels }) {
     const unmet = levels.filter((level) => !isMet(level)).map((level) => level.name);
-    const which = unmet.length > MOST_NAMED ? `${unmet.length} of ${levels.length} levels` : unmet.join(', ');
+    const which = unmet.length > MOST_NAMED
+      ? `${unmet.length} of ${levels.length} levels`
+      : `The level${unmet.length > 1 ? 's' : ''} ${unmet.join(', ')}`;
     return html('p', {}, html('strong', {}, unmet.length > 0
       ? badge('bad', `${which} cannot be met`)
       : badge('good', 'Every level can be met')));

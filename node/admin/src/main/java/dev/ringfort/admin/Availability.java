@@ -11,15 +11,31 @@ import org.jspecify.annotations.Nullable;
  * @param datacenter the one that the LOCAL levels count in
  */
 public record Availability(String token, String datacenter, List<Replica> replicas, List<Level> levels) {
-    /** @param servesReads false for one that only takes writes, while the key moves to or from it */
+    /**
+     * A node that holds the key.
+     *
+     * @param servesReads false for one that only takes writes, while the key moves to or from it
+     */
     public record Replica(UUID hostId, boolean up, boolean servesReads) {}
 
-    /** @param read absent for a level that is for writes only */
+    /**
+     * A consistency level, by its name in CQL.
+     *
+     * @param read absent for a level that is for writes only
+     */
     public record Level(String name, @Nullable Verdict read, Verdict write) {}
 
-    /** @param needs all that must hold; while the key moves, for its old replicas and then for its new */
+    /**
+     * Whether enough replicas are up.
+     *
+     * @param needs all that must hold; while the key moves, for its old replicas and then for its new
+     */
     public record Verdict(boolean available, List<Need> needs) {}
 
-    /** @param datacenter absent if the replicas of all datacenters count */
+    /**
+     * One condition of a level.
+     *
+     * @param datacenter absent if the replicas of all datacenters count
+     */
     public record Need(@Nullable String datacenter, int required, int alive) {}
 }

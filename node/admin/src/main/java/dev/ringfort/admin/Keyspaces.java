@@ -5,11 +5,11 @@ import java.util.Map;
 
 /** The keyspaces that hold users' data, by name. */
 public record Keyspaces(List<Keyspace> keyspaces) {
-    /** @param replication as in {@link KeyspaceSettings} */
+    /** Its replication is as in {@link KeyspaceSettings}. */
     public record Keyspace(String name, Map<String, Integer> replication, List<Table> tables) {}
 
     public record Table(String name, List<Column> partitionKey) {}
 
-    /** @param type as CQL spells it */
+    /** Its type is as CQL spells it. */
     public record Column(String name, String type) {}
 }

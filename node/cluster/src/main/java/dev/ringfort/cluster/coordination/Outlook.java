@@ -14,10 +14,18 @@ import org.jspecify.annotations.Nullable;
  * @param up the nodes that it hears from, itself included
  */
 public record Outlook(Replicas replicas, String here, Set<HostId> up) {
-    /** @param available false if the request would fail for lack of replicas */
+    /**
+     * What would become of a request at one level.
+     *
+     * @param available false if the request would fail for lack of replicas
+     */
     public record Verdict(boolean available, List<Need> needs) {}
 
-    /** @param datacenter the one in which the replicas are counted, or null for all */
+    /**
+     * One condition of a level.
+     *
+     * @param datacenter the one in which the replicas are counted, or null for all
+     */
     public record Need(@Nullable String datacenter, int required, int alive) {}
 
     public Outlook {
