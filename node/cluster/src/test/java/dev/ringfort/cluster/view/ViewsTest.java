@@ -233,9 +233,10 @@ class ViewsTest {
         assertViewsFollow(Consistency.QUORUM);
     }
 
-    @Test
-    void aViewWhoseOnlyCopyIsRemovedIsBuiltAgain() {
-        start(5, 1, new Replication.Simple(1));
+    @ParameterizedTest
+    @ValueSource(ints = {1, 3})
+    void aViewWhoseFilesAreRemovedIsRefilledOrBuiltAgain(int replicas) {
+        start(5, replicas, new Replication.Simple(replicas));
         fill(1, 50);
         Machine machine = cluster.machine(0);
         cluster.simulation().await(machine.node().store().maintenance().flush(Set.of(base().id())));
