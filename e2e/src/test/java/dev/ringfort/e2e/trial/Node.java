@@ -175,6 +175,24 @@ final class Node {
         }
     }
 
+    /** The entries of a folder of {@code /proc/PID}. */
+    int countInProc(String folder) {
+        String[] entries = Path.of("/proc/" + process().pid(), folder).toFile().list();
+        if (entries == null) {
+            throw ended();
+        }
+        return entries.length;
+    }
+
+    /** What is left after a full collection, which this causes. */
+    long liveHeapBytes() {
+        String jcmd = Path.of(System.getProperty("java.home"), "bin", "jcmd").toString();
+        String histogram = Program.of(jcmd, Long.toString(process().pid()), "GC.class_histogram")
+                .run();
+        // It ends with "Total INSTANCES BYTES".
+        return Long.parseLong(histogram.substring(histogram.lastIndexOf(' ') + 1));
+    }
+
     /** The lines that the node has printed since its last launch. */
     List<String> output() {
         try (InputStream in = Files.newInputStream(log)) {

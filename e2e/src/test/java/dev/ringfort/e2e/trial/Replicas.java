@@ -79,7 +79,7 @@ record Replicas(List<Node> nodes) {
     }
 
     /** Unlike a walk by {@code Files}, this counts a file that is deleted meanwhile as empty. */
-    private static long size(File file) {
+    static long size(File file) {
         File[] children = file.listFiles();
         return children == null
                 ? file.length()

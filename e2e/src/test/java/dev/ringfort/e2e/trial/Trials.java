@@ -23,6 +23,7 @@ import picocli.CommandLine.ScopeType;
             FrozenTrial.class,
             GrowthTrial.class,
             RetriesTrial.class,
+            SoakTrial.class,
             SpeedTrial.class,
             CacheTrial.class,
             TlsTrial.class
