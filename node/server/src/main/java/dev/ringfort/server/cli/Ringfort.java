@@ -50,6 +50,7 @@ final class Ringfort {
                 .addSubcommand(new CredentialsCommand(surroundings))
                 .addSubcommand(new ShellCommand(surroundings))
                 .addSubcommand(new AdminCommand(surroundings))
+                .addSubcommand(new CompletionCommand(surroundings))
                 .setOut(surroundings.out())
                 .setErr(surroundings.err())
                 // Arguments are the user's text, never a file to read or a variable to look up.
