@@ -14,6 +14,9 @@ die() { say "$@" && exit 2; }
 
 image_tag() { sed -n 's/^appVersion: *"\{0,1\}\([^"]*\)"\{0,1\}$/\1/p' "$chart/Chart.yaml"; }
 
+# The CQL under "A first query" in a README.
+first_query() { awk '/^## A first query/ { found = 1 } found && /^```/ { if (inside++) exit; next } inside' "$1"; }
+
 find_jdk() {
   local home
   for home in "${JAVA_HOME:-}" "$(dirname "$(readlink -f "$(command -v javac)")")/.." /usr/lib/jvm/*; do
