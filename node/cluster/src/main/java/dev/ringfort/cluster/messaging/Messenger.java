@@ -1,6 +1,5 @@
 package dev.ringfort.cluster.messaging;
 
-import java.util.Optional;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import dev.ringfort.cluster.identity.HostId;
@@ -12,6 +11,7 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
 /**

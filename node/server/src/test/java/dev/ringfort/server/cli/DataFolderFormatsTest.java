@@ -1,20 +1,20 @@
 package dev.ringfort.server.cli;
 
-import dev.ringfort.cluster.policy.WorkloadGroup;
-import java.util.TreeSet;
-import java.util.Set;
-import dev.ringfort.cluster.policy.QueryConsistency;
-import java.time.Duration;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ringfort.cluster.access.Role;
+import dev.ringfort.cluster.policy.QueryConsistency;
+import dev.ringfort.cluster.policy.WorkloadGroup;
 import dev.ringfort.server.node.Server;
 import dev.ringfort.server.node.TestServers;
 import dev.ringfort.storage.store.IndexProgress;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -34,7 +34,8 @@ class DataFolderFormatsTest {
     Path data;
 
     @ParameterizedTest
-    @ValueSource(strings = {"format-1", "format-2", "format-3", "format-4", "format-5", "format-6", "format-7", "format-8"})
+    @ValueSource(
+            strings = {"format-1", "format-2", "format-3", "format-4", "format-5", "format-6", "format-7", "format-8"})
     void aDataFolderOpensWholeAndGoesOnWorking(String name) throws Exception {
         Path fixtures = unpack(name).getParent();
 
@@ -97,13 +98,25 @@ class DataFolderFormatsTest {
         var _ = unpack("format-8");
         try (Server server = TestServers.serving(data, HOST)) {
             String owls = "SELECT id, score FROM seen.by_team WHERE team = 'owls'";
-            assertThat(asRoot("shell", HOST, "--query-consistency", "weakconsistency", "-e", owls + ";" + owls).succeeds())
+            assertThat(asRoot("shell", HOST, "--query-consistency", "weakconsistency", "-e", owls + ";" + owls)
+                            .succeeds())
                     .contains("(1 row", "From the results cache");
-            assertThat(asRoot("shell", HOST, "-e", "UPDATE seen.players SET team = 'owls' WHERE league = 'north' AND id IN (0, 2); " + owls + "; SELECT * FROM seen.by_id").succeeds())
+            assertThat(asRoot(
+                                    "shell",
+                                    HOST,
+                                    "-e",
+                                    "UPDATE seen.players SET team = 'owls' WHERE league = 'north' AND id IN (0, 2); "
+                                            + owls + "; SELECT * FROM seen.by_id")
+                            .succeeds())
                     .containsSubsequence("30", "30", "(2 rows", "(3 rows");
             assertThat(server.joined().join().metadata().workloads().listing("reader"))
-                    .contains(new WorkloadGroup("dashboards", QueryConsistency.WEAK_BY_QUERY, Duration.ofSeconds(30),
-                            new TreeSet<>(Set.of("ALL")), new TreeSet<>(Set.of("reader")), false));
+                    .contains(new WorkloadGroup(
+                            "dashboards",
+                            QueryConsistency.WEAK_BY_QUERY,
+                            Duration.ofSeconds(30),
+                            new TreeSet<>(Set.of("ALL")),
+                            new TreeSet<>(Set.of("reader")),
+                            false));
         }
     }
 
