@@ -1021,6 +1021,49 @@ spec:
                         x-kubernetes-int-or-string: true
                     type: object
                 type: object
+              restore:
+                description: The backup that a new cluster starts from, with any number
+                  of nodes. Clients are refused until it is restored. That happens
+                  once; afterwards this is ignored, and can be taken out.
+                properties:
+                  backup:
+                    description: The backup's name in the storage, which is that of
+                      the Backup that made it. That resource need not exist.
+                    pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]{0,252}$
+                    type: string
+                  storage:
+                    description: Where the backup is.
+                    properties:
+                      endpoint:
+                        description: The address of an S3-compatible server, such
+                          as https://s3.example.com. If left out, Amazon S3 is used.
+                        maxLength: 256
+                        pattern: ^https?://[^/@\s]+/?$
+                        type: string
+                      region:
+                        description: 'The bucket''s region. Default: us-east-1.'
+                        pattern: ^[A-Za-z0-9-]{1,63}$
+                        type: string
+                      secretName:
+                        description: A Secret in this namespace with AWS_ACCESS_KEY_ID,
+                          AWS_SECRET_ACCESS_KEY and perhaps AWS_SESSION_TOKEN.
+                        maxLength: 253
+                        minLength: 1
+                        type: string
+                      url:
+                        description: 'The bucket, which must exist, and any prefix:
+                          s3://BUCKET/PREFIX. Clusters may share one.'
+                        maxLength: 512
+                        pattern: ^s3://[a-z0-9][a-z0-9.-]{1,62}(/[A-Za-z0-9_.=-]+)*/?$
+                        type: string
+                    required:
+                    - secretName
+                    - url
+                    type: object
+                required:
+                - backup
+                - storage
+                type: object
               security:
                 description: Certificates, the superuser and the NetworkPolicy. TLS
                   and logins are always on, and need nothing here.
@@ -1169,6 +1212,9 @@ spec:
               rule: '!has(self.workloadGroups) || self.workloadGroups.all(g, !has(g.roles)
                 || g.roles.all(r, self.workloadGroups.exists_one(h, has(h.roles) &&
                 r in h.roles)))'
+            - fieldPath: .restore
+              message: only a new Cluster can be restored; create another
+              rule: '!has(self.restore) || has(oldSelf.restore)'
           status:
             description: The cluster as the operator last saw it.
             properties:

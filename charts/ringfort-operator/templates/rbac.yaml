@@ -4,11 +4,15 @@
   resources: [clusters, keyspaces]
   verbs: [get, list, watch, patch]
 - apiGroups: [ringfort.dev]
-  resources: [roles]
+  resources: [roles, backupschedules]
   verbs: [get, list, watch]
+# A schedule creates and deletes Backups.
+- apiGroups: [ringfort.dev]
+  resources: [backups]
+  verbs: [get, list, watch, create, patch, delete]
 # clusters/finalizers lets owned objects hold up a foreground deletion.
 - apiGroups: [ringfort.dev]
-  resources: [clusters/status, clusters/finalizers, keyspaces/status, roles/status]
+  resources: [clusters/status, clusters/finalizers, keyspaces/status, roles/status, backups/status, backupschedules/status]
   verbs: [update]
 - apiGroups: [apps]
   resources: [statefulsets]

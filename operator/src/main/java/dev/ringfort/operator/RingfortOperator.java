@@ -4,6 +4,8 @@ import static io.javaoperatorsdk.operator.api.config.LeaderElectionConfiguration
 
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.ringfort.operator.backup.BackupReconciler;
+import dev.ringfort.operator.backup.ScheduleReconciler;
 import dev.ringfort.operator.cluster.ClusterReconciler;
 import dev.ringfort.operator.cluster.DeletionReconciler;
 import dev.ringfort.operator.contact.AdminClients;
@@ -32,7 +34,7 @@ import picocli.CommandLine.Option;
 /** The operator's command. It finds the API server as kubectl does, or through its pod's service account. */
 @Command(
         name = "ringfort-operator",
-        description = "Runs Ringfort's Cluster, Keyspace and Role resources.",
+        description = "Runs Ringfort's Cluster, Keyspace, Role, Backup and BackupSchedule resources.",
         showDefaultValues = true)
 public final class RingfortOperator implements Callable<Integer> {
     private static final Logger LOG = LoggerFactory.getLogger(RingfortOperator.class);
@@ -110,6 +112,8 @@ public final class RingfortOperator implements Callable<Integer> {
         operator.register(new DeletionReconciler(client, clusters), this::configure);
         operator.register(new KeyspaceReconciler(client, admins, reporter), this::configure);
         operator.register(new RoleReconciler(client, admins, reporter), this::configure);
+        operator.register(new BackupReconciler(client, admins, reporter), this::configure);
+        operator.register(new ScheduleReconciler(client, admins, reporter), this::configure);
         return operator;
     }
 

@@ -232,8 +232,17 @@ public final class AdminClient implements AutoCloseable {
         }
     }
 
-    private <T extends Record> Optional<T> find(InetSocketAddress node, String path, Class<T> type)
+    /** For a call that takes as long as its data demands. */
+    <T extends Record> T ask(InetSocketAddress node, String method, String path, @Nullable Record body, Class<T> type)
             throws AdminException {
+        return decode(node, call(node, method, path, body, timeouts.maintenance()), type);
+    }
+
+    void tell(InetSocketAddress node, String method, String path, @Nullable Record body) throws AdminException {
+        call(node, method, path, body, timeouts.maintenance());
+    }
+
+    <T extends Record> Optional<T> find(InetSocketAddress node, String path, Class<T> type) throws AdminException {
         try {
             return Optional.of(get(node, path, type));
         } catch (Refused e) {
@@ -338,7 +347,7 @@ public final class AdminClient implements AutoCloseable {
     }
 
     /** A plus sign means a space only in a query, while %20 does everywhere. */
-    private static String escape(String text) {
+    static String escape(String text) {
         return URLEncoder.encode(text, UTF_8).replace("+", "%20");
     }
 

@@ -3,6 +3,7 @@ package dev.ringfort.operator.cluster;
 import dev.ringfort.admin.AdminClient;
 import dev.ringfort.admin.AdminException;
 import dev.ringfort.admin.Ports;
+import dev.ringfort.operator.backup.Restoring;
 import dev.ringfort.operator.contact.AdminClients;
 import dev.ringfort.operator.ledger.LedgerSecret;
 import dev.ringfort.operator.manifest.Labels;
@@ -87,6 +88,13 @@ public final class ClusterReconciler implements Reconciler<Cluster> {
                     case Step.Wait(var blockers) -> blockers;
                     case Step.Action _ -> unfinished(new Diagnosis(desired, observed).findings());
                 });
+        if (!cluster.isMarkedForDeletion() && !desired.spec().asksForPause()) {
+            boolean formed = findings.isEmpty();
+            observed.contacts()
+                    .findFirst()
+                    .flatMap(node -> new Restoring(client, admin, cluster).advance(node.address(), formed))
+                    .ifPresent(findings::add);
+        }
         var verdict = new Verdict(findings);
         // The finalizer's change has made the Cluster at hand outdated, or has let it go.
         if (!(step instanceof Step.Hold)) {

@@ -3,6 +3,8 @@ package dev.ringfort.operator.contact;
 import static java.util.Objects.requireNonNull;
 
 import dev.ringfort.admin.AdminClient;
+import dev.ringfort.admin.AdminException;
+import dev.ringfort.admin.BackupClient;
 import dev.ringfort.admin.Ports;
 import dev.ringfort.admin.Ring;
 import dev.ringfort.operator.ledger.Ledger;
@@ -31,7 +33,7 @@ import java.util.stream.Collectors;
  * A Cluster as the resources that name it reach it.
  *
  * @param founded whether a node has ever served
- * @param contact its best-informed node, unless none serves
+ * @param contact its best-informed node, unless none serves or it has yet to be restored
  */
 public record Line(Cluster cluster, Keys keys, AdminClient admin, boolean founded, Optional<Contact> contact) {
     /** The newest view; among equals, one on the side of a partition that can still change the metadata. */
@@ -67,7 +69,21 @@ public record Line(Cluster cluster, Keys keys, AdminClient admin, boolean founde
                                 .list()
                                 .getItems()),
                 found));
-        return Optional.of(new Line(cluster, keys, admin, ledger.isPresent(), contact));
+        return Optional.of(new Line(
+                cluster,
+                keys,
+                admin,
+                ledger.isPresent(),
+                contact.filter(found -> cluster.getSpec().restore() == null || isRestored(admin, found))));
+    }
+
+    /** Until then it must get no keyspace, no login for an application, and no backup that would show it empty. */
+    private static boolean isRestored(AdminClient admin, Contact contact) {
+        try {
+            return new BackupClient(admin).restored(contact.node()).done();
+        } catch (AdminException _) {
+            return false;
+        }
     }
 
     /** A change in a Cluster, its status included, may be what the resources that name it wait for. */

@@ -19,6 +19,9 @@ public enum Reason {
     UNKNOWN_MEMBER(true),
     SECRET_UNUSABLE(true),
     RECONCILE_FAILED(true),
+    RESTORE_REFUSED(true),
+    BACKUP_REFUSED(true),
+    INVALID_SCHEDULE(true),
     SHRINK_REFUSED(true),
     DATACENTER_REMOVAL_REFUSED(true),
     DATACENTER_NOT_LOST(true),
@@ -42,6 +45,8 @@ public enum Reason {
     VOLUME_GROWING(false),
     RESTARTING(false),
     CERTIFICATE_RENEWING(false),
+    RESTORING(false),
+    UPLOADING(false),
     PROGRESSING(false);
 
     private final boolean needsUser;

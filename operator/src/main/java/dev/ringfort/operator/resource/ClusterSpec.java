@@ -34,6 +34,10 @@ import org.jspecify.annotations.Nullable;
                 "!has(self.workloadGroups) || self.workloadGroups.all(g, !has(g.roles) || g.roles.all(r, self.workloadGroups.exists_one(h, has(h.roles) && r in h.roles)))",
         fieldPath = ".workloadGroups",
         message = "a role can be in only one workload group")
+@ValidationRule(
+        value = "!has(self.restore) || has(oldSelf.restore)",
+        fieldPath = ".restore",
+        message = "only a new Cluster can be restored; create another")
 public record ClusterSpec(
         @Required
         @Size(min = 1, max = 32)
@@ -89,6 +93,11 @@ public record ClusterSpec(
                 "The Secrets with which the image is pulled. A change restarts the pods one at a time.")
         @Nullable
         List<PullSecret> imagePullSecrets,
+
+        @JsonPropertyDescription(
+                "The backup that a new cluster starts from, with any number of nodes. Clients are refused until it is restored. That happens once; afterwards this is ignored, and can be taken out.")
+        @Nullable
+        Restore restore,
 
         @JsonPropertyDescription(
                 "Stops every pod and keeps the volumes. Other edits wait until it is false again, which brings the same ring back.")

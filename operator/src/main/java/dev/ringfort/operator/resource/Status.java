@@ -5,7 +5,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** What the status of every Ringfort resource has. */
-public sealed interface Status permits ClusterStatus, KeyspaceStatus, RoleStatus {
+public sealed interface Status permits BackupStatus, BackupScheduleStatus, ClusterStatus, KeyspaceStatus, RoleStatus {
     @Nullable
     List<Condition> conditions();
 

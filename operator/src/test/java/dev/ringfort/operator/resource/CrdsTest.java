@@ -27,7 +27,7 @@ class CrdsTest {
     Path generated;
 
     @ParameterizedTest
-    @ValueSource(classes = {Cluster.class, Keyspace.class, Role.class})
+    @ValueSource(classes = {Cluster.class, Keyspace.class, Role.class, Backup.class, BackupSchedule.class})
     void theCommittedCrdIsTheGeneratedOne(Class<? extends HasMetadata> type) throws IOException {
         String yaml = generate(type);
 
@@ -43,7 +43,7 @@ class CrdsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(classes = {Cluster.class, Keyspace.class, Role.class})
+    @ValueSource(classes = {Cluster.class, Keyspace.class, Role.class, Backup.class, BackupSchedule.class})
     void everyFieldIsTypedAndDocumented(Class<? extends HasMetadata> type) throws IOException {
         var crd = new KubernetesSerialization().unmarshal(generate(type), CustomResourceDefinition.class);
 

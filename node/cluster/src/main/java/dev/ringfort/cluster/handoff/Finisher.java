@@ -26,6 +26,7 @@ import dev.ringfort.storage.store.Part;
 import dev.ringfort.storage.store.Store;
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Gatherers;
@@ -109,7 +110,14 @@ public final class Finisher {
 
     /** Proposals come with the disk at a start, and with the data in a move. A search that fails is made again. */
     private CompletableFuture<Void> searchIfNeeded(Placement placement) {
-        if (searched != null && (searched.isOfSameStepAs(placement) || !hasGained(searched, placement))) {
+        if (placement.metadata().isRestoring()) {
+            searched = null;
+            return Futures.done();
+        }
+        if (searched != null
+                && Objects.equals(
+                        searched.metadata().restoration(), placement.metadata().restoration())
+                && (searched.isOfSameStepAs(placement) || !hasGained(searched, placement))) {
             searched = placement;
             return Futures.done();
         }

@@ -47,9 +47,13 @@ public record Metadata(
         Schema schema,
         Roles roles,
         Workloads workloads,
+        @Nullable Restoration restoration,
         List<Long> recentChanges) {
     /** Format 1 has no lineage. Format 2 has no departed nodes, and another form of move. Format 3 has no roles, and 4 no workload groups. */
-    private static final int FORMAT = 5;
+    private static final int FORMAT = 6;
+
+    /** Written unless there is a restoration, so that the release before still reads the metadata during an upgrade. */
+    private static final int FORMAT_WITHOUT_RESTORATION = 5;
 
     private static final int CHANGES_REMEMBERED = 64;
 
@@ -68,6 +72,7 @@ public record Metadata(
                 Schema.EMPTY,
                 Roles.NONE,
                 Workloads.INITIAL,
+                null,
                 List.of());
     }
 
@@ -151,7 +156,30 @@ public record Metadata(
                 schema,
                 roles,
                 next,
+                restoration,
                 recentChanges);
+    }
+
+    public Metadata withRestoration(@Nullable Restoration next) {
+        return new Metadata(
+                cluster,
+                clusterName,
+                lineage,
+                epoch,
+                schemaEpoch,
+                placementEpoch,
+                members,
+                departed,
+                move,
+                schema,
+                roles,
+                workloads,
+                next,
+                recentChanges);
+    }
+
+    public boolean isRestoring() {
+        return restoration != null && !restoration.done();
     }
 
     /** This content as the version that follows {@code base}, made by the given change. */
@@ -170,6 +198,7 @@ public record Metadata(
                 schema,
                 roles,
                 workloads,
+                restoration,
                 base.changesAfter(change));
     }
 
@@ -190,6 +219,7 @@ public record Metadata(
                 schema,
                 roles,
                 workloads,
+                restoration,
                 changesAfter(id));
     }
 
@@ -254,7 +284,7 @@ public record Metadata(
 
     /** The form in which metadata is stored, voted on and sent. */
     public Bytes toBytes() {
-        Encoder out = new Encoder().varint(FORMAT);
+        Encoder out = new Encoder().varint(restoration == null ? FORMAT_WITHOUT_RESTORATION : FORMAT);
         epoch.encode(out);
         lineage.encode(out);
         cluster.encode(out);
@@ -266,6 +296,9 @@ public record Metadata(
         schema.encode(out);
         roles.encode(out);
         workloads.encode(out);
+        if (restoration != null) {
+            restoration.encode(out);
+        }
         return out.list(recentChanges, (change, to) -> to.i64(change)).toBytes();
     }
 
@@ -291,6 +324,7 @@ public record Metadata(
                 Schema.decode(in),
                 format < 4 ? Roles.NONE : Roles.decode(in),
                 format < 5 ? Workloads.INITIAL : Workloads.decode(in),
+                format < 6 ? null : Restoration.decode(in),
                 List.copyOf(in.list(Decoder::i64)));
     }
 
@@ -336,6 +370,7 @@ public record Metadata(
                 nextSchema,
                 nextRoles,
                 workloads.following(nextRoles),
+                restoration,
                 recentChanges);
     }
 

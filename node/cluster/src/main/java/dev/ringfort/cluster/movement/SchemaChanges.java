@@ -33,9 +33,16 @@ record SchemaChanges(Site site) {
         return site.log()
                 .change(metadata -> {
                     Metadata wanted = change.apply(metadata);
+                    if (metadata.isRestoring()
+                            && wanted.isRestoring()
+                            && !wanted.schema().equals(metadata.schema())) {
+                        throw MoveRefusedException.forNow(
+                                "The cluster is being restored, and its schema cannot change until that is done.");
+                    }
                     Metadata next = ReplicationSteps.changeSchema(metadata, wanted.schema())
                             .withRoles(wanted.roles())
-                            .withWorkloads(wanted.workloads());
+                            .withWorkloads(wanted.workloads())
+                            .withRestoration(wanted.restoration());
                     begins.set(metadata.move() == null && next.move() != null);
                     if (begins.get()) {
                         Safety.requireUp(site.placementOf(next), site);

@@ -250,7 +250,13 @@ final class ClientSession implements Session {
     private CompletableFuture<Result> attempt(Supplier<CompletableFuture<Result>> request) {
         try {
             return switch (untraced.cluster().lag()) {
-                case NONE -> request.get();
+                case NONE -> {
+                    if (untraced.cluster().metadata().isRestoring()) {
+                        throw new CqlException.Overloaded(
+                                "The cluster is being restored from a backup, and takes no request until that is done.");
+                    }
+                    yield request.get();
+                }
                 case CATCHING_UP ->
                     Futures.after(PAUSE_FOR_METADATA, untraced.loop()).thenCompose(_ -> attempt(request));
                 case STUCK ->

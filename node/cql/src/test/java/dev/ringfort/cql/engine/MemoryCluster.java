@@ -110,6 +110,7 @@ final class MemoryCluster implements Cluster, Coordinator {
                 schema,
                 roles,
                 Workloads.INITIAL,
+                null,
                 List.of());
     }
 

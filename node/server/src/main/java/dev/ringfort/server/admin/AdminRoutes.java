@@ -6,6 +6,7 @@ import static java.net.HttpURLConnection.HTTP_NOT_FOUND;
 import static java.net.HttpURLConnection.HTTP_UNAVAILABLE;
 
 import dev.ringfort.admin.AdminApi;
+import dev.ringfort.admin.BackupApi;
 import dev.ringfort.admin.KeyspaceSettings;
 import dev.ringfort.admin.ManagedGroup;
 import dev.ringfort.admin.NodeInfo;
@@ -31,6 +32,7 @@ import dev.ringfort.core.schema.Table;
 import dev.ringfort.core.schema.TableId;
 import dev.ringfort.cql.api.Hasher;
 import dev.ringfort.cql.plan.Catalog;
+import dev.ringfort.server.backup.BackupRoutes;
 import dev.ringfort.server.http.Refusal;
 import dev.ringfort.server.http.Request;
 import dev.ringfort.server.http.Response;
@@ -58,6 +60,7 @@ public final class AdminRoutes {
     private final Node node;
     private final Host host;
     private final Doorkeeper doorkeeper;
+    private final BackupRoutes backups;
 
     /**
      * The process around the node.
@@ -72,7 +75,8 @@ public final class AdminRoutes {
             RandomGenerator random,
             Runnable stopServing) {}
 
-    public AdminRoutes(Node node, Host host, Logins logins) {
+    public AdminRoutes(Node node, Host host, Logins logins, BackupRoutes backups) {
+        this.backups = backups;
         this.node = node;
         this.host = host;
         this.doorkeeper = new Doorkeeper(logins, node::roles);
@@ -104,6 +108,9 @@ public final class AdminRoutes {
         String path = request.path();
         if (path.startsWith(AdminApi.KEYSPACES)) {
             return keyspace(request, path.substring(AdminApi.KEYSPACES.length()));
+        }
+        if (path.startsWith(BackupApi.ROOT)) {
+            return backups.answer(request, cluster());
         }
         return switch (path) {
             case AdminApi.NODE -> info(request);

@@ -37,6 +37,15 @@ import picocli.CommandLine.ScopeType;
             MoveVerbs.Drain.class,
             MoveVerbs.ShowLimit.class,
             MoveVerbs.Limit.class,
+            SnapshotVerbs.Take.class,
+            SnapshotVerbs.Show.class,
+            SnapshotVerbs.Clear.class,
+            BackupVerbs.Take.class,
+            BackupVerbs.Show.class,
+            BackupVerbs.Verify.class,
+            BackupVerbs.Finish.class,
+            BackupVerbs.Delete.class,
+            BackupVerbs.Restore.class,
             ResetSuperuser.class
         })
 final class AdminCommand {

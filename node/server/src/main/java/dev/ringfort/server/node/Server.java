@@ -18,6 +18,7 @@ import dev.ringfort.core.request.Mutation;
 import dev.ringfort.cql.api.Hasher;
 import dev.ringfort.cql.engine.Engine;
 import dev.ringfort.server.admin.AdminRoutes;
+import dev.ringfort.server.backup.BackupRoutes;
 import dev.ringfort.server.http.HttpPort;
 import dev.ringfort.server.login.Bcrypt;
 import dev.ringfort.server.login.FirstSuperuser;
@@ -98,8 +99,9 @@ public final class Server implements AutoCloseable {
         monitor.register(new NodeMetrics(node, Release.VERSION));
         monitor.register(new SecurityMetrics(logins, tls));
         var host = new AdminRoutes.Host(Release.VERSION, settings.instance(), tls, hasher, ports.random(), this::drain);
+        var backups = parts.add(new BackupRoutes(node, settings.node().folder()));
         parts.add(new HttpPort(
-                sockets, ADMIN, FOR_ADMIN, sockets.encryption(), new AdminRoutes(node, host, logins)::answer));
+                sockets, ADMIN, FOR_ADMIN, sockets.encryption(), new AdminRoutes(node, host, logins, backups)::answer));
         parts.add(this::drain);
         node.stopServingBy(this::drainSoon);
         Futures.forget(node.retired().thenCompose(_ -> drainSoon()));

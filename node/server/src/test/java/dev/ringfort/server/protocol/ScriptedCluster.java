@@ -111,6 +111,7 @@ final class ScriptedCluster implements Cluster {
                 schema,
                 Roles.NONE,
                 Workloads.INITIAL,
+                null,
                 List.of());
     }
 

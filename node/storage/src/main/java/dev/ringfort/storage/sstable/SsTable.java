@@ -212,7 +212,7 @@ public final class SsTable {
         return SsTableFolder.complaint(path, reason);
     }
 
-    Path path() {
+    public Path path() {
         return path;
     }
 

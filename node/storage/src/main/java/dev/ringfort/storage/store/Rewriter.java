@@ -86,11 +86,16 @@ final class Rewriter {
         if (!room.isFreeFor(data.bytes().length())) {
             throw new WriteRefusedException(room.complaint());
         }
+        return add(table, data.partitions(), upTo);
+    }
+
+    /** The same for any amount, for which the caller has found room. */
+    Run add(StoredTable table, Cursor<Partition> partitions, LogPosition upTo) {
         TableSettings settings = table.settings();
         List<SsTable> files = folder.writeAll(
                 new SsTableFolder.Order(
                         table.id(), settings.packing(), room.fileBytes(settings), () -> checkpoint(table)),
-                data.partitions());
+                partitions);
         var run = new Run(files.stream().map(Piece::of).toList(), upTo, false);
         commit(table, files, sources -> sources.replacing(List.of(), List.of(run)));
         return run;
@@ -101,11 +106,7 @@ final class Rewriter {
         long before = purgeBefore(table);
         var purge = new Purge(before, key -> new Elsewhere(table, runs).oldestIn(key));
         return holding(table, () -> {
-            Cursor<Partition> merged = Merge.partitions(
-                    runs.stream()
-                            .map(run -> run.scan(FragmentReader.EVERYTHING, Access.DISK))
-                            .toList(),
-                    Direction.FORWARD);
+            Cursor<Partition> merged = merged(runs);
             Cursor<Partition> kept = mayPurge(runs, before) ? purge.from(merged) : merged;
             Partition first = kept.next();
             SsTableFolder.Written written =
@@ -262,6 +263,14 @@ final class Rewriter {
         if (stopped || table.isDropped()) {
             throw new CancellationException(stopped ? "the store is closing" : "the table was dropped");
         }
+    }
+
+    static Cursor<Partition> merged(List<Run> runs) {
+        return Merge.partitions(
+                runs.stream()
+                        .map(run -> run.scan(FragmentReader.EVERYTHING, Access.DISK))
+                        .toList(),
+                Direction.FORWARD);
     }
 
     private static boolean mayPurge(List<Run> runs, long before) {

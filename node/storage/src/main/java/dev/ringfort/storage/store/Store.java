@@ -121,7 +121,8 @@ public final class Store {
         maintenance = new Maintenance(catalog, compactor, inspector, this::flushIf, soundFrom);
         repairs = new Repairs(
                 catalog, rewriter, compactor, inspector, this::flushIf, scheduler, clock, settings.readBytes());
-        transfers = new Transfers(catalog, sstables, room, compactor, inspector, scheduler.newWorker("transfer"));
+        transfers =
+                new Transfers(catalog, sstables, room, rewriter, compactor, inspector, scheduler.newWorker("transfer"));
     }
 
     /**

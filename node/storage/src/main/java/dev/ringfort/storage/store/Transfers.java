@@ -7,6 +7,7 @@ import dev.ringfort.core.data.TokenSet;
 import dev.ringfort.core.port.Loop;
 import dev.ringfort.core.schema.TableId;
 import dev.ringfort.storage.commitlog.LogPosition;
+import dev.ringfort.storage.compaction.Run;
 import dev.ringfort.storage.sstable.DamagedFileException;
 import dev.ringfort.storage.sstable.FileDraft;
 import dev.ringfort.storage.sstable.SsTable;
@@ -30,19 +31,28 @@ public final class Transfers {
     private final Catalog catalog;
     private final SsTableFolder folder;
     private final Room room;
+    private final Rewriter rewriter;
     private final Compactor compactor;
     private final Inspector inspector;
     private final Loop worker;
 
-    /** The parcels and deliveries that hold files, and how each lets go. The worker's own, like the next. */
+    /** The parcels, deliveries, pins and imports that hold files, and how each lets go. The worker's own, like the next. */
     private final Map<AutoCloseable, Runnable> open = new LinkedHashMap<>();
 
     private boolean stopped;
 
-    Transfers(Catalog catalog, SsTableFolder folder, Room room, Compactor compactor, Inspector inspector, Loop worker) {
+    Transfers(
+            Catalog catalog,
+            SsTableFolder folder,
+            Room room,
+            Rewriter rewriter,
+            Compactor compactor,
+            Inspector inspector,
+            Loop worker) {
         this.catalog = catalog;
         this.folder = folder;
         this.room = room;
+        this.rewriter = rewriter;
         this.compactor = compactor;
         this.inspector = inspector;
         this.worker = worker;
@@ -83,6 +93,29 @@ public final class Transfers {
         });
     }
 
+    /** Holds what has been flushed of the tokens, for a backup. Fails if any of them are lost here. */
+    public CompletableFuture<Pin> pin(TableId id, TokenSet tokens) {
+        return begin(id, table -> {
+            try (StoredTable.Lease lease = table.lease()) {
+                if (lease == null) {
+                    throw new NoSuchTableException(id);
+                }
+                lease.sources().requireIntact(tokens);
+                var pin = new Pin(this, table, lease.sources(), tokens);
+                open.put(pin, pin::release);
+                return pin;
+            }
+        });
+    }
+
+    public CompletableFuture<Import> importInto(TableId id) {
+        return begin(id, table -> {
+            var files = new Import(this, table);
+            open.put(files, files::release);
+            return files;
+        });
+    }
+
     /** Completes once the worker has let go of all files. */
     CompletableFuture<Void> stop() {
         return CompletableFuture.runAsync(
@@ -112,6 +145,15 @@ public final class Transfers {
         return compactor.request(
                 () -> files.thenApply(_ -> LogPosition.START),
                 (rewriter, _) -> work.accept(rewriter, files.resultNow()));
+    }
+
+    /** On the worker. The merge is about as large as the largest of the runs at least. */
+    void addMerged(StoredTable table, List<Run> runs) {
+        requireRoomFor(runs.stream().mapToLong(Run::bytes).max().orElse(0));
+        if (!runs.isEmpty()) {
+            var _ = rewriter.add(table, Rewriter.merged(runs), LogPosition.START);
+            compactor.wake();
+        }
     }
 
     FileDraft newDraft() {
