@@ -22,6 +22,7 @@ jobs:
           java-version: "25"
           cache: maven
       - uses: azure/setup-helm@v4
+      - uses: mamba-org/setup-micromamba@v2
       - uses: helm/kind-action@v1
         with:
           install_only: true

@@ -7,6 +7,7 @@ node_distribution=$checkout/node/server/target/ringfort
 operator_distribution=$checkout/operator/target/ringfort-operator
 tools=${XDG_CACHE_HOME:-$HOME/.cache}/ringfort/e2e
 kubernetes_version=1.34.3
+seaweedfs_version=4.18
 
 # Progress goes to standard error, since standard output belongs to the user's command.
 say() { echo "e2e: $*" >&2; }

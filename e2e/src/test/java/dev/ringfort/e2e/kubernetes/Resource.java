@@ -16,7 +16,7 @@ import java.util.function.Predicate;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** A Cluster, a Keyspace or a Role, read as JSON rather than through the operator's own classes. */
+/** One of Ringfort's resources, read as JSON rather than through the operator's own classes. */
 record Resource(Scenario scenario, String kind, String name) {
     private static final Logger LOG = LoggerFactory.getLogger(Resource.class);
 
