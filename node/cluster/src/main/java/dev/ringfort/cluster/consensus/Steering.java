@@ -3,6 +3,7 @@ package dev.ringfort.cluster.consensus;
 import dev.ringfort.cluster.identity.HostId;
 import dev.ringfort.core.port.Futures;
 import io.microraft.MembershipChangeMode;
+import io.microraft.RaftEndpoint;
 import io.microraft.RaftNodeStatus;
 import io.microraft.RaftRole;
 import io.microraft.impl.RaftNodeImpl;
@@ -79,14 +80,19 @@ final class Steering {
 
     /**
      * Two voters need each other, so the third goes only on a word from the one that stays. That one may have died since
-     * its last heartbeat, and then a single failure would cost the quorum.
+     * its last heartbeat, and then a single failure would cost the quorum. A word can be long on its way, so it must also
+     * have answered the entry that recruited the successor.
      */
     private void remove(Seat seat, Seat justHeard) {
         if (!raft.state().isVotingMember(seat)
                 || raft.state().remoteVotingMembers().stream()
-                        .allMatch(voter -> voter.equals(seat) || voter.equals(justHeard))) {
+                        .allMatch(voter -> voter.equals(seat) || (voter.equals(justHeard) && hasMembership(voter)))) {
             change(seat, MembershipChangeMode.REMOVE_MEMBER, () -> removed.accept(seat));
         }
+    }
+
+    private boolean hasMembership(RaftEndpoint voter) {
+        return progress(Seat.of(voter)).matchIndex() >= membershipIndex();
     }
 
     /** MicroRaft's own check counts a learner, so a leader that is cut off with one would claim the lead for ever. */

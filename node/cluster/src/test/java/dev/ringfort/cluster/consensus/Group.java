@@ -116,6 +116,12 @@ final class Group {
         /** Machines reach each other only on the same side. */
         int side;
 
+        /** How much longer what it sends is on its way. */
+        Duration lag = Duration.ZERO;
+
+        /** The others take it to be up, whether it is or not. */
+        boolean rumouredToLive;
+
         private SimulatedScheduler scheduler;
         private boolean diesWithItsDisk;
         private long pausedUntil;
@@ -188,7 +194,7 @@ final class Group {
             }
             for (int copies = random.nextDouble() < noise ? 2 : 1; copies > 0; copies--) {
                 long delay = random.nextLong(random.nextDouble() < noise ? 10_000_000_000L : 2_000_000);
-                simulation.at(simulation.nanos() + delay, () -> target.register.receive(id, message));
+                simulation.at(simulation.nanos() + lag.toNanos() + delay, () -> target.register.receive(id, message));
             }
         }
 
@@ -214,7 +220,8 @@ final class Group {
         private void steerForEver(Loop loop) {
             register.steer(machines.stream()
                     .filter(other -> other.member)
-                    .map(other -> new Candidate(other.id, other.location, reaches(other), false))
+                    .map(other ->
+                            new Candidate(other.id, other.location, reaches(other) || other.rumouredToLive, false))
                     .toList());
             loop.schedule(Duration.ofMillis(500), () -> steerForEver(loop));
         }

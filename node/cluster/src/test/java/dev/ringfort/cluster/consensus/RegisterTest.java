@@ -209,6 +209,21 @@ class RegisterTest {
         }
     }
 
+    @ParameterizedTest
+    @ValueSource(ints = {0, 1})
+    void wordsThatArriveAfterAVotersDeathCostNoQuorum(int which) {
+        Group group = threeVoters(which);
+        Machine victim = group.followers().get(which);
+        victim.lag = Duration.ofSeconds(8);
+        group.runSeconds(20);
+        victim.rumouredToLive = true;
+        victim.kill();
+        group.add("west/a");
+        group.runSeconds(10);
+
+        assertThat(group.change().version()).isEqualTo(2);
+    }
+
     @Test
     void aRecruitThatIsUpButNeverAnswersIsPassedOver() {
         Group group = threeVoters(1);
