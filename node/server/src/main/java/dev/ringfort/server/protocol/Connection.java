@@ -132,13 +132,14 @@ final class Connection extends ChannelInboundHandlerAdapter {
     /** Starts requests until the input runs out, or else stops reading until a later turn finds room and time. */
     private void serve() {
         long start = System.nanoTime();
-        while (owed() <= memory.allowance() && System.nanoTime() - start < LONGEST_TURN_NANOS) {
+        long now = start;
+        while (owed() <= memory.allowance() && now - start < LONGEST_TURN_NANOS) {
             Arrival arrival = inbound.next();
             if (arrival == null) {
                 channel.config().setAutoRead(true);
                 return;
             }
-            conversation.hear(arrival);
+            now = conversation.hear(arrival, now);
             changed();
         }
         channel.config().setAutoRead(false);

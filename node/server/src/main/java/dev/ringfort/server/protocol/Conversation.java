@@ -60,6 +60,8 @@ final class Conversation {
 
     private @Nullable QueryConsistency preferred;
     private long bytesInFlight;
+    /** Of the monotonic clock. */
+    private long lastReading;
     /** A moving average of the size of rows. Charging it ahead keeps a client with large pages to a few at a time. */
     private int usualAnswer;
 
@@ -106,7 +108,12 @@ final class Conversation {
         unwelcome = new Unwelcome(code, reason);
     }
 
-    void hear(Arrival arrival) {
+    /**
+     * Takes the time and gives it back as it is afterwards, so that one reading of the clock ends a request and starts the
+     * next. A reading costs 3% of a read from memory.
+     */
+    long hear(Arrival arrival, long now) {
+        lastReading = now;
         switch (arrival) {
             case Envelope envelope -> serve(envelope);
             case Arrival.Refused refused -> refuse(refused, refused.code(), refused.reason());
@@ -116,6 +123,7 @@ final class Conversation {
                 ending = true;
             }
         }
+        return lastReading == now ? readClock() : lastReading;
     }
 
     void tell(Event event) {
@@ -222,7 +230,7 @@ final class Conversation {
     }
 
     private Session begin(Envelope statement, Options options) {
-        statement.start(options.consistency(), System.nanoTime());
+        statement.start(options.consistency(), lastReading);
         return sessionFor(statement);
     }
 
@@ -274,7 +282,7 @@ final class Conversation {
         try {
             Results.encode(result, known, request.version(), outbound.answer(request, Opcode.RESULT));
             outbound.end();
-            counters.ended(request, reception.client(), null);
+            ended(request, null);
         } catch (RuntimeException bug) {
             fail(request, bug);
         }
@@ -283,7 +291,7 @@ final class Conversation {
     private void fail(Envelope request, Throwable failure) {
         switch (failure) {
             case CqlException error -> {
-                counters.ended(request, reception.client(), Errors.codeOf(error));
+                ended(request, Errors.codeOf(error));
                 Errors.encode(error, request.version(), outbound.answer(request, Opcode.ERROR));
                 outbound.end();
                 ending |= error instanceof CqlException.Unauthorized refusal && refusal.endsConnection();
@@ -300,9 +308,18 @@ final class Conversation {
     }
 
     private void refuse(Arrival request, ErrorCode code, String reason) {
-        counters.ended(request, reception.client(), code);
+        ended(request, code);
         Errors.encode(code, reason, outbound.answer(request, Opcode.ERROR));
         outbound.end();
+    }
+
+    private void ended(Arrival request, @Nullable ErrorCode error) {
+        counters.ended(request, readClock(), reception.client(), error);
+    }
+
+    private long readClock() {
+        lastReading = System.nanoTime();
+        return lastReading;
     }
 
     private void ready(Envelope request) {

@@ -52,13 +52,13 @@ final class Counters {
     }
 
     /** Called once for a request that has its answer, or else its error. */
-    void ended(Arrival request, InetAddress client, @Nullable ErrorCode error) {
+    void ended(Arrival request, long now, InetAddress client, @Nullable ErrorCode error) {
         if (error != null) {
             count(error);
         }
         if (request instanceof Envelope statement && statement.level() != null) {
             Level level = statement.level();
-            long nanos = System.nanoTime() - statement.startNanos();
+            long nanos = now - statement.startNanos();
             timings.record(statement.operation(), level, nanos, error);
             if (slow.isSlow(nanos)) {
                 slow.note(new SlowQueries.Query(statement.operation(), level, nanos, error, client, statement.cql()));

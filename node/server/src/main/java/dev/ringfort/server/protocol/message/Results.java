@@ -75,7 +75,7 @@ public final class Results {
             out.shortBytes(metadata.id());
         }
         if (!skipped) {
-            columns(metadata.columns(), version, out);
+            columns(metadata.columns(), flags, version, out);
         }
         out.i32(rows.count()).raw(rows.data());
     }
@@ -85,18 +85,20 @@ public final class Results {
         if (version != Version.V4) {
             out.shortBytes(prepared.result().id());
         }
-        out.i32(tableFlag(prepared.markers())).i32(prepared.markers().size());
+        int markerFlags = tableFlag(prepared.markers());
+        out.i32(markerFlags).i32(prepared.markers().size());
         out.i32(prepared.partitionKeyIndexes().size());
         prepared.partitionKeyIndexes().forEach(out::u16);
-        columns(prepared.markers(), version, out);
+        columns(prepared.markers(), markerFlags, version, out);
 
         List<ColumnSpec> returned = prepared.result().columns();
-        out.i32(returned.isEmpty() ? NO_METADATA : tableFlag(returned)).i32(returned.size());
-        columns(returned, version, out);
+        int resultFlags = returned.isEmpty() ? NO_METADATA : tableFlag(returned);
+        out.i32(resultFlags).i32(returned.size());
+        columns(returned, resultFlags, version, out);
     }
 
-    private static void columns(List<ColumnSpec> columns, Version version, BodyWriter out) {
-        boolean oneTable = tableFlag(columns) == ONE_TABLE;
+    private static void columns(List<ColumnSpec> columns, int flags, Version version, BodyWriter out) {
+        boolean oneTable = flags == ONE_TABLE;
         for (int i = 0; i < columns.size(); i++) {
             ColumnSpec column = columns.get(i);
             if (i == 0 || !oneTable) {
