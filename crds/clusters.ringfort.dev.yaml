@@ -1034,7 +1034,8 @@ spec:
               restore:
                 description: The backup that a new cluster starts from, with any number
                   of nodes. Clients are refused until it is restored. That happens
-                  once; afterwards this is ignored, and can be taken out.
+                  once; afterwards it can be taken out, which restarts the pods one
+                  at a time.
                 properties:
                   backup:
                     description: The backup's name in the storage, which is that of

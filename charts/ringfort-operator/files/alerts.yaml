@@ -127,12 +127,20 @@ groups:
           description: Read the operator's log, and check that it reaches the API server and that the CRDs are of its version.
 
       - alert: RingfortClusterNotReady
-        expr: max by (namespace, name) (ringfort_operator_resource_ready{kind="Cluster", reason!~"Paused|DataMoving|NodeJoining|NodeLeaving"}) == 0
+        expr: max by (namespace, name) (ringfort_operator_resource_ready{kind="Cluster", reason!~"Paused|DataMoving|NodeJoining|NodeLeaving|Restoring"}) == 0
         for: 30m
         labels: {severity: warning}
         annotations:
           summary: Cluster {{ $labels.namespace }}/{{ $labels.name }} is not Ready.
           description: Its Ready condition gives every cause and what to do about it, which `kubectl describe` shows.
+
+            - alert: RingfortBackupFailing
+        expr: max by (kind, namespace, name) (ringfort_operator_resource_ready{kind=~"Backup|BackupSchedule", reason!="Uploading"}) == 0
+        for: 1h
+        labels: {severity: warning}
+        annotations:
+          summary: '{{ $labels.kind }} {{ $labels.namespace }}/{{ $labels.name }} makes no progress.'
+          description: No newer backup is taken meanwhile. Its Ready condition gives the cause, such as a member that is down or a refused key, which `kubectl describe` shows.
 
       - alert: RingfortOperatorDown
         expr: max by (namespace) (max_over_time(ringfort_operator_up[1d])) unless max by (namespace) (ringfort_operator_up)

@@ -53,7 +53,8 @@ final class EmbeddedNode implements AutoCloseable {
                         0,
                         "micro",
                         MOST_BYTES,
-                        MOST_BYTES)
+                        MOST_BYTES,
+                        false)
                 .newSession(loop, null);
     }
 

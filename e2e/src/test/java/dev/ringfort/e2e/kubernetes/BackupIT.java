@@ -4,6 +4,7 @@ import static com.datastax.oss.driver.api.core.ConsistencyLevel.ALL;
 import static com.datastax.oss.driver.api.core.ConsistencyLevel.ONE;
 import static dev.ringfort.e2e.kubernetes.Patience.await;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.datastax.oss.driver.api.core.CqlSession;
 import com.datastax.oss.driver.api.core.cql.SimpleStatement;
@@ -150,6 +151,10 @@ class BackupIT {
 
         shop.cluster().apply(NODES.formatted(2) + ", restore: {backup: unknown, " + storage + "}");
         assertThat(shop.cluster().awaitReason("RestoreRefused").getMessage()).contains("there is no backup unknown");
+        await("a node is ready").until(() -> !shop.readyPods("dc").isEmpty());
+        assertThatThrownBy(() -> Application.connect("dc", shop.readyPods("dc"), superuser())
+                        .close())
+                .hasMessageContaining("waits to be restored");
         shop.cluster().patch("restore: {backup: loaded}");
         shop.awaitReady();
 

@@ -81,7 +81,7 @@ public final class ScheduleReconciler implements Reconciler<BackupSchedule> {
         }
         Optional<Backup> expired = timetable.expired();
         if (expired.isPresent()) {
-            return expire(resource, expired.get());
+            return expire(resource, timetable, expired.get());
         }
         return timetable
                 .running()
@@ -96,7 +96,8 @@ public final class ScheduleReconciler implements Reconciler<BackupSchedule> {
     }
 
     /** From the storage first, since the resource is all that says that it is there. */
-    private Verdict expire(BackupSchedule resource, Backup backup) throws AdminException, StorageKey.UnusableException {
+    private Verdict expire(BackupSchedule resource, Timetable timetable, Backup backup)
+            throws AdminException, StorageKey.UnusableException {
         String name = backup.getMetadata().getName();
         Optional<Line> line = Line.from(resource, resource.getSpec().cluster(), client, admins);
         Optional<Line.Contact> contact = line.flatMap(Line::contact);
@@ -105,7 +106,7 @@ public final class ScheduleReconciler implements Reconciler<BackupSchedule> {
                     "Backup %s is deleted once Cluster %s serves.",
                     name, resource.getSpec().cluster()));
         }
-        new StoredBackup(client, backup).delete(line.get(), contact.get());
+        new StoredBackup(client, backup, timetable.storageOf(backup)).delete(line.get(), contact.get());
         client.raw(
                 "/apis/%s/namespaces/%s/%s/%s"
                         .formatted(

@@ -7,6 +7,7 @@ import com.cronutils.parser.CronParser;
 import dev.ringfort.operator.resource.Backup;
 import dev.ringfort.operator.resource.BackupSchedule;
 import dev.ringfort.operator.resource.BackupSpec;
+import dev.ringfort.operator.resource.BackupStorage;
 import dev.ringfort.operator.resource.DeletionPolicy;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import java.time.Instant;
@@ -97,6 +98,13 @@ final class Timetable {
                                         .equals(newest.getSpec().storage().url()))
                         .skip(schedule.getSpec().keep())
                         .reduce((_, older) -> older));
+    }
+
+    /** With the schedule's key if that opens it, since the Secret with which it was taken may be gone. */
+    BackupStorage storageOf(Backup backup) {
+        BackupStorage own = backup.getSpec().storage();
+        BackupStorage current = schedule.getSpec().storage();
+        return own.url().equals(current.url()) && Objects.equals(own.endpoint(), current.endpoint()) ? current : own;
     }
 
     private boolean isSuspended() {

@@ -47,7 +47,7 @@ public record PodSettings(
                 image,
                 spec.resourcesOf(datacenter),
                 spec.placementOf(datacenter),
-                options(requireNonNullElse(spec.config(), NodeConfig.UNSET)),
+                options(requireNonNullElse(spec.config(), NodeConfig.UNSET), spec.restore() != null),
                 requireNonNullElse(spec.podLabels(), Map.of()),
                 requireNonNullElse(spec.podAnnotations(), Map.of()),
                 requireNonNullElse(spec.imagePullSecrets(), List.of()),
@@ -67,7 +67,7 @@ public record PodSettings(
         return pod.getAnnotations().getOrDefault(ANNOTATION, "");
     }
 
-    private static Map<String, String> options(NodeConfig config) {
+    private static Map<String, String> options(NodeConfig config, boolean restores) {
         Map<String, String> options = new TreeMap<>();
         if (config.logLevel() != null) {
             options.put("LOG_LEVEL", config.logLevel());
@@ -80,6 +80,9 @@ public record PodSettings(
         }
         if (config.streamThroughput() != null) {
             options.put("STREAM_THROUGHPUT", config.streamThroughput().toString());
+        }
+        if (restores) {
+            options.put("AWAIT_RESTORE", "true");
         }
         return options;
     }

@@ -95,7 +95,7 @@ public record ClusterSpec(
         List<PullSecret> imagePullSecrets,
 
         @JsonPropertyDescription(
-                "The backup that a new cluster starts from, with any number of nodes. Clients are refused until it is restored. That happens once; afterwards this is ignored, and can be taken out.")
+                "The backup that a new cluster starts from, with any number of nodes. Clients are refused until it is restored. That happens once; afterwards it can be taken out, which restarts the pods one at a time.")
         @Nullable
         Restore restore,
 

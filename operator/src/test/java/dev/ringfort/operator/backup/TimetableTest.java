@@ -69,6 +69,20 @@ class TimetableTest {
         assertThat(at("03T04:00:00").expired()).isEmpty();
     }
 
+    @Test
+    void aBackupExpiresWithTheSchedulesKeyUnlessItIsElsewhere() {
+        for (String url : List.of("s3://backups/shop", "s3://elsewhere")) {
+            var backup = new Backup();
+            backup.setSpec(new BackupSpec("shop", new BackupStorage(url, null, null, "old"), DeletionPolicy.RETAIN));
+            backups.add(backup);
+            backup.getMetadata().setCreationTimestamp("2030-01-01T03:00:00Z");
+        }
+        assertThat(backups)
+                .map(at("02T00:00:00")::storageOf)
+                .extracting(BackupStorage::secretName)
+                .containsExactly("key", "old");
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {"every night", "61 3 * * *", "0 0 3 * * *", "0 3 30 2 *"})
     void aScheduleThatNeverComesIsRefused(String schedule) {

@@ -111,6 +111,8 @@ public final class Finisher {
     /** Proposals come with the disk at a start, and with the data in a move. A search that fails is made again. */
     private CompletableFuture<Void> searchIfNeeded(Placement placement) {
         if (placement.metadata().isRestoring()) {
+            // The journals are still arriving, and what is open in them must hold purging back.
+            searching = true;
             searched = null;
             return Futures.done();
         }

@@ -52,7 +52,8 @@ final class ClientSession implements Session {
             PreparedStatements prepared,
             Traces traces,
             WeakSelects weak,
-            Mistakes mistakes) {}
+            Mistakes mistakes,
+            boolean awaitsRestore) {}
 
     private final Context untraced;
     private final SortedMap<String, SortedMap<String, Target>> system;
@@ -61,6 +62,7 @@ final class ClientSession implements Session {
     private final WeakSelects weak;
     private final Guard guard;
     private final Policing policing;
+    private final boolean awaitsRestore;
     private @Nullable String keyspace;
     private @Nullable QueryConsistency preferred;
 
@@ -72,6 +74,7 @@ final class ClientSession implements Session {
         this.weak = node.weak();
         this.guard = new Guard(untraced.login());
         this.policing = new Policing(untraced.login(), node.mistakes());
+        this.awaitsRestore = node.awaitsRestore();
     }
 
     @Override
@@ -265,10 +268,7 @@ final class ClientSession implements Session {
         try {
             return switch (untraced.cluster().lag()) {
                 case NONE -> {
-                    if (untraced.cluster().metadata().isRestoring()) {
-                        throw new CqlException.Overloaded(
-                                "The cluster is being restored from a backup, and takes no request until that is done.");
-                    }
+                    requireOpen(untraced.cluster().metadata());
                     yield request.get();
                 }
                 case CATCHING_UP ->
@@ -279,6 +279,20 @@ final class ClientSession implements Session {
             };
         } catch (RuntimeException failure) {
             return failedFuture(failure);
+        }
+    }
+
+    /** An application must not take the cluster for an empty database, nor make tables that keep the backup out. */
+    private void requireOpen(Metadata metadata) {
+        if (metadata.isRestoring()) {
+            throw new CqlException.Overloaded(
+                    "The cluster is being restored from a backup, and takes no request until that is done.");
+        }
+        if (awaitsRestore
+                && metadata.restoration() == null
+                && metadata.schema().tables().isEmpty()) {
+            throw new CqlException.Overloaded(
+                    "The cluster waits to be restored from a backup, and takes no request until then.");
         }
     }
 }

@@ -37,6 +37,7 @@ public final class Engine {
      * @param version Ringfort's own, for {@code system.local}
      * @param readBytes the size of the {@link ReadBudget}
      * @param largestWrite the most bytes that a request may write to one partition
+     * @param awaitsRestore whether a cluster without tables refuses requests until a backup is restored
      */
     public Engine(
             Cluster cluster,
@@ -46,7 +47,8 @@ public final class Engine {
             int nativePort,
             String version,
             long readBytes,
-            int largestWrite) {
+            int largestWrite,
+            boolean awaitsRestore) {
         this.largestWrite = largestWrite;
         this.cluster = cluster;
         this.clock = clock;
@@ -57,7 +59,8 @@ public final class Engine {
         var traces = new Traces(TRACE_BYTES);
         var system = SystemTables.of(cluster, clock, traces, nativePort, version);
         var weak = new WeakSelects(loop -> context(loop, null), system);
-        shared = new ClientSession.Shared(system, new PreparedStatements(PREPARED_BYTES), traces, weak, new Mistakes());
+        shared = new ClientSession.Shared(
+                system, new PreparedStatements(PREPARED_BYTES), traces, weak, new Mistakes(), awaitsRestore);
         cluster.answerWeakReads(weak);
     }
 

@@ -54,7 +54,8 @@ final class Client {
                 9042,
                 "1.2.3",
                 readBytes,
-                Mutation.LARGEST);
+                Mutation.LARGEST,
+                false);
     }
 
     Session newSession(Engine engine, Login login) {

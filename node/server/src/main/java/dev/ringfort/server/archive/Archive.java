@@ -171,16 +171,23 @@ public final class Archive implements AutoCloseable {
         return manifest;
     }
 
-    /** With an id, it leaves a backup of that name alone that has another. */
+    /** Deletes the backup's records, and leaves its files to a {@link #sweep}. With an id, it leaves a backup of that name alone that has another. */
     public void delete(String name, @Nullable UUID id) {
-        if (id == null
-                || findHeading(name).filter(found -> !found.id().equals(id)).isEmpty()) {
-            // First, so that the backup never passes for complete without its files, and last, for one that was being
-            // finished.
-            bucket.delete(BACKUPS + name + MANIFEST);
-            bucket.list(BACKUPS + name + "/").reversed().keySet().forEach(bucket::delete);
-            bucket.delete(BACKUPS + name + MANIFEST);
+        if (id != null
+                && findHeading(name)
+                        .or(() -> findManifest(name).map(Inventory::heading))
+                        .filter(found -> !found.id().equals(id))
+                        .isPresent()) {
+            return;
         }
+        // First, so that it never passes for complete without its files, and last, for one that was being finished.
+        bucket.delete(BACKUPS + name + MANIFEST);
+        bucket.list(BACKUPS + name + "/").reversed().keySet().forEach(bucket::delete);
+        bucket.delete(BACKUPS + name + MANIFEST);
+    }
+
+    /** Deletes the files that no backup needs. It lists every file, and reads every manifest. */
+    public void sweep() {
         new Sweep(this, bucket).run();
     }
 

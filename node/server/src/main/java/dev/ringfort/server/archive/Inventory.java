@@ -26,12 +26,13 @@ public record Inventory(Heading heading, Metadata metadata, List<Contribution> m
         if (parts.isEmpty()) {
             throw BackupException.because("backup %s is incomplete: no member's part is there", name);
         }
+        // Views are left out of the comparison, since one may have finished building between two snapshots.
         Inventory newest = Collections.max(parts, Comparator.comparing(part -> part.metadata.epoch()));
         Metadata metadata = newest.metadata;
         List<Inventory> current = parts.stream()
                 .filter(part -> part.metadata.cluster().equals(metadata.cluster())
                         && part.metadata.placementEpoch().equals(metadata.placementEpoch())
-                        && part.metadata.schema().equals(metadata.schema()))
+                        && tablesOf(part.metadata.schema()).equals(tablesOf(metadata.schema())))
                 .toList();
         var whole = new Inventory(
                 newest.heading,

@@ -29,7 +29,9 @@ public record SnapshotFolder(Path root) {
         var disk = new LocalDisk();
         disk.createFolder(root);
         if (!root.resolve(name).toFile().mkdir()) {
-            throw BackupException.because("snapshot %s exists already, or %s cannot be written", name, root);
+            throw Files.exists(root.resolve(name))
+                    ? BackupException.because("snapshot %s exists already", name)
+                    : BackupException.because("%s cannot be written", root);
         }
         try (Archive archive = open(name)) {
             disk.syncFolder(root);

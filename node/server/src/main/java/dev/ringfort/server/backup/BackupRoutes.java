@@ -49,6 +49,7 @@ public final class BackupRoutes implements AutoCloseable {
     private final SnapshotFolder snapshots;
     private final Uploads uploads;
     private final Loads loads;
+    private final Sweeps sweeps = new Sweeps();
 
     public BackupRoutes(Node node, Path dataFolder) {
         this.node = node;
@@ -79,6 +80,7 @@ public final class BackupRoutes implements AutoCloseable {
     public void close() {
         uploads.cancel();
         loads.cancel();
+        sweeps.close();
     }
 
     private Response post(Request request, Cluster cluster) {
@@ -101,8 +103,9 @@ public final class BackupRoutes implements AutoCloseable {
             case BackupApi.PIN -> pin(request.json(Errand.class), cluster);
             case BackupApi.UPLOAD -> upload(request.json(Errand.class));
             case BackupApi.PROGRESS ->
-                Response.json(
-                        uploads.job(required(request.json(BackupName.class).id(), "id")));
+                Response.json(uploads.job(
+                        required(request.json(BackupName.class).id(), "id"),
+                        cluster.metadata().members().keySet()));
             case BackupApi.LOAD -> load(request.json(Errand.class), cluster.metadata());
             case BackupApi.OPEN -> open(request.json(Errand.class), cluster);
             default -> throw new Refusal(HTTP_NOT_FOUND, "the admin API has nothing at " + request.path());
@@ -169,11 +172,12 @@ public final class BackupRoutes implements AutoCloseable {
         return Response.DONE;
     }
 
-    private static Response delete(BackupName backup) {
-        return at(backup.location(), archive -> {
+    private Response delete(BackupName backup) {
+        try (var archive = new Archive(backup.location())) {
             archive.delete(backup.name(), backup.id());
-            return Response.DONE;
-        });
+        }
+        sweeps.sweep(backup.location());
+        return Response.DONE;
     }
 
     private static Response restore(Request request, Cluster cluster) {

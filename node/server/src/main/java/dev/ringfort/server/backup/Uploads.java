@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SequencedMap;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -28,13 +29,15 @@ final class Uploads {
     private static final Duration PIN_WAITS = Duration.ofMinutes(1);
     private static final int REMEMBERED = 32;
 
+    private record Upload(Task task, Set<HostId> members) {}
+
     private final HostId self;
 
     /** By attempt, until it is uploaded. */
     private final Map<UUID, Pinned> waiting = new ConcurrentHashMap<>();
 
     /** The latest attempt of each backup, by the backup's id. Guarded by this. */
-    private final SequencedMap<UUID, Task> tasks = new LinkedHashMap<>();
+    private final SequencedMap<UUID, Upload> uploads = new LinkedHashMap<>();
 
     Uploads(HostId self) {
         this.self = self;
@@ -52,9 +55,10 @@ final class Uploads {
             throw BackupException.forNow("member %s has let go of the files for backup %s", self, backup.name());
         }
         var task = new Task(attempt);
-        Optional.ofNullable(tasks.putLast(id, task)).ifPresent(Task::cancel);
-        if (tasks.size() > REMEMBERED) {
-            tasks.pollFirstEntry().getValue().cancel();
+        var upload = new Upload(task, pinned.metadata().members().keySet());
+        Optional.ofNullable(uploads.putLast(id, upload)).map(Upload::task).ifPresent(Task::cancel);
+        if (uploads.size() > REMEMBERED) {
+            uploads.pollFirstEntry().getValue().task().cancel();
         }
         task.start("upload of backup %s from member %s".formatted(backup.name(), self), () -> {
             try (pinned;
@@ -65,17 +69,25 @@ final class Uploads {
         });
     }
 
-    /** A failure is told once, so that the next step starts another attempt. */
-    synchronized Job job(UUID id) {
-        Job job = Optional.ofNullable(tasks.get(id)).map(Task::job).orElse(Job.NONE);
-        if (job.state() == Job.State.FAILED) {
-            tasks.remove(id);
+    /**
+     * A failure is told once, so that the next step starts another attempt. So does an attempt that began with other members,
+     * since one that has left may never write its part.
+     */
+    synchronized Job job(UUID id, Set<HostId> members) {
+        Upload upload = uploads.get(id);
+        if (upload == null) {
+            return Job.NONE;
+        }
+        Job job = upload.members().equals(members) ? upload.task().job() : Job.NONE;
+        if (job.state() == Job.State.FAILED || job.state() == Job.State.NONE) {
+            upload.task().cancel();
+            uploads.remove(id);
         }
         return job;
     }
 
     synchronized void cancel() {
-        tasks.values().forEach(Task::cancel);
+        uploads.values().forEach(upload -> upload.task().cancel());
     }
 
     private void upload(Uploader uploader, Pinned pinned, UUID attempt, Task task) {

@@ -41,6 +41,7 @@ final class NodeCommand implements Runnable {
             "stream-throughput",
             "also-loopback",
             "await-enrollment",
+            "await-restore",
             "instance",
             "log-level",
             "log-format",
@@ -105,6 +106,12 @@ final class NodeCommand implements Runnable {
     @Option(names = "--await-enrollment", description = "While empty, wait to be told a cluster through the admin API.")
     @Nullable
     Boolean awaitEnrollment;
+
+    @Option(
+            names = "--await-restore",
+            description = "While the cluster has no tables, refuse clients until a backup is restored.")
+    @Nullable
+    Boolean awaitRestore;
 
     @Option(
             names = "--instance",
@@ -187,6 +194,7 @@ final class NodeCommand implements Runnable {
                 Runtime.getRuntime().availableProcessors(),
                 sources.find("slow-query-millis", slowQueryMillis, Parse::millis)
                         .orElse(ServerSettings.DEFAULT_SLOW_QUERY),
+                flag(sources, "await-restore", awaitRestore),
                 securityOptions.security(sources),
                 node);
     }

@@ -114,6 +114,7 @@ public final class LocalCluster implements AutoCloseable {
                         false,
                         requestLoops,
                         ServerSettings.DEFAULT_SLOW_QUERY,
+                        false,
                         security,
                         node))));
             }

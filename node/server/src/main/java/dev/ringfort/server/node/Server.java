@@ -146,7 +146,8 @@ public final class Server implements AutoCloseable {
                 CQL,
                 Release.VERSION,
                 heap / 10,
-                Mutation.largestFor(heap));
+                Mutation.largestFor(heap),
+                settings.awaitsRestore());
         NativeServer clients = serving.add(new NativeServer(runtime, cluster, logins, engine, settings.slowQuery()));
         monitor.register(new ClientMetrics(clients::statistics, engine::count));
         clients.start();

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param alsoLoopback whether every port is opened on 127.0.0.1 too
  * @param requestLoops how many threads run requests
  * @param slowQuery a statement that takes this long is logged; zero for none
+ * @param awaitsRestore whether clients are refused while the cluster has neither tables nor a restored backup
  */
 public record ServerSettings(
         String name,
@@ -22,6 +23,7 @@ public record ServerSettings(
         boolean alsoLoopback,
         int requestLoops,
         Duration slowQuery,
+        boolean awaitsRestore,
         Security security,
         NodeSettings node) {
     public static final Duration DEFAULT_SLOW_QUERY = Duration.ofMillis(500);

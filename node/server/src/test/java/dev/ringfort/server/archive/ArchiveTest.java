@@ -61,11 +61,11 @@ class ArchiveTest {
         complete(archive, "first", first, List.of(shared, own));
         complete(archive, "second", begin(archive, "second"), List.of(shared));
 
-        archive.delete("first", null);
+        delete(archive, "first");
         assertThat(bucket.list("files/").keySet()).containsExactlyElementsOf(shared.keys());
         assertThat(archive.verify("second").files()).containsExactly(shared);
 
-        archive.delete("second", null);
+        delete(archive, "second");
         assertThat(bucket.list("")).isEmpty();
     }
 
@@ -78,7 +78,7 @@ class ArchiveTest {
             archive = new Archive(bucket, "here");
             Heading base = begin(archive, "base");
             complete(archive, "base", base, List.of(file(base, 1)));
-            Consumer<Archive> deletion = each -> each.delete("base", null);
+            Consumer<Archive> deletion = each -> delete(each, "base");
             Consumer<Archive> backup = each -> {
                 Heading next = begin(each, "next");
                 List<StoredFile> files = new ArrayList<>(
@@ -112,15 +112,17 @@ class ArchiveTest {
         bucket.put("backups/first/manifest", Bytes.utf8("x".repeat(100)));
 
         assertThat(archive.list()).extracting(BackupInfo::state).containsExactly(BackupInfo.State.DAMAGED);
-        assertThatThrownBy(() -> archive.delete("other", null)).hasMessageContaining("backup first is damaged");
+        assertThatThrownBy(() -> delete(archive, "other")).hasMessageContaining("backup first is damaged");
         assertThat(bucket.list("files/")).hasSize(1);
-        archive.delete("first", null);
+        delete(archive, "first");
         assertThat(bucket.list("")).isEmpty();
     }
 
     @Test
     void anotherBackupOfTheSameNameIsNotDeleted() {
         complete(archive, "first", begin(archive, "first"), List.of());
+        archive.delete("first", new UUID(9, 9));
+        bucket.delete("backups/first/begun");
         archive.delete("first", new UUID(9, 9));
         assertThat(archive.list()).extracting(BackupInfo::state).containsExactly(BackupInfo.State.COMPLETE);
     }
@@ -204,5 +206,10 @@ class ArchiveTest {
                 new Location("dc", "rack"),
                 Member.State.NORMAL,
                 List.of(new Token(id.value().getLeastSignificantBits())));
+    }
+
+    private static void delete(Archive from, String name) {
+        from.delete(name, null);
+        from.sweep();
     }
 }

@@ -7,6 +7,7 @@ import dev.ringfort.admin.AdminClient;
 import dev.ringfort.admin.AdminException;
 import dev.ringfort.admin.BackupLocation;
 import dev.ringfort.admin.BackupName;
+import dev.ringfort.admin.BackupRun;
 import dev.ringfort.admin.Ports;
 import dev.ringfort.admin.RestoreRun;
 import dev.ringfort.server.node.Server;
@@ -27,6 +28,8 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Two members with two replicas are backed up into a folder, and restored into clusters of other sizes. */
 class BackupCommandsTest {
@@ -114,7 +117,8 @@ class BackupCommandsTest {
 
     @Test
     void aDamagedBackupIsRefusedByNameAndTheRestoreGoesOnOnceItIsMended() throws IOException {
-        start(0);
+        servers.add(TestServers.awaitingRestore(folder.resolve("0"), TARGET));
+        Invocation.ringfort("shell", TARGET, "-e", "SELECT * FROM app.t").failsWith(1, "waits to be restored");
         admin(TARGET, "restore", archive, "short").failsWith(1, "backup short is incomplete");
         admin(TARGET, "restore", archive, "none").failsWith(1, "there is no backup none");
         Path file;
@@ -143,6 +147,31 @@ class BackupCommandsTest {
         start(0);
         assertThat(shell(TARGET, "SELECT k FROM app.t WHERE k = 1")).contains("(0 rows)");
         admin(TARGET, "restore", gathered, "apart").failsWith(1, "restored already");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aBackupGoesOnWithoutAMemberThatLeavesMidway(boolean beforeItsPart) throws IOException {
+        start(0);
+        start(1);
+        Path location = folder.resolve("backups");
+        Path part = location.resolve(
+                "backups/left/parts/" + servers.getLast().node().id());
+        try (var admin = new AdminClient()) {
+            var node = new InetSocketAddress(InetAddress.ofLiteral(TARGET), Ports.ADMIN);
+            var run = new BackupRun(admin, node, new BackupName(BackupLocation.folder(location), "left", null));
+            await().atMost(TestServers.PATIENCE)
+                    .ignoreExceptions()
+                    .until(() -> !run.advance().isComplete());
+        }
+        await().atMost(TestServers.PATIENCE).until(() -> Files.exists(part));
+        if (beforeItsPart) {
+            Files.delete(part);
+        }
+        admin(TARGETS.get(1), "decommission").succeeds();
+
+        admin(TARGET, "backup", location, "left").succeeds();
+        admin(TARGET, "verifybackup", location, "left").succeeds();
     }
 
     @Test

@@ -23,7 +23,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * What an earlier release stored must open in this one. Each folder is that of a node which was killed with the same
- * data: in its SSTables and its log, or for format 3 as received from a node that has left. Format 4 adds roles to that, format 5 a journal with receipts and counters, format 6 the file of the epoch, format 7 indexes and the checksums in the manifest, and format 8 views and workload groups; those were stopped cleanly. They are never changed; a new format adds one.
+ * data: in its SSTables and its log, or for format 3 as received from a node that has left. Format 4 adds roles to that, format 5 a journal with receipts and counters, format 6 the file of the epoch, format 7 indexes and the checksums in the manifest, and format 8 views and workload groups; those were stopped cleanly. Format 9 was restored from backup-1, which is a backup of format 8. They are never changed; a new format adds one.
  */
 class DataFolderFormatsTest {
     private static final String HOST = "127.0.125.71";
@@ -35,7 +35,17 @@ class DataFolderFormatsTest {
 
     @ParameterizedTest
     @ValueSource(
-            strings = {"format-1", "format-2", "format-3", "format-4", "format-5", "format-6", "format-7", "format-8"})
+            strings = {
+                "format-1",
+                "format-2",
+                "format-3",
+                "format-4",
+                "format-5",
+                "format-6",
+                "format-7",
+                "format-8",
+                "format-9"
+            })
     void aDataFolderOpensWholeAndGoesOnWorking(String name) throws Exception {
         Path fixtures = unpack(name).getParent();
 
@@ -117,6 +127,17 @@ class DataFolderFormatsTest {
                             new TreeSet<>(Set.of("ALL")),
                             new TreeSet<>(Set.of("reader")),
                             false));
+        }
+    }
+
+    @Test
+    void aStoredBackupIsRestoredWhole() throws Exception {
+        Path backup = Path.of(getClass().getResource("/folders/backup-1").toURI());
+        try (Server _ = TestServers.serving(data, HOST)) {
+            Invocation.ringfort("admin", "-h", HOST, "restore", backup, "kept").succeeds();
+            assertThat(asRoot("shell", HOST, "-f", backup.resolveSibling("queries.cql"))
+                            .succeeds())
+                    .isEqualTo(Files.readString(backup.resolveSibling("answers.txt")));
         }
     }
 

@@ -64,6 +64,12 @@ class LauncherTest {
     }
 
     @Test
+    void whatANodeWritesIsClosedToOtherUsers() throws Exception {
+        program(folder.resolve("jdk/bin/java"), "#!/bin/sh\numask -S\n");
+        assertThat(output(start(launcher, "node"))).singleElement().asString().endsWith("o=");
+    }
+
+    @Test
     void severalAtOnceBuildOnceAndAgainOnlyAfterAChange() throws Exception {
         for (Process process : List.of(start(launcher), start(launcher), start(launcher))) {
             assertThat(output(process)).contains("-jar");

@@ -43,6 +43,7 @@ class NodeOptionsTest {
                 Map.entry("slow-query-millis", "50"),
                 Map.entry("log-format", "JSON"),
                 Map.entry("also-loopback", "true"),
+                Map.entry("await-restore", "true"),
                 Map.entry("await-enrollment", "true"));
         var node = new NodeSettings(
                 Path.of("/var/db"),
@@ -61,6 +62,7 @@ class NodeOptionsTest {
                 true,
                 Runtime.getRuntime().availableProcessors(),
                 Duration.ofMillis(50),
+                true,
                 Security.NONE,
                 node);
         List<String> options = new ArrayList<>();

@@ -21,6 +21,16 @@ public final class TestServers {
 
     public static Server start(
             Path folder, String address, Security security, boolean awaitEnrollment, String... seeds) {
+        return start(folder, address, security, awaitEnrollment, false, seeds);
+    }
+
+    private static Server start(
+            Path folder,
+            String address,
+            Security security,
+            boolean awaitEnrollment,
+            boolean awaitRestore,
+            String... seeds) {
         var node = new NodeSettings(
                 folder,
                 "Test",
@@ -38,6 +48,7 @@ public final class TestServers {
                 false,
                 1,
                 ServerSettings.DEFAULT_SLOW_QUERY,
+                awaitRestore,
                 security,
                 node));
     }
@@ -47,7 +58,14 @@ public final class TestServers {
     }
 
     public static Server serving(Path folder, String address, Security security, String... seeds) {
-        Server server = start(folder, address, security, false, seeds);
+        return serving(start(folder, address, security, false, seeds));
+    }
+
+    public static Server awaitingRestore(Path folder, String address) {
+        return serving(start(folder, address, Security.NONE, false, true));
+    }
+
+    private static Server serving(Server server) {
         assertThat(server.joined()).succeedsWithin(PATIENCE);
         server.serve();
         return server;
