@@ -6,6 +6,7 @@ import dev.ringfort.cluster.metadatalog.MetadataExchange;
 import dev.ringfort.core.port.Futures;
 import dev.ringfort.core.port.Loop;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -14,6 +15,9 @@ record Rerouting(MetadataExchange exchange, Loop loop) {
     /** Every further try is under a later epoch, so there are no more of them than steps of moves. */
     <T extends @Nullable Object> CompletableFuture<T> around(
             CompletableFuture<T> attempt, Function<OutdatedRoute, CompletableFuture<T>> again) {
+        if (attempt.state() == Future.State.SUCCESS) {
+            return attempt;
+        }
         return attempt.exceptionallyCompose(failure -> Futures.cause(failure) instanceof OutdatedRoute outdated
                 ? after(outdated, again)
                 : failedFuture(failure));

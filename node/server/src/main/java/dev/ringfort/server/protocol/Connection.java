@@ -7,6 +7,7 @@ import dev.ringfort.server.protocol.frame.ErrorCode;
 import dev.ringfort.server.protocol.frame.Inbound;
 import dev.ringfort.server.protocol.frame.Outbound;
 import dev.ringfort.server.protocol.message.Event;
+import dev.ringfort.server.protocol.message.Results;
 import dev.ringfort.server.runtime.Encryption;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
@@ -52,13 +53,13 @@ final class Connection extends ChannelInboundHandlerAdapter {
     /** Whether the client has sent or taken bytes since the last look for a stall. */
     private boolean moved = true;
 
-    Connection(Reception reception, Channel channel, ClientMemory memory, Counters counters) {
+    Connection(Reception reception, Channel channel, ClientMemory memory, Counters counters, Results results) {
         this.loop = reception.loop();
         this.channel = channel;
         this.memory = memory;
         inbound = new Inbound(memory::hasRoomForRequest);
 
-        conversation = new Conversation(reception, inbound, outbound, memory, counters, this::changed);
+        conversation = new Conversation(reception, inbound, outbound, memory, counters, results, this::changed);
     }
 
     /** Serves nothing: the first request is told the reason, and a client that sends none is not waited for. */

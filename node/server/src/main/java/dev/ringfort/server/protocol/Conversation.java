@@ -49,6 +49,7 @@ final class Conversation {
     private final Outbound outbound;
     private final ClientMemory memory;
     private final Counters counters;
+    private final Results results;
     private final Runnable answeredLate;
     private final Set<Event.Kind> registered = EnumSet.noneOf(Event.Kind.class);
 
@@ -79,12 +80,14 @@ final class Conversation {
             Outbound outbound,
             ClientMemory memory,
             Counters counters,
+            Results results,
             Runnable answeredLate) {
         this.reception = reception;
         this.inbound = inbound;
         this.outbound = outbound;
         this.memory = memory;
         this.counters = counters;
+        this.results = results;
         this.answeredLate = answeredLate;
     }
 
@@ -280,7 +283,7 @@ final class Conversation {
             return;
         }
         try {
-            Results.encode(result, known, request.version(), outbound.answer(request, Opcode.RESULT));
+            results.encode(result, known, request.version(), outbound.answer(request, Opcode.RESULT));
             outbound.end();
             ended(request, null);
         } catch (RuntimeException bug) {

@@ -8,6 +8,7 @@ import dev.ringfort.cql.engine.Engine;
 import dev.ringfort.server.login.Logins;
 import dev.ringfort.server.protocol.frame.ErrorCode;
 import dev.ringfort.server.protocol.frame.Inbound;
+import dev.ringfort.server.protocol.message.Results;
 import dev.ringfort.server.runtime.Lobby;
 import dev.ringfort.server.runtime.NodeRuntime;
 import dev.ringfort.server.runtime.Sockets;
@@ -47,6 +48,7 @@ public final class NativeServer implements AutoCloseable {
     private final Admission admission;
     private final Lobby lobby;
     private final Counters counters;
+    private final Results results = new Results();
     private final Set<Connection> connections = ConcurrentHashMap.newKeySet();
     private final CompletableFuture<Boolean> drained = new CompletableFuture<>();
 
@@ -164,7 +166,7 @@ public final class NativeServer implements AutoCloseable {
             admitted.run();
             return sessions.open(own, login);
         });
-        var connection = new Connection(reception, channel, memory, counters);
+        var connection = new Connection(reception, channel, memory, counters, results);
         if (verdict == Admission.Verdict.REFUSE) {
             connection.turnAway(ErrorCode.OVERLOADED, admission.reason());
         }

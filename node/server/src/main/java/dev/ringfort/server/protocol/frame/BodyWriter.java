@@ -111,7 +111,7 @@ public final class BodyWriter {
     }
 
     /** Hands over what has been written, and starts afresh. */
-    Bytes take() {
+    public Bytes take() {
         Bytes written = from(0);
         guess = Math.clamp(size + size / 4, SMALLEST_ARRAY, LARGEST_GUESS);
         array = NOTHING;

@@ -10,7 +10,7 @@ import dev.ringfort.server.protocol.frame.Version;
 import java.util.List;
 import java.util.Map;
 
-/** Encodes the body of a RESULT. */
+/** Encodes the body of a RESULT. Safe on any thread. */
 public final class Results {
     public static final String CACHE = "cache";
     public static final String HIT = "hit";
@@ -22,14 +22,15 @@ public final class Results {
     private static final int PREPARED = 4;
     private static final int SCHEMA_CHANGE = 5;
 
-    private static final int ONE_TABLE = 0x01;
     private static final int MORE_PAGES = 0x02;
     private static final int NO_METADATA = 0x04;
     private static final int METADATA_CHANGED = 0x08;
+    private static final Descriptions.Description NOT_DESCRIBED =
+            new Descriptions.Description(NO_METADATA, Bytes.EMPTY);
 
-    private Results() {}
+    private final Descriptions descriptions = new Descriptions();
 
-    public static void encode(Result result, KnownColumns known, Version version, BodyWriter out) {
+    public void encode(Result result, KnownColumns known, Version version, BodyWriter out) {
         switch (result) {
             case Result.Done _ -> out.i32(VOID);
             case Result.Rows rows -> rows(rows, known, version, out.i32(ROWS));
@@ -60,13 +61,13 @@ public final class Results {
         }
     }
 
-    private static void rows(Result.Rows rows, KnownColumns known, Version version, BodyWriter out) {
+    private void rows(Result.Rows rows, KnownColumns known, Version version, BodyWriter out) {
         ResultMetadata metadata = rows.metadata();
         boolean skipped = known.suffice(metadata);
         boolean changed = known.outdatedBy(metadata);
         Bytes pagingState = rows.pagingState();
-        int flags = skipped ? NO_METADATA : tableFlag(metadata.columns());
-        out.i32(flags | (changed ? METADATA_CHANGED : 0) | (pagingState != null ? MORE_PAGES : 0));
+        Descriptions.Description described = skipped ? NOT_DESCRIBED : descriptions.of(metadata.columns(), version);
+        out.i32(described.flags() | (changed ? METADATA_CHANGED : 0) | (pagingState != null ? MORE_PAGES : 0));
         out.i32(metadata.columns().size());
         if (pagingState != null) {
             out.bytes(pagingState);
@@ -74,47 +75,22 @@ public final class Results {
         if (changed) {
             out.shortBytes(metadata.id());
         }
-        if (!skipped) {
-            columns(metadata.columns(), flags, version, out);
-        }
-        out.i32(rows.count()).raw(rows.data());
+        out.raw(described.columns()).i32(rows.count()).raw(rows.data());
     }
 
-    private static void prepared(Result.Prepared prepared, Version version, BodyWriter out) {
+    private void prepared(Result.Prepared prepared, Version version, BodyWriter out) {
         out.shortBytes(prepared.id());
         if (version != Version.V4) {
             out.shortBytes(prepared.result().id());
         }
-        int markerFlags = tableFlag(prepared.markers());
-        out.i32(markerFlags).i32(prepared.markers().size());
+        Descriptions.Description markers = descriptions.of(prepared.markers(), version);
+        out.i32(markers.flags()).i32(prepared.markers().size());
         out.i32(prepared.partitionKeyIndexes().size());
         prepared.partitionKeyIndexes().forEach(out::u16);
-        columns(prepared.markers(), markerFlags, version, out);
+        out.raw(markers.columns());
 
         List<ColumnSpec> returned = prepared.result().columns();
-        int resultFlags = returned.isEmpty() ? NO_METADATA : tableFlag(returned);
-        out.i32(resultFlags).i32(returned.size());
-        columns(returned, resultFlags, version, out);
-    }
-
-    private static void columns(List<ColumnSpec> columns, int flags, Version version, BodyWriter out) {
-        boolean oneTable = flags == ONE_TABLE;
-        for (int i = 0; i < columns.size(); i++) {
-            ColumnSpec column = columns.get(i);
-            if (i == 0 || !oneTable) {
-                out.string(column.keyspace()).string(column.table());
-            }
-            TypeOptions.encode(column.type(), version, out.string(column.name()));
-        }
-    }
-
-    private static int tableFlag(List<ColumnSpec> columns) {
-        for (ColumnSpec column : columns) {
-            ColumnSpec first = columns.getFirst();
-            if (!column.table().equals(first.table()) || !column.keyspace().equals(first.keyspace())) {
-                return 0;
-            }
-        }
-        return columns.isEmpty() ? 0 : ONE_TABLE;
+        Descriptions.Description result = returned.isEmpty() ? NOT_DESCRIBED : descriptions.of(returned, version);
+        out.i32(result.flags()).i32(returned.size()).raw(result.columns());
     }
 }
