@@ -134,8 +134,8 @@ groups:
           summary: Cluster {{ $labels.namespace }}/{{ $labels.name }} is not Ready.
           description: Its Ready condition gives every cause and what to do about it, which `kubectl describe` shows.
 
-            - alert: RingfortBackupFailing
-        expr: max by (kind, namespace, name) (ringfort_operator_resource_ready{kind=~"Backup|BackupSchedule", reason!="Uploading"}) == 0
+      - alert: RingfortBackupFailing
+        expr: max by (kind, namespace, name) (last_over_time(ringfort_operator_resource_ready{kind=~"Backup|BackupSchedule", reason!~"Uploading|Ready"}[30m])) == 0
         for: 1h
         labels: {severity: warning}
         annotations:

@@ -109,10 +109,10 @@ tests:
     alert_rule_test: [{alertname: RingfortClusterNotReady, eval_time: 1h, exp_alerts: []}]
     promql_expr_test:
       - {expr: 'count(ALERTS{alertname="RingfortClusterNotReady", alertstate="firing"})', eval_time: 95m, exp_samples: [{value: 1}]}
-    - interval: 1m
+  - interval: 1m
     input_series:
-      - {series: 'ringfort_operator_resource_ready{kind="Backup", reason="Uploading"}', values: 0+0x70}
-      - {series: 'ringfort_operator_resource_ready{kind="Backup", reason="BackupRefused"}', values: _x71 0+0x65}
+      - {series: 'ringfort_operator_resource_ready{kind="Backup", reason="Uploading"}', values: 0+0x135}
+      - {series: 'ringfort_operator_resource_ready{kind="Backup", reason="BackupRefused"}', values: _x71 0 stale _x20 0 stale _x20 0 stale}
     alert_rule_test: [{alertname: RingfortBackupFailing, eval_time: 70m, exp_alerts: []}]
     promql_expr_test:
       - {expr: 'count(ALERTS{alertname="RingfortBackupFailing", alertstate="firing"})', eval_time: 135m, exp_samples: [{value: 1}]}

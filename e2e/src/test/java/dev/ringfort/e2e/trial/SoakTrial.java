@@ -9,7 +9,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
 /** One node stays up throughout, so that its leaks add up. The first third of the time is for caches and compilers. */
-@Command(name = "soak", description = "A light, mixed load with restarts: memory, descriptors and disk use stay flat.")
+@Command(name = "soak", description = "A mixed load with restarts: memory, descriptors and disk use stay flat.")
 final class SoakTrial extends Trial {
     private static final int LAPS = 15;
     private static final int SAMPLES_IN_A_LAP = 4;
@@ -18,7 +18,7 @@ final class SoakTrial extends Trial {
     private double minutes = 30;
 
     @Option(names = "--per-second", description = "Requests in a second, at most.")
-    private int perSecond = 60;
+    private int perSecond = 500;
 
     private final Map<Node, Trend> trends = new LinkedHashMap<>();
 
