@@ -19,13 +19,17 @@ import java.util.stream.Stream;
 
 /** A table with an index and a view, whose rows are overwritten and deleted; and what it must hold. For one thread. */
 final class Catalog {
+    /** Both are days by default, and a soak must see many rounds of each. */
+    private static final String PURGES_SOON =
+            "gc_grace_seconds = 10 AND compaction = {'class': 'SizeTieredCompactionStrategy', 'tombstone_compaction_interval': 60}";
+
     static final List<String> SCHEMA = List.of(
             "CREATE TABLE trial.items (shelf bigint, id bigint, color bigint, maker bigint, body blob,"
-                    + " PRIMARY KEY (shelf, id)) WITH gc_grace_seconds = 10",
+                    + " PRIMARY KEY (shelf, id)) WITH " + PURGES_SOON,
             "CREATE INDEX ON trial.items (color) USING 'sai'",
             "CREATE MATERIALIZED VIEW trial.by_maker AS SELECT * FROM trial.items"
                     + " WHERE maker IS NOT NULL AND shelf IS NOT NULL AND id IS NOT NULL"
-                    + " PRIMARY KEY (maker, shelf, id) WITH gc_grace_seconds = 10");
+                    + " PRIMARY KEY (maker, shelf, id) WITH " + PURGES_SOON);
 
     /** Of shelves, of colors and of makers. */
     private static final int KINDS = 200;
